@@ -1,0 +1,113 @@
+# One column of a user's data to numbers. A column's `type` records how, for new data.
+
+# Squares of numbers beyond these would overflow or vanish.
+largest_value <- 1e100
+smallest_spread <- 1e-100
+
+column_kind <- function(values, name) {
+  if (is.factor(values) || is.character(values)) {
+    return("factor")
+  }
+  for (kind in c("Date", "POSIXt", "difftime")) {
+    if (inherits(values, kind)) {
+      return(kind)
+    }
+  }
+  if (is.numeric(values) || is.logical(values)) {
+    return("number")
+  }
+  fail(
+    paste0("Column ", ticked(name), " is a <", typeof(values), ">, which cannot be modelled."),
+    "Convert it to numbers, dates or a factor, or leave it out."
+  )
+}
+
+cell_error <- function(name, row, value, problem, fix) {
+  fail(paste0("Column ", ticked(name), " has ", value, " in row ", row, problem, "."), fix)
+}
+
+check_finite <- function(values, name) {
+  row <- which(abs(values) > largest_value)[1]
+  if (!is.na(row)) {
+    fix <- if (is.finite(values[row])) "Use larger units." else "Correct it, or set it to NA."
+    cell_error(name, row, format(values[row]), ", which cannot be modelled", fix)
+  }
+  values
+}
+
+learn_column <- function(values, name, trusted = FALSE) {
+  kind <- column_kind(values, name)
+  if (kind == "factor") {
+    return(list(kind = kind, levels = learn_levels(values, name, trusted)))
+  }
+  list(kind = kind, units = if (kind == "difftime") units(values))
+}
+
+encode_column <- function(values, type, name) {
+  if (is.logical(values) && all(is.na(values))) {
+    return(as.double(values))
+  }
+  kind <- column_kind(values, name)
+  if (type$kind == "factor") {
+    return(level_codes(values, type$levels, name))
+  }
+  if (kind != type$kind) {
+    if (kind == "factor" && type$kind == "number") refuse_text(values, name)
+    fail(
+      paste0("Column ", ticked(name), " is a <", class(values)[1], ">, unlike in the training data."),
+      paste0("Convert it to a ", type$kind, ".")
+    )
+  }
+  numbers <- if (kind == "difftime") as.double(values, units = type$units) else as.double(values)
+  check_finite(numbers, name)
+}
+
+# A response or a noise variance.
+numeric_column <- function(values, name) {
+  if (column_kind(values, name) == "factor") refuse_text(values, name)
+  check_finite(as.double(values), name)
+}
+
+# Splits a vector, matrix or data frame into a named list of plain columns.
+split_columns <- function(x, stem, prefix = "") {
+  if (length(dim(x)) < 2) {
+    return(setNames(list(x), stem))
+  }
+  if (length(dim(x)) > 2) fail(paste0(ticked(stem), " has more than two dimensions."))
+  width <- ncol(x)
+  given <- colnames(x) %||% character(width)
+  blank <- is.na(given) | !nzchar(given)
+  labels <- ifelse(blank, paste0(stem, if (width > 1) seq_len(width)), paste0(prefix, given))
+  if (!is.data.frame(x)) {
+    return(setNames(lapply(seq_len(width), function(j) x[, j]), labels))
+  }
+  flatten_columns(setNames(as.list(x), labels))
+}
+
+# Replaces each matrix in a named list by its columns.
+flatten_columns <- function(columns) {
+  if (all(lengths(lapply(columns, dim)) < 2)) {
+    return(columns)
+  }
+  do.call(c, unname(Map(split_columns, columns, names(columns), paste0(names(columns), "."))))
+}
+
+check_distinct_names <- function(names) {
+  if (anyDuplicated(names)) {
+    fail(
+      paste0("Two columns are named ", ticked(names[duplicated(names)][1]), "."),
+      "Rename or remove one of them."
+    )
+  }
+}
+
+check_column_lengths <- function(columns, n) {
+  sizes <- vapply(columns, NROW, 1)
+  wrong <- which(sizes != n)[1]
+  if (!is.na(wrong)) {
+    fail(
+      paste0(ticked(names(columns)[wrong]), " has ", count_of(sizes[wrong], "value"), " for ", count_of(n, "row"), "."),
+      "Give one value for each row."
+    )
+  }
+}

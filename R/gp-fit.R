@@ -1,0 +1,117 @@
+#' Fit a Gaussian process
+#'
+#' Fits an exact Gaussian process regression at the posterior mode of its hyperparameters. Several
+#' outputs, and the elements of a batch, are independent models. `vignette("methods")` gives the
+#' priors and formulas.
+#'
+#' @section Data:
+#' Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor, ordered or
+#' not, has one length-scale and distance 1 between any two levels. Outer spaces in text are
+#' ignored. Rows with missing values are dropped with a message, and one output's `NA` costs the
+#' others nothing. A constant column is ignored.
+#'
+#' What could be read in two ways is an error that names the column and the row: numbers or dates
+#' stored as text, text that differs in every row, and levels that differ only in letter case.
+#' Write `factor(x)` in the formula to insist that number-like text is categories.
+#'
+#' The limit is 20,000 rows.
+#'
+#' @param x A formula, with `cbind(a, b) ~ .` for several outputs. Or the inputs: a vector, matrix
+#'   or data frame, or a `batch x n x d` array with any number of leading dimensions.
+#' @param y With a formula, the data frame. Otherwise the responses: a vector, a matrix or data
+#'   frame with a column for each output, or a `batch x n (x m)` array.
+#' @param ... Must be empty.
+#' @param formula,data Other names for `x` and `y`.
+#' @param noise_var Known noise variances: a number, one for each row, a matrix like the responses,
+#'   or columns of `data` (bare or quoted). `.` leaves out a column that holds them or their square
+#'   roots. `NULL` infers one noise variance.
+#' @param kernel `"rbf"`, `"matern52"`, `"matern32"`, `"matern12"` or `"rq"` (rational quadratic).
+#'   `"auto"` fits the first three and keeps the one with the highest mode.
+#' @param ard One length-scale for each input? If `FALSE`, the transformed inputs share one.
+#' @param mean `"constant"`, `"linear"` in the numeric inputs, or `"zero"` after the outcome
+#'   transform (so the mean of the responses, unless that is `"none"`).
+#' @param input_transform `"normalize"` (to range 1), `"standardize"` or `"none"`. It matters only
+#'   for a shared length-scale and for BoTorch's priors.
+#' @param outcome_transform `"standardize"`, `"log"` (log, then standardize; predictions are
+#'   log-normal) or `"none"`.
+#' @param prior `"default"`, which does not depend on the data's units; `"none"`; or `"botorch"`,
+#'   which with `kernel = "rbf"` is BoTorch's `SingleTaskGP`.
+#' @param objective `"mll"`, the marginal likelihood, or `"loo"`, the leave-one-out log predictive
+#'   density.
+#' @param fixed A list of any of `lengthscale`, `outputscale`, `noise`, `mean`, `alpha` and
+#'   `kernel`, in the units of [hyperparameters()]; for several outputs, a list of such lists.
+#'   These values carry no uncertainty.
+#' @param control See [gp_control()].
+#' @return A `gpcv_fit`: a plain list that [saveRDS()] can keep.
+#' @seealso [predict.gpcv_model()], [cross_validate()], [gpcv-methods]
+#' @examples
+#' fit <- gp_fit(stack.loss ~ ., stackloss)
+#' fit
+#'
+#' gp_fit(cbind(mpg, qsec) ~ wt + hp + factor(cyl), mtcars, kernel = "matern52")
+#' gp_fit(cars$speed, cars$dist, outcome_transform = "log")
+#' @export
+gp_fit <- function(x, y = NULL, ..., formula = NULL, data = NULL, noise_var = NULL,
+                   kernel = "auto", ard = TRUE, mean = "constant", input_transform = "normalize",
+                   outcome_transform = "standardize", prior = "default", objective = "mll",
+                   fixed = NULL, control = gp_control()) {
+  check_no_dots(...)
+  settings <- check_settings(list(
+    kernel = kernel, ard = ard, mean = mean, input_transform = input_transform,
+    outcome_transform = outcome_transform, prior = prior, objective = objective,
+    fixed = fixed, control = control
+  ))
+  given <- data_arguments(if (!missing(x)) x, y, formula, data)
+  fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var)), settings)
+}
+
+# (x, y) and (formula, data), named or not, as a list of two. A piped data frame may come first.
+data_arguments <- function(x, y, formula, data) {
+  given <- Filter(Negate(is.null), list(formula, x, y, data))
+  if (length(given) == 0 || length(given) > 2) {
+    fail("Give a formula and a data frame, or x and y.")
+  }
+  if (length(given) == 2 && inherits(given[[2]], "formula")) given <- rev(given)
+  if (is_string(given[[1]]) && grepl("~", given[[1]], fixed = TRUE)) {
+    wrong_argument("formula", "a formula", given[[1]], "Remove the quotes, or use as.formula().")
+  }
+  c(given, list(NULL))
+}
+
+fit_gp <- function(data, settings) {
+  model <- list(data = data, settings = settings, specs = series_specs(settings, data))
+  fit_model(model, "gpcv_fit", "Fitting", ncol(data$y))
+}
+
+# Adds `hyper`, a table of hyperparameters for each series, and a `record` of each fit.
+fit_model <- function(model, class, label, steps) {
+  check_responses(model$data, is_log(model))
+  fitted <- call_core(core_fit, model_tasks(model), label = label, steps = steps)
+  model <- new_object(c(model, fitted), c(class, "gpcv_model"))
+  if (class == "gpcv_fit" && !all(model$record$converged)) {
+    warn("The optimiser stopped at its limit of steps. Raise it with gp_control(max_iterations = ).")
+  }
+  model
+}
+
+is_log <- function(model) identical(members(model)[[1]]$settings$outcome_transform, "log")
+
+model_task <- function(model, s) {
+  c(series_task(model$data, s, is_log(model)), list(spec = model$specs[[s]]))
+}
+
+model_tasks <- function(model) lapply(seq_along(model$specs), model_task, model = model)
+
+# Whether anything but the trend was fitted to the model's own rows.
+has_estimates <- function(model) {
+  estimated <- function(fit) {
+    any(vapply(fit$specs, function(spec) {
+      needed <- c(
+        "lengthscale", if (!identical(spec$prior, "botorch")) "outputscale",
+        if (is.null(fit$data$noise)) "noise", if (identical(spec$kernels, "rq")) "alpha"
+      )
+      length(spec$kernels) != 1 || !all(needed %in% names(spec$fixed))
+    }, NA))
+  }
+  any(vapply(members(model), estimated, NA))
+}

@@ -1,0 +1,98 @@
+#' Scores of held-out predictions
+#'
+#' Each metric is pooled over the folds. Its standard error comes from its influence function, and
+#' counts a group, a setting that was held out whole, or a repeated row as one observation.
+#'
+#' | Metric | Meaning |
+#' |---|---|
+#' | `rmse`, `mae` | Root mean squared and mean absolute error of the predictive mean |
+#' | `r2` | One less the squared error over the response's variance; `NA` if that is 0 |
+#' | `mape` | Mean absolute error as a percentage of the response; `NA` if any is 0 |
+#' | `mean_z`, `sd_z` | Near 0 and 1 when the error bars hold; positive `mean_z` is under-prediction |
+#' | `nlpd` | Mean negative log predictive density |
+#' | `msll` | `nlpd` less that of a normal fitted to each fold's training responses |
+#' | `crps` | Mean continuous ranked probability score, in the response's units |
+#' | `coverage95` | The share inside the 95% intervals; `NA` after conformal calibration |
+#' | `spearman` | Rank correlation of responses and predictions |
+#'
+#' @param cv A [cv_results] object.
+#' @return A data frame with `output`, `metric`, `estimate` and `std_error`.
+#' @examples
+#' cv_metrics(cross_validate(gp_fit(stack.loss ~ ., stackloss)))
+#' @export
+cv_metrics <- function(cv) {
+  check_results(cv)
+  for_outputs(cv, function(s) series_metrics(cv, s))
+}
+
+series_metrics <- function(cv, s, p = pointwise(cv, s)) {
+  naive <- mean_baseline(cv, s, p$at)
+  naive$sd[naive$sd == 0] <- NA
+  table <- core_metrics(cbind(
+    p$observed, p$mean, p$z, ask(p$predictive, "log_density", p$observed),
+    stats::dnorm(p$observed, naive$mean, naive$sd, log = TRUE), ask(p$predictive, "crps", p$observed)
+  ), p$unit)
+  if (is_conformal(cv)) {
+    hidden <- table$metric == "coverage95"
+    table$estimate[hidden] <- table$std_error[hidden] <- NA
+  }
+  table
+}
+
+# The baselines are in the units of the result, at its held-out values `at`.
+mean_baseline <- function(cv, s, at) {
+  series <- cv$series[[s]]
+  y <- series_task(cv$data, s, series$logged)$y
+  moments <- core_training_moments(y, cv$plan)[cv$held$place, , drop = FALSE]
+  list(mean = ((moments[, 1] - series$centre) / series$scale)[at], sd = (moments[, 2] / series$scale)[at])
+}
+
+linear_baseline <- function(cv, s, at) {
+  series <- cv$series[[s]]
+  mean <- call_core(core_linear_baseline, series_task(cv$data, s, series$logged), cv$plan)
+  ((mean[cv$held$place] - series$centre) / series$scale)[at]
+}
+
+root_mean_square <- function(x) sqrt(mean(x^2))
+
+#' Coverage of the predictive intervals
+#'
+#' The share of held-out values inside the central interval of each level.
+#'
+#' @inheritParams cv_metrics
+#' @param levels Probabilities between 0 and 1.
+#' @return A data frame with `output`, `level`, `coverage`, its 95% Clopper-Pearson limits `lower`
+#'   and `upper` (which count a repeated row once), and `status`. That is `"good"` within 0.05 of
+#'   the level, `"acceptable"` within 0.10, and beyond that `"under-confident"` (too wide) or
+#'   `"over-confident"` (too narrow). These are ALchemist's cut-offs and not a test: with few rows
+#'   a right model often misses them. [cv_diagnose()] is the test.
+#' @examples
+#' calibration_curve(cross_validate(gp_fit(stack.loss ~ ., stackloss)))
+#' @export
+calibration_curve <- function(cv, levels = c(0.5, 0.68, 0.8, 0.9, 0.95, 0.99)) {
+  check_results(cv)
+  levels <- check_levels(levels)
+  if (is_conformal(cv)) {
+    fail(
+      "Conformal intervals cover their own calibration rows by construction, so this would test nothing.",
+      "Use the result before cv_calibrate(), or check the intervals on new rows."
+    )
+  }
+  for_outputs(cv, function(s) {
+    p <- pointwise(cv, s)
+    coverage <- core_coverage(p$z, levels)
+    n <- length(unique(p$row))
+    inside <- coverage * n
+    list(
+      level = levels, coverage = coverage,
+      lower = stats::qbeta(0.025, inside, n - inside + 1),
+      upper = stats::qbeta(0.975, inside + 1, n - inside),
+      status = coverage_status(round(coverage - levels, 10))
+    )
+  })
+}
+
+coverage_status <- function(gap) {
+  far <- ifelse(gap > 0, "under-confident", "over-confident")
+  ifelse(abs(gap) < 0.05, "good", ifelse(abs(gap) <= 0.1, "acceptable", far))
+}

@@ -1,0 +1,41 @@
+# Calls into the C++ core: threads, instruction set, progress and errors.
+
+runtime <- function(progress = NULL) {
+  simd <- getOption("gpcv.simd")
+  list(
+    threads = check_count(getOption("gpcv.threads", 2L), most = 1024, name = "gpcv.threads"),
+    simd = if (!is.null(simd)) check_choice(simd, core_instruction_sets(), "gpcv.simd"),
+    progress = progress
+  )
+}
+
+# Returns a function that shows how many of `total` steps are done. The bar is made on first use,
+# so that quick calls pay nothing, and it ends with the calling function.
+progress_bar <- function(label, total, frame = parent.frame()) {
+  if (is.null(label) || !rlang::is_interactive()) {
+    return(function(done) NULL)
+  }
+  force(frame)
+  id <- NULL
+  function(done) {
+    if (is.null(id)) {
+      id <<- cli::cli_progress_bar(label, total = total, current = FALSE, .envir = frame)
+    }
+    cli::cli_progress_update(set = min(done, total - 1), id = id, .envir = frame)
+  }
+}
+
+# Runs a core function that takes a runtime as its last argument.
+call_core <- function(core, ..., label = NULL, steps = 1) {
+  settings <- runtime(progress_bar(label, steps))
+  withCallingHandlers(core(..., settings), `C++Error` = function(e) {
+    if (inherits(e, "std::bad_alloc")) {
+      fail(
+        "There is not enough memory for this model.",
+        "Use fewer rows or fewer threads (options(gpcv.threads = 1)), or free some memory.",
+        class = "gpcv_memory_error"
+      )
+    }
+    fail(paste0("The model cannot be computed: ", conditionMessage(e), "."))
+  })
+}

@@ -1,0 +1,66 @@
+#' Fit a fully Bayesian sparse Gaussian process
+#'
+#' The sparse axis-aligned subspace (SAAS) model is for many inputs of which few matter. It samples
+#' the hyperparameters of a Matérn 5/2 kernel with the No-U-Turn sampler, and predicts with the
+#' mixture of the draws that thinning keeps. Printing it shows divergences, R-hat and effective
+#' sample size. `vignette("methods")` gives the priors.
+#'
+#' @inheritParams gp_fit
+#' @param warmup_steps Iterations that tune the step size and the dense mass matrix.
+#' @param num_samples Draws in each chain, before thinning.
+#' @param thinning Every `thinning`-th draw becomes a member of the mixture.
+#' @param max_tree_depth A path has at most `2^max_tree_depth` steps.
+#' @param chains The number of chains, which run on threads.
+#' @param seed A whole number, which leaves R's random stream alone, or `NULL` to draw one from it.
+#' @return A `gpcv_saas` model. With the posterior package, `posterior::as_draws()` gives its draws.
+#' @examples
+#' set.seed(1)
+#' x <- matrix(runif(30 * 8), 30)
+#' y <- sin(5 * x[, 1]) + x[, 2] + rnorm(30, sd = 0.05)
+#' fit <- saas_fit(x, y)
+#' fit
+#' predict(fit, x[1:3, ])
+#' @export
+saas_fit <- function(x, y = NULL, noise_var = NULL, warmup_steps = 512, num_samples = 256,
+                     thinning = 16, max_tree_depth = 6, chains = 1, seed = NULL, ...,
+                     formula = NULL, data = NULL) {
+  check_no_dots(...)
+  given <- data_arguments(if (!missing(x)) x, y, formula, data)
+  fit_saas(read_data(given[[1]], given[[2]], rlang::enquo(noise_var)), list(
+    warmup_steps = warmup_steps, num_samples = num_samples, thinning = thinning,
+    max_tree_depth = max_tree_depth, chains = chains, seed = seed
+  ))
+}
+
+fit_saas <- function(data, settings) {
+  settings <- list(
+    warmup_steps = check_count(settings$warmup_steps, 0, name = "warmup_steps"),
+    num_samples = check_count(settings$num_samples, name = "num_samples"),
+    thinning = check_count(settings$thinning, name = "thinning"),
+    max_tree_depth = check_count(settings$max_tree_depth, most = 15, name = "max_tree_depth"),
+    chains = check_count(settings$chains, most = 256, name = "chains"),
+    seed = take_seed(settings$seed)
+  )
+  series <- ncol(data$y)
+  model <- list(data = data, settings = settings, specs = rep(list(settings), series))
+  steps <- series * settings$chains * as.double(settings$warmup_steps + settings$num_samples)
+  fit_model(model, "gpcv_saas", "Sampling", steps)
+}
+
+# The hyperparameters that predict one series: for SAAS, the draws that thinning keeps.
+member_table <- function(model, s, thinned = TRUE) {
+  table <- model$hyper[[s]]
+  if (!thinned || !inherits(model, "gpcv_saas")) {
+    return(table)
+  }
+  draw <- (seq_along(table$kernel) - 1) %% model$settings$num_samples
+  table_rows(table, draw %% model$settings$thinning == 0)
+}
+
+# Iterations x chains x parameters, in the data's units.
+saas_draws <- function(model, s) {
+  values <- hyper_columns(model$hyper[[s]], model$data)
+  values <- values[, is.finite(values[1, ]), drop = FALSE]
+  dims <- c(model$settings$num_samples, model$settings$chains, ncol(values))
+  array(values, dims, list(NULL, NULL, colnames(values)))
+}

@@ -1,0 +1,116 @@
+# Text columns: which of them are really factors, and what their levels are.
+
+plain_number <- "^[-+\u2212]?[0-9.,' \u00a0]*[0-9][.]?([eE][-+]?[0-9]+)?$"
+leading_number <- "^[<>~=$\u00a3\u20ac(]* ?[-+\u2212]?[0-9.,']*[0-9]([eE][-+]?[0-9]+)?"
+date_like <- "^[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}([ T].*)?$"
+missing_markers <- c("n/a", "n.a.", "#n/a", "nan", "null", "?", "#value!", "#div/0!")
+
+# Trims outer spaces; blank cells become NA.
+tidy_text <- function(values, name) {
+  raw <- as.character(values)
+  row <- which(!validEnc(raw))[1]
+  if (!is.na(row)) {
+    cell_error(
+      name, row, "text", " that is not valid in this encoding",
+      "Read the file with its own `fileEncoding`, such as \"latin1\"."
+    )
+  }
+  distinct <- unique(raw)
+  text <- trimws(enc2utf8(distinct), whitespace = "[\\h\\v]")
+  text[text == "" | (text == "NA" & distinct != "NA")] <- NA
+  text[match(raw, distinct)]
+}
+
+# Numbers, perhaps with a unit: one set off by a space, or one that all of them share.
+looks_numeric <- function(text) {
+  starts <- grepl(leading_number, text)
+  unit <- sub(leading_number, "", text)
+  shared <- length(unique(unit[starts & nzchar(unit)])) == 1 && !any(startsWith(unit[starts], "-"))
+  grepl(plain_number, text) | (starts & (shared | grepl("^($|[ %\u00b0\u00a0)])", unit)))
+}
+
+refuse_text <- function(values, name, otherwise = NULL) {
+  text <- tidy_text(values, name)
+  unreadable <- which(!is.na(text) & is.na(suppressWarnings(as.numeric(text))))
+  row <- c(unreadable, which(!is.na(text)), 1)[1]
+  fix <- if (grepl("^-?[0-9.]*,[0-9]+$", text[row])) {
+    "If the file has decimal commas, read it with read.csv2() or `dec = \",\"`."
+  } else if (length(unreadable) > 0) {
+    "Keep only the number in each cell, or NA, and convert the column with as.numeric()."
+  } else {
+    "Convert the column with as.numeric()."
+  }
+  cell_error(name, row, paste("the text", quoted(text[row])), " where a number belongs", c(fix, otherwise))
+}
+
+# factor() shows that the user means categories, unless the levels show a failed import.
+chosen_categories <- function(values, levels) {
+  if (!is.factor(values)) {
+    return(FALSE)
+  }
+  readable <- !is.na(suppressWarnings(as.numeric(levels)))
+  repeated <- length(levels) <= length(values) / 2
+  is.ordered(values) || all(readable) || (repeated && !any(grepl(plain_number, levels)))
+}
+
+check_not_numbers <- function(text, levels, name) {
+  keep <- paste0("If these are categories, write factor(", ticked(name), ") in a formula.")
+  counts <- tabulate(match(text, levels), length(levels))
+  dates <- grepl(date_like, levels)
+  if (sum(counts[dates]) > sum(counts) / 2) {
+    row <- match(levels[dates][1], text)
+    fix <- c("Convert the column with as.Date() or as.POSIXct().", keep)
+    cell_error(name, row, paste("the text", quoted(text[row])), ", which looks like a date", fix)
+  }
+  numeric <- looks_numeric(levels)
+  if (sum(counts[numeric]) >= sum(counts) / 2 || mean(numeric) > 0.5) refuse_text(text, name, keep)
+  marker <- levels[tolower(levels) %in% missing_markers][1]
+  if (!is.na(marker)) {
+    fix <- c("Set it to NA, for example with `na.strings` in read.csv().", keep)
+    cell_error(name, match(marker, text), quoted(marker), ", which looks like a missing value", fix)
+  }
+}
+
+# "Co" and "CO" may be one level or two, and only the user knows.
+check_letter_case <- function(levels, text, name, known = character()) {
+  all <- c(known, levels)
+  folded <- tolower(gsub("\\h+", " ", all, perl = TRUE))
+  twin <- which(duplicated(folded))[1]
+  if (!is.na(twin)) {
+    pair <- all[folded == folded[twin]][1:2]
+    if (length(known) == 0) pair <- pair[order(-tabulate(match(text, pair), 2))]
+    cell_error(
+      name, match(pair[2], text), quoted(pair[2]),
+      paste(", which differs from", quoted(pair[1]), "only in letter case or spacing"),
+      "Spell them alike if they are one level, or rename one if they are two."
+    )
+  }
+}
+
+learn_levels <- function(values, name, trusted) {
+  text <- tidy_text(values, name)
+  levels <- sort(unique(text[!is.na(text)]), method = "radix")
+  if (length(levels) == 0) {
+    return(levels)
+  }
+  if (!trusted && !chosen_categories(values, levels)) check_not_numbers(text, levels, name)
+  check_letter_case(levels, text, name)
+  levels
+}
+
+# A level that training never saw gets code 0: at distance 1 from all the others.
+level_codes <- function(values, levels, name) {
+  text <- tidy_text(values, name)
+  codes <- match(text, levels)
+  unseen <- is.na(codes) & !is.na(text)
+  if (any(unseen)) {
+    new <- unique(text[unseen])
+    check_letter_case(new, text, name, known = levels)
+    warn(
+      "Column ", ticked(name), " has ", listing(quoted(new)), ", which the training data lack (",
+      rows_phrase(which(unseen)), "). It is predicted as a level unlike all the others."
+    )
+    codes[unseen] <- 0L
+  }
+  as.double(codes)
+}

@@ -1,0 +1,57 @@
+// Bindings that lay the objectives and the sampler open to tests and benchmarks.
+#include "convert.h"
+#include "core/nuts.h"
+#include "core/posterior.h"
+#include "core/saas.h"
+
+using namespace gpcv;
+
+// The log posterior and its gradient in the fit's own coordinates; at the start if theta is NULL.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_log_posterior(const Rcpp::List& task, SEXP theta, const Rcpp::List& runtime) {
+  const Spec spec = to_spec(task["spec"]);
+  const Scaling scaling(measured(to_data(task)), spec);
+  Vector at = to_vector(theta);
+  Vector gradient;
+  Vector lower;
+  Vector upper;
+  double value = 0;
+  const auto settle = [&](const Vector& start) {
+    if (at.size() == 0) at = start;
+    require(at.size() == start.size());
+  };
+  run(runtime, [&](const Context& context) {
+    if (spec.sampling) {
+      SaasDensity density(context, scaling);
+      settle(density.start());
+      value = density(at, gradient);
+      return;
+    }
+    const Parameters parameters(scaling, spec, spec.kernels.at(0));
+    settle(parameters.start);
+    Gp gp(context, scaling.data(), parameters.hyper(at));
+    Posterior posterior(gp, parameters, spec.objective);
+    value = -posterior.value_at(at);
+    if (std::isfinite(value)) gradient = -posterior.gradient();
+    lower = parameters.lower;
+    upper = parameters.upper;
+  });
+  return named_list({{"theta", from_vector(at)},
+                     {"value", Rcpp::wrap(value)},
+                     {"gradient", from_vector(gradient)},
+                     {"lower", from_vector(lower)},
+                     {"upper", from_vector(upper)}});
+}
+
+// Draws (rows) from a zero-mean normal with the given precision.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_sample_normal(SEXP precision, int warmup, int draws, int seed) {
+  const Matrix p = to_matrix(precision);
+  const auto density = [&](const Vector& x, Vector& gradient) {
+    gradient = -product(p, x);
+    return x.dot(gradient) / 2;
+  };
+  Random random(seed, 0);
+  const Chain chain = sample_nuts(density, Vector::Ones(p.rows()), {warmup, draws, 10}, random, [] {});
+  return from_matrix(chain.draws.transpose());
+}

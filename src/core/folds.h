@@ -1,0 +1,31 @@
+// Which rows are held out together.
+#pragma once
+
+#include <optional>
+
+#include "model.h"
+
+namespace gpcv {
+
+struct Fold {
+  Rows test;
+  std::optional<Rows> train;  // absent: all the other rows
+
+  Rows training_rows(int n) const;
+};
+
+// Where each fold starts once all test rows are laid end to end; the last entry is their total.
+Rows fold_offsets(const std::vector<Fold>& folds);
+
+// The rows whose response was measured.
+Rows measured(const Vector& y, Rows rows);
+Data measured(const Data& data);
+
+// Numbers the distinct rows of x from 0, in order of first appearance.
+Rows distinct_rows(const Matrix& x);
+
+// A fold in [0, k) for each row. Groups (numbered from 0) stay whole, and each stratum is spread
+// evenly. When every group is one row, fold sizes differ by at most one, within strata too.
+Rows assign_folds(const Rows& group, const Rows& stratum, int k, int seed, int repeat);
+
+}  // namespace gpcv

@@ -1,0 +1,113 @@
+#include "optimiser.h"
+
+#include <cmath>
+#include "knob.h"
+
+namespace gpcv {
+namespace {
+
+struct Point {
+  Vector x;
+  double value;
+  Vector gradient;
+};
+
+// The damped Newton step within the bounds. A coordinate that would cross one is held on it,
+// and the others are solved again.
+Vector bounded_step(const Minimisable& problem, const Point& at, const Matrix& hessian,
+                    double damping) {
+  Matrix system = hessian;
+  system.diagonal().array() += damping;
+  Vector target = -at.gradient;
+  const Vector least = problem.lower() - at.x;
+  const Vector most = problem.upper() - at.x;
+  const auto hold = [&](int j, double move) {
+    target -= system.col(j) * move;
+    system.row(j).setZero();
+    system.col(j).setZero();
+    system(j, j) = 1;
+    target[j] = move;
+  };
+  for (int j = 0; j < length(target); ++j) {
+    if (at.gradient[j] > 0 ? least[j] >= 0 : most[j] <= 0) hold(j, 0);
+  }
+  for (;;) {
+    Vector step = solve_positive(system, target);
+    int first = -1;
+    double reach = 1;
+    for (int j = 0; j < length(step); ++j) {
+      const double room = step[j] < least[j] ? least[j] / step[j] : step[j] > most[j] ? most[j] / step[j] : 1;
+      if (room < reach) { reach = room; first = j; }
+    }
+    if (first < 0) return step;
+    hold(first, step[first] < 0 ? least[first] : most[first]);
+  }
+}
+
+double promised_fall(const Point& at, const Matrix& hessian, const Vector& step) {
+  return -step.dot(at.gradient + product(hessian, step) / 2);
+}
+
+// Damps the step until it is downhill and no coordinate moves further than `radius`.
+Vector trusted_step(const Minimisable& problem, const Point& at, const Matrix& hessian,
+                    double radius) {
+  double damping = 0;
+  for (int attempt = 0; attempt < 60; ++attempt) {
+    Vector step = bounded_step(problem, at, hessian, damping);
+    const double longest = step.cwiseAbs().maxCoeff();
+    if (step.allFinite() && longest <= radius && promised_fall(at, hessian, step) >= 0) return step;
+    damping = damping == 0 ? 0.1 : damping * (longest > 1.5 * radius ? 3 : 1.6);
+  }
+  return Vector::Zero(at.x.size());
+}
+
+// BFGS, with Powell's damping to stay positive definite.
+void update(Matrix& hessian, const Vector& step, Vector change) {
+  const Vector expected = product(hessian, step);
+  const double before = step.dot(expected);
+  const double seen = step.dot(change);
+  if (!(before > 0)) return;
+  const double keep = knob("POW", 0.2);
+  if (seen < keep * before) {
+    const double share = (1 - keep) * before / (before - seen);
+    change = share * change + (1 - share) * expected;
+  }
+  hessian += product(change / step.dot(change), change.transpose()) -
+             product(expected / before, expected.transpose());
+}
+
+}  // namespace
+
+Minimum minimise(Minimisable& problem, Vector start, const Stopping& stopping) {
+  Point at{start.cwiseMax(problem.lower()).cwiseMin(problem.upper()), 0, {}};
+  at.value = problem.value(at.x);
+  if (!std::isfinite(at.value) || start.size() == 0) return {at.x, at.value, std::isfinite(at.value)};
+  at.gradient = problem.gradient();
+  Matrix hessian = problem.curvature();
+  double radius = knob("R0", 1);
+  const double max_radius = knob("RMAX", 2), refresh = knob("REFRESH", 1), both = knob("BOTH", 0);
+  for (int iteration = 0; iteration < stopping.max_iterations; ++iteration) {
+    const Vector step = trusted_step(problem, at, hessian, radius);
+    const double promise = promised_fall(at, hessian, step);
+    const double longest = step.cwiseAbs().maxCoeff();
+    Point next{(at.x + step).cwiseMax(problem.lower()).cwiseMin(problem.upper()), 0, {}};
+    next.value = problem.value(next.x);
+    const double fall = at.value - next.value;
+    if (promise < stopping.tolerance) {
+      return fall > 0 ? Minimum{next.x, next.value, true} : Minimum{at.x, at.value, true};
+    }
+    if (!(fall > 0)) {
+      radius = longest / 3;
+      continue;
+    }
+    if (next.value - knob("REACH", 5) * std::max(fall, promise) - knob("SLACK", 3) > stopping.rival) return {next.x, next.value, false};
+    if (fall > promise / 2) radius = std::min(max_radius, std::max(radius, 2 * longest));
+    next.gradient = problem.gradient();
+    if (fall > refresh) hessian = problem.curvature();
+    if (fall <= refresh || fall < both) update(hessian, next.x - at.x, next.gradient - at.gradient);
+    at = std::move(next);
+  }
+  return {at.x, at.value, false};
+}
+
+}  // namespace gpcv

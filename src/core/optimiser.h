@@ -1,0 +1,37 @@
+// A bounded quasi-Newton minimiser for problems that can supply a cheap estimate of curvature.
+#pragma once
+
+#include "matrix.h"
+
+namespace gpcv {
+
+class Minimisable {
+ public:
+  virtual ~Minimisable() = default;
+
+  // Infinite where undefined. It may move `x` to a better point that costs nothing to find.
+  virtual double value(Vector& x) = 0;
+
+  // Both refer to the point of the last value().
+  virtual Vector gradient() = 0;
+  virtual Matrix curvature() = 0;  // positive definite
+
+  virtual const Vector& lower() const = 0;
+  virtual const Vector& upper() const = 0;
+};
+
+struct Stopping {
+  int max_iterations;
+  double tolerance;  // on the fall in value that the next step promises
+  double rival;      // give up once this value is out of reach
+};
+
+struct Minimum {
+  Vector x;
+  double value;
+  bool converged;
+};
+
+Minimum minimise(Minimisable& problem, Vector start, const Stopping& stopping);
+
+}  // namespace gpcv
