@@ -9,6 +9,10 @@ core_refit <- function(tasks, plan, runtime) {
     .Call(`_gpcv_core_refit`, tasks, plan, runtime)
 }
 
+core_outliers <- function(tasks, candidates, runtime) {
+    .Call(`_gpcv_core_outliers`, tasks, candidates, runtime)
+}
+
 core_predict <- function(task, hyper, x, runtime) {
     .Call(`_gpcv_core_predict`, task, hyper, x, runtime)
 }
@@ -43,6 +47,10 @@ core_assign_folds <- function(group, stratum, k, seed, round) {
 
 core_instruction_sets <- function() {
     .Call(`_gpcv_core_instruction_sets`)
+}
+
+core_noise_floor <- function() {
+    .Call(`_gpcv_core_noise_floor`)
 }
 
 core_log_posterior <- function(task, theta, runtime) {

@@ -51,7 +51,8 @@ cross_validate <- function(model, folds = NULL, ..., hyperparameters = "refit", 
   model <- as_cv_model(model)
   method <- check_choice(hyperparameters, c("refit", "fixed"))
   options <- cv_options(observation_noise, untransform)
-  run_cv(model, fold_plan(model, folds, groups, strata, repeats, seed), method, options)
+  plan <- fold_plan(model, folds, groups, strata, repeats, seed)
+  run_cv(model, replace(plan, "seed", list(seed)), method, options)
 }
 
 cv_options <- function(observation_noise = TRUE, untransform = TRUE, weights = "equal") {

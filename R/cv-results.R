@@ -74,7 +74,8 @@ held_series <- function(moments, y, noise, place, log, options) {
 # Fills the fields that have BoTorch's shapes.
 set_arrays <- function(cv) {
   predictives <- lapply(seq_along(cv$series), shown_predictive, cv = cv)
-  members <- if (is_mixture(cv$model)) ncol(predictives[[1]]$location)
+  members <- ncol(predictives[[1]]$location)
+  if (members == 1 && !is_mixture(cv$model)) members <- NULL
   shape <- function(parts, k = members) botorch_array(unlist(parts), cv$data, length(cv$held$row), k)
   each <- lapply(predictives, single_members)
   cv$posterior <- list(mean = shape(lapply(each, ask, "mean")), variance = shape(lapply(each, ask, "variance")))

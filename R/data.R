@@ -139,6 +139,19 @@ series_batch <- function(data, s) (s - 1) %% length(data$x) + 1
 
 is_factor <- function(data) vapply(data$types, function(type) type$kind == "factor", NA)
 
+# The inputs of one series, with factors and dates as such.
+decoded_inputs <- function(data, s) {
+  x <- data$x[[series_batch(data, s)]]
+  Map(function(type, j) {
+    switch(type$kind,
+      factor = factor(x[, j], seq_along(type$levels), type$levels),
+      Date = .Date(x[, j]),
+      POSIXt = .POSIXct(x[, j], "UTC"),
+      x[, j]
+    )
+  }, data$types, seq_along(data$types))
+}
+
 # One series as the core takes it.
 series_task <- function(data, s, log = FALSE) {
   y <- data$y[, s]

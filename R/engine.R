@@ -26,7 +26,7 @@ held_out <- function(model, plan, method, series = seq_len(ncol(model$data$y)), 
     do.call(c, lapply(series, fixed_moments, fit, plan, responses, thinned))
   })
   list(
-    moments = lapply(seq_along(parts[[1]]), function(i) bind_members(lapply(parts, `[[`, i))),
+    moments = bind_members(parts),
     refits = if (method == "refit") lapply(parts, lapply, `[[`, "refit")
   )
 }

@@ -42,13 +42,16 @@ members <- function(model) if (inherits(model, "gpcv_ensemble")) model$members e
 
 is_mixture <- function(model) inherits(model, c("gpcv_ensemble", "gpcv_saas"))
 
-# Joins the members' moments, column by column; other fields come from the first.
+# From each member's moments for each series, to the mixture's. The first gives the transform.
 bind_members <- function(parts) {
-  out <- parts[[1]]
-  if (length(parts) > 1) {
-    each <- function(name) lapply(parts, `[[`, name)
+  if (length(parts) == 1) {
+    return(parts[[1]])
+  }
+  lapply(seq_along(parts[[1]]), function(s) {
+    out <- parts[[1]][[s]]
+    each <- function(name) lapply(unname(parts), function(part) part[[s]][[name]])
     for (name in c("mean", "variance", "latent")) out[[name]] <- do.call(cbind, each(name))
     if (!is.null(out$failure)) out$failure <- do.call(pmax, each("failure"))
-  }
-  out
+    out
+  })
 }

@@ -52,5 +52,3 @@ stack_tables <- function(tables, class = NULL) {
   })
   rlang::on_package_load("parsnip", register_parsnip_model())
 }
-has_workers <- function() FALSE
-register_parsnip_model <- function() NULL

@@ -3,6 +3,7 @@
 #   train    the same, or NULL when every fold trains on all the other rows
 #   round    each fold's repeat          label   its name in results
 #   unit     for each row, what counts as one observation in standard errors
+#   seed     for a plugged-in model's own random numbers, or NULL
 #   about    how the folds were made, in words
 
 most_loo_rows <- 250
@@ -166,7 +167,7 @@ splits <- function(plan, ids) {
 
 # Some of a plan's folds.
 plan_folds <- function(plan, folds) {
-  for (name in c("test", "train", "round", "label")) plan[name] <- list(plan[[name]][folds])
+  for (name in c("test", "train", "round", "label", "seed")) plan[name] <- list(plan[[name]][folds])
   plan
 }
 

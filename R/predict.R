@@ -33,15 +33,21 @@ predict.gpcv_model <- function(object, newdata = NULL, observation_noise = TRUE,
     fail("`noise_var` is not used when `observation_noise` is FALSE.", "Remove one of them.")
   }
   calibration <- calibration_for(object, calibration, observation_noise)
-  predictives <- predict_series(object, newdata, noise, observation_noise, parent.frame())
-  names <- series_names(object$data)
-  tables <- lapply(seq_along(names), function(s) {
+  predictives <- predict_distributions(object, newdata, noise, observation_noise, parent.frame())
+  new_table(side_by_side(object$data, function(s) {
     predictive <- stretch(predictives[[s]], calibration$factor[s] %||% 1)
-    columns <- prediction_columns(predictive, calibrated_z(calibration, s, level))
-    if (length(names) > 1) names(columns) <- paste0(names(columns), "_", names[s])
+    prediction_columns(predictive, calibrated_z(calibration, s, level))
+  }))
+}
+
+# Joins the named lists f(s), with the suffix _<output> when there are several.
+side_by_side <- function(data, f) {
+  names <- series_names(data)
+  do.call(c, lapply(seq_along(names), function(s) {
+    columns <- f(s)
+    if (length(names) > 1) names(columns) <- sprintf("%s_%s", names(columns), names[s])
     columns
-  })
-  new_table(do.call(c, tables))
+  }))
 }
 
 prediction_columns <- function(predictive, z) {
@@ -51,8 +57,15 @@ prediction_columns <- function(predictive, z) {
   )
 }
 
-# A predictive distribution for each series.
-predict_series <- function(model, newdata, noise, observation_noise, env = globalenv()) {
+predict_distributions <- function(model, newdata, noise, observation_noise, env = globalenv()) {
+  lapply(predict_series(model, newdata, noise, env), function(moments) {
+    variance <- if (observation_noise) moments$variance else moments$latent
+    new_predictive(moments$mean, variance, is_log(model))
+  })
+}
+
+# The moments of each series, as in engine.R.
+predict_series <- function(model, newdata, noise, env) {
   parts <- lapply(members(model), function(fit) {
     x <- if (is.null(newdata)) fit$data$x else encode_newdata(fit$data, newdata, env)
     known <- new_noise(fit$data, noise, nrow(x[[1]]))
@@ -65,11 +78,7 @@ predict_series <- function(model, newdata, noise, observation_noise, env = globa
       add_noise(moments, known[, s], is_log(fit))
     })
   })
-  lapply(seq_along(parts[[1]]), function(s) {
-    moments <- bind_members(lapply(parts, `[[`, s))
-    variance <- if (observation_noise) moments$variance else moments$latent
-    new_predictive(moments$mean, variance, is_log(model))
-  })
+  bind_members(parts)
 }
 
 # Rows x series, or NULL when the model's inferred noise applies.

@@ -34,6 +34,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_outliers
+Rcpp::List core_outliers(const Rcpp::List& tasks, int candidates, const Rcpp::List& runtime);
+RcppExport SEXP _gpcv_core_outliers(SEXP tasksSEXP, SEXP candidatesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tasks(tasksSEXP);
+    Rcpp::traits::input_parameter< int >::type candidates(candidatesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_outliers(tasks, candidates, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_predict
 Rcpp::List core_predict(const Rcpp::List& task, const Rcpp::List& hyper, SEXP x, const Rcpp::List& runtime);
 RcppExport SEXP _gpcv_core_predict(SEXP taskSEXP, SEXP hyperSEXP, SEXP xSEXP, SEXP runtimeSEXP) {
@@ -143,6 +155,15 @@ RcppExport SEXP _gpcv_core_instruction_sets() {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     rcpp_result_gen = Rcpp::wrap(core_instruction_sets());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_noise_floor
+double core_noise_floor();
+RcppExport SEXP _gpcv_core_noise_floor() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_noise_floor());
     return rcpp_result_gen;
 END_RCPP
 }
@@ -270,6 +291,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
     {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 3},
+    {"_gpcv_core_outliers", (DL_FUNC) &_gpcv_core_outliers, 3},
     {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
     {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 5},
     {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 4},
@@ -279,6 +301,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_distinct_rows", (DL_FUNC) &_gpcv_core_distinct_rows, 1},
     {"_gpcv_core_assign_folds", (DL_FUNC) &_gpcv_core_assign_folds, 5},
     {"_gpcv_core_instruction_sets", (DL_FUNC) &_gpcv_core_instruction_sets, 0},
+    {"_gpcv_core_noise_floor", (DL_FUNC) &_gpcv_core_noise_floor, 0},
     {"_gpcv_core_log_posterior", (DL_FUNC) &_gpcv_core_log_posterior, 3},
     {"_gpcv_core_sample_normal", (DL_FUNC) &_gpcv_core_sample_normal, 4},
     {"_gpcv_core_ask", (DL_FUNC) &_gpcv_core_ask, 4},

@@ -1,6 +1,7 @@
 // Bindings for fits, predictions and cross-validation.
 #include "convert.h"
 #include "core/closed_form.h"
+#include "core/outliers.h"
 #include "core/random.h"
 #include "core/refit.h"
 
@@ -52,6 +53,7 @@ Rcpp::List fit_records(const Iterable& items, GetFit fit_of) {
                      {"scale", column(&Fit::scale)},
                      {"log_posterior", column(&Fit::log_posterior)},
                      {"evaluations", column(&Fit::evaluations)},
+                     {"parameters", column(&Fit::parameters)},
                      {"divergences", column(&Fit::divergences)},
                      {"converged", column(&Fit::converged)}});
 }
@@ -104,6 +106,18 @@ Rcpp::List core_refit(const Rcpp::List& tasks, const Rcpp::List& plan, const Rcp
   Rcpp::List out(length(fits));
   for (int t = 0; t < length(fits); ++t) out[t] = from_fold_fits(fits[t], fold_offsets(folds));
   return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_outliers(const Rcpp::List& tasks, int candidates, const Rcpp::List& runtime) {
+  const std::vector<Task> problems = to_tasks(tasks);
+  std::vector<Outlier> found;
+  run(runtime, [&](const Context& context) { found = find_outliers(context, problems, candidates); });
+  Vector scores(length(found));
+  for (int t = 0; t < length(found); ++t) scores[t] = found[t].score;
+  return named_list({{"score", from_vector(scores)},
+                     {"row", from_rows({found[0].row})},
+                     {"hyper", from_members({found[0].without})}});
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -193,3 +207,6 @@ std::vector<std::string> core_instruction_sets() {
   for (const simd::Ops* ops : simd::supported_ops()) names.emplace_back(ops->name);
   return names;
 }
+
+// [[Rcpp::export(rng = false)]]
+double core_noise_floor() { return kNoiseFloor; }

@@ -34,7 +34,7 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   if (spec.prior != Prior::botorch && ps[chosen].size() > 0) posts[chosen].add_allowance(hyper);
   fit.draws = {scaling.to_data_units(hyper)};
   fit.converged = best.converged;
-  fit.log_posterior = -best.value;
+  fit.log_posterior = -best.value + scaling.log_jacobian(spec.objective == Objective::marginal ? gp.freedom() : data.rows());
   return fit;
 }
 

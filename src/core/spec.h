@@ -51,6 +51,7 @@ struct Fit {
   double centre = 0;         // of the outcome transform
   double scale = 1;
   double log_posterior = NAN;
+  int parameters = 0;  // how many were estimated
   int evaluations = 0;
   int divergences = 0;
   bool converged = true;

@@ -1,0 +1,107 @@
+# The tests behind the findings. Each has a score, which is standard normal (or smaller) for
+# independent z, and a size below which it would not matter in practice.
+
+false_alarm_rate <- 0.05
+tested_findings <- c("over_confident", "under_confident", "biased", "heavy_tails", "uneven_spread")
+least_tested_rows <- 5
+
+# The rate is shared equally among the tests and the outputs.
+test_level <- function(cv) false_alarm_rate / length(tested_findings) / length(cv$series)
+
+find_symptoms <- function(cv, s, p, z = p$z, mean = p$mean) {
+  data <- cv$data
+  x <- data$x[[series_batch(data, s)]][p$row, , drop = FALSE]
+  task <- list(x = x, factor = is_factor(data), y = p$observed)
+  call_core(core_symptoms, pmin(pmax(as.matrix(z), -1e50), 1e50), as.matrix(mean), task)
+}
+
+# Data sets x tested findings.
+finding_scores <- function(symptoms, n, inputs) {
+  upper_z <- function(log_p) qnorm(pmin(log_p, -1e-10), lower.tail = FALSE, log.p = TRUE)
+  t <- abs(symptoms$mean) * sqrt(n) / symptoms$sd
+  cbind(
+    over_confident = log(symptoms$sd) * sqrt(2 * n),
+    under_confident = -upper_z(stats::pchisq(n * symptoms$rms^2, n, lower.tail = FALSE, log.p = TRUE)),
+    biased = upper_z(log(2) + stats::pt(-t, n - 1, log.p = TRUE)),
+    heavy_tails = kurtosis_score(symptoms$kurtosis, n),
+    uneven_spread = upper_z(log(inputs + 1) + pnorm(-symptoms$uneven, log.p = TRUE))
+  )
+}
+
+# Anscombe and Glynn's transformation of the sample kurtosis.
+kurtosis_score <- function(kurtosis, n) {
+  variance <- 24 * n * (n - 2) * (n - 3) / ((n + 1)^2 * (n + 3) * (n + 5))
+  standard <- (kurtosis - 3 * (n - 1) / (n + 1)) / sqrt(variance)
+  skew <- 6 * (n^2 - 5 * n + 2) / ((n + 7) * (n + 9)) * sqrt(6 * (n + 3) * (n + 5) / (n * (n - 2) * (n - 3)))
+  a <- 6 + 8 / skew * (2 / skew + sqrt(1 + 4 / skew^2))
+  base <- pmax(1 + standard * sqrt(2 / (a - 4)), 1e-3)
+  (1 - 2 / (9 * a) - ((1 - 2 / a) / base)^(1 / 3)) / sqrt(2 / (9 * a))
+}
+
+large_enough <- function(symptoms) {
+  large <- c(
+    over_confident = symptoms$sd > 1.25,
+    under_confident = symptoms$rms < 0.8,
+    biased = abs(symptoms$mean) > 0.2,
+    heavy_tails = symptoms$kurtosis > 4.5 && symptoms$largest > 3,
+    uneven_spread = symptoms$ratio > 1.5
+  )
+  large & !is.na(large)
+}
+
+# The scores that a finding must pass without simulation. Correlation makes the spread of z vary
+# more than independence says, and a refit on few rows is over-confident even when it is right.
+cheap_limits <- function(cv, n) {
+  limits <- setNames(rep(qnorm(1 - test_level(cv)), length(tested_findings)), tested_findings)
+  if (is.null(cv$model)) {
+    return(limits)
+  }
+  limits <- limits * c(1.3, 1.4, 1.1, 1.4, 1.3)
+  if (is_refitted(cv)) {
+    excess <- (length(cv$data$types) + 2) / n
+    limits[["over_confident"]] <- limits[["over_confident"]] + excess * sqrt(2 * n)
+    limits[["heavy_tails"]] <- limits[["heavy_tails"]] + 2 * min(excess, 0.5)
+  }
+  limits
+}
+
+is_refitted <- function(cv) {
+  cv$method == "refit" && (inherits(cv$model, "gpcv_learner") || has_estimates(cv$model))
+}
+
+# The held-out RMSE beside that of predicting the training mean.
+skill <- function(cv, s, p) {
+  naive <- mean_baseline(cv, s, p$at)$mean
+  out <- list(rmse = root_mean_square(p$observed - p$mean), naive = root_mean_square(p$observed - naive))
+  c(out, list(none = isTRUE(out$rmse > 0.95 * out$naive)))
+}
+
+# Everything that is known of one series: its `symptoms`, its `skill`, the findings that were
+# `found` and the `reference` that they were tested against. No `nsim` means no simulation.
+examine <- function(cv, s, nsim = NULL, seed = NULL) {
+  p <- first_round(cv, s)
+  n <- length(p$z)
+  out <- list(symptoms = find_symptoms(cv, s, p), skill = skill(cv, s, pointwise(cv, s)), n = n, points = p)
+  out$reference <- if (is.null(nsim)) "quick" else reference_kind(cv, s, nsim)
+  found <- character()
+  if (n >= least_tested_rows) {
+    scores <- finding_scores(out$symptoms, n, length(cv$data$types))[1, ]
+    open <- tested_findings[large_enough(out$symptoms) & !is.na(scores)]
+    passed <- if (out$reference == "simulated" && length(open) > 0) {
+      simulated_test(cv, s, p, scores[open], nsim, seed)
+    } else {
+      scores[open] > cheap_limits(cv, n)[open]
+    }
+    found <- open[passed]
+  }
+  c(out, list(found = c(found, if (out$skill$none) "no_skill")))
+}
+
+simulated_test <- function(cv, s, p, observed, nsim, seed) {
+  draw <- function(count, batch) {
+    null <- simulated_z(cv, s, p, count, seed, batch + 10000L * (s - 1L))
+    symptoms <- find_symptoms(cv, s, p, null$z, null$mean)
+    finding_scores(symptoms, length(p$z), length(cv$data$types))[, names(observed), drop = FALSE]
+  }
+  monte_carlo(observed, draw, test_level(cv), nsim, if (simulation_method(cv) == "fixed") 500 else 10)
+}

@@ -1,0 +1,123 @@
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' Tidy tables of models and results
+#'
+#' @param x A model or a [cv_results] object.
+#' @param data The data that the model was given, to keep columns that its formula does not use.
+#' @param newdata New rows to predict instead.
+#' @param ... For `augment()` of a model, passed to [predict()]. Otherwise it must be empty.
+#' @return A data frame.
+#'   * `tidy()`: a model's hyperparameters (`output`, `term`, `estimate`, and for a mixture the
+#'     mean and `std.error` over its members), or a result's metrics.
+#'   * `glance()`: one row. With several outputs, the names have the suffix `_<output>`.
+#'   * `augment()`: the data with dotted columns. For a model, the predictions and `.resid`; for a
+#'     result, a row for each held-out value with the columns of [as.data.frame()][cv_results] and
+#'     `.resid`, ready for `yardstick::rmse(truth = .observed, estimate = .pred)`.
+#' @examples
+#' fit <- gp_fit(stack.loss ~ ., stackloss)
+#' tidy(fit)
+#' glance(fit)
+#' cv <- cross_validate(fit)
+#' glance(cv)
+#' head(augment(cv))
+#' @name gpcv-tidiers
+NULL
+
+#' @rdname gpcv-tidiers
+#' @export
+tidy.gpcv_model <- function(x, ...) {
+  check_no_dots(...)
+  for_outputs(check_model(x), function(s) {
+    values <- do.call(c, unname(lapply(members(x), function(fit) {
+      columns <- hyper_columns(fit$hyper[[s]], fit$data)
+      setNames(c(columns), rep(colnames(columns), each = nrow(columns)))
+    })))
+    terms <- split(unname(values), factor(names(values), unique(names(values))))
+    summary <- function(f) vapply(terms, f, 1, USE.NAMES = FALSE)
+    c(list(term = names(terms), estimate = summary(mean)), if (is_mixture(x)) list(std.error = summary(stats::sd)))
+  })
+}
+
+#' @rdname gpcv-tidiers
+#' @export
+tidy.gpcv_cv_results <- function(x, ...) {
+  check_no_dots(...)
+  setNames(cv_metrics(x), c("output", "metric", "estimate", "std.error"))
+}
+
+#' @rdname gpcv-tidiers
+#' @export
+glance.gpcv_model <- function(x, ...) {
+  check_no_dots(...)
+  each <- side_by_side(check_model(x)$data, function(s) {
+    if (is_mixture(x)) list() else list(kernel = x$hyper[[s]]$kernel, converged = x$record$converged[s])
+  })
+  fit <- if (!is_mixture(x)) {
+    likelihood <- stats::logLik(x)
+    list(logLik = c(likelihood), AIC = stats::AIC(likelihood), BIC = stats::BIC(likelihood))
+  }
+  size <- sum(vapply(members(x), function(member) length(member_table(member, 1)$kernel), 1L))
+  new_table(c(each, fit, list(members = size, nobs = stats::nobs(x))))
+}
+
+#' @rdname gpcv-tidiers
+#' @export
+glance.gpcv_cv_results <- function(x, ...) {
+  check_no_dots(...)
+  each <- side_by_side(check_results(x)$data, function(s) {
+    metrics <- series_metrics(x, s)
+    as.list(setNames(metrics$estimate, metrics$metric))
+  })
+  new_table(c(each, list(method = x$method, folds = length(x$plan$test), nobs = stats::nobs(x))))
+}
+
+# A row for each row that the user gave.
+given_frame <- function(data, given) {
+  if (!is.null(given)) {
+    given <- as_frame(given, "data")
+    check_column_lengths(list(data = given), data$n_given)
+    return(given)
+  }
+  if (!is.null(data$terms)) {
+    return(data$frame)
+  }
+  inputs <- if (length(data$batch) == 0) decoded_inputs(data, 1)
+  outputs <- split_columns(`colnames<-`(data$y, series_names(data)), "y")
+  new_table(c(inputs, outputs))[match(seq_len(data$n_given), data$rows), , drop = FALSE]
+}
+
+add_columns <- function(frame, columns) {
+  frame[names(columns)] <- columns
+  row.names(frame) <- NULL
+  frame
+}
+
+#' @rdname gpcv-tidiers
+#' @export
+augment.gpcv_model <- function(x, data = NULL, newdata = NULL, ...) {
+  if (!is.null(newdata)) {
+    return(add_columns(as_frame(newdata, "newdata"), predict(x, newdata, ...)))
+  }
+  residuals <- as.matrix(stats::residuals(x))
+  columns <- c(predict(x, ...), side_by_side(x$data, function(s) list(.resid = unname(residuals[, s]))))
+  add_columns(given_frame(x$data, data)[x$data$rows, , drop = FALSE], columns)
+}
+
+#' @rdname gpcv-tidiers
+#' @export
+augment.gpcv_cv_results <- function(x, data = NULL, ...) {
+  check_no_dots(...)
+  table <- as.data.frame(x)
+  table$.resid <- table$.observed - table$.pred
+  add_columns(given_frame(x$data, data)[table$.row, , drop = FALSE], table)
+}

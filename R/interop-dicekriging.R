@@ -1,0 +1,46 @@
+# A DiceKriging model as a learner: km() again in each fold, with the same settings.
+
+km_learner <- function(model) {
+  need_package("DiceKriging", "Cross-validating a `km`")
+  noise <- if (model@noise.flag) model@noise.var
+  inputs <- list(x = model@X, y = c(model@y), noise = noise, settings = km_settings(model))
+  new_learner(data_from_arrays(inputs$x, inputs$y, noise), km_fold, inputs)
+}
+
+# What the user chose carries over. What km() derived from all the rows does not.
+km_settings <- function(model) {
+  covariance <- model@covariance
+  if (!inherits(covariance, c("covTensorProduct", "covIso"))) {
+    fail("This `km` has a scaled or user-defined kernel.", "Describe it with cv_learner().")
+  }
+  chosen <- function(name, value) if (!is.null(model@call[[name]])) value
+  fixed <- model@known.param %in% c("All", "CovAndVar")
+  parameters <- DiceKriging::coef(model)
+  Filter(length, list(
+    formula = model@trend.formula, covtype = covariance@name, iso = inherits(covariance, "covIso"),
+    coef.trend = if (model@known.param %in% c("All", "Trend")) model@trend.coef,
+    coef.cov = if (fixed) c(parameters$range, parameters$shape), coef.var = if (fixed) covariance@sd2,
+    nugget = if (!covariance@nugget.estim) covariance@nugget, nugget.estim = covariance@nugget.estim,
+    estim.method = intersect(model@method, "LOO"), penalty = model@penalty,
+    optim.method = model@optim.method, gr = model@gr,
+    lower = chosen("lower", model@lower), upper = chosen("upper", model@upper),
+    parinit = call_setting(model@call, "parinit"), multistart = model@control$multistart,
+    control = utils::modifyList(model@control, list(trace = FALSE))
+  ))
+}
+
+km_fold <- function(inputs, train, test) {
+  rows <- list(
+    design = as.data.frame(inputs$x[train, , drop = FALSE]), response = inputs$y[train],
+    noise.var = inputs$noise[train]
+  )
+  model <- do.call(DiceKriging::km, c(rows, inputs$settings))
+  # With the flag on, a repeat of a training setting would be given that row's own response.
+  nugget <- sum(model@covariance@nugget)
+  model@covariance@nugget.flag <- FALSE
+  type <- if (is.null(inputs$settings$coef.trend)) "UK" else "SK"
+  new <- as.data.frame(inputs$x[test, , drop = FALSE])
+  out <- DiceKriging::predict.km(model, new, type, checkNames = FALSE, light.return = TRUE)
+  least <- .Machine$double.eps * model@covariance@sd2
+  list(mean = out$mean, variance = pmax(out$sd^2, least) + nugget + (inputs$noise[test] %||% 0))
+}

@@ -1,0 +1,55 @@
+#' Results for the loo and posterior packages
+#'
+#' `loo::loo_compare()` takes [cv_results] objects as they are. To set one beside a model from
+#' another package, convert it with `loo::kfold()`; loo pairs rows by position, so both must have
+#' the same rows. A row's log density is summed over outputs and averaged over repeats.
+#'
+#' `posterior::as_draws()` gives every draw of a [saas_fit()] model, in the data's units.
+#'
+#' @examplesIf rlang::is_installed(c("loo", "posterior"))
+#' smooth <- cross_validate(gp_fit(mpg ~ wt + hp, mtcars, kernel = "rbf"), "loo")
+#' rough <- cross_validate(gp_fit(mpg ~ wt + hp, mtcars, kernel = "matern12"), "loo")
+#' loo::loo_compare(list(smooth = loo::kfold(smooth), rough = loo::kfold(rough)))
+#'
+#' posterior::as_draws(saas_fit(mpg ~ wt + hp, mtcars, seed = 1))
+#' @name gpcv-loo
+NULL
+
+results_as_kfold <- function(x, ...) {
+  check_no_dots(...)
+  table <- as.data.frame(x)
+  repeats <- stats::ave(table$.row, table$.row, table$.output, FUN = length)
+  elpd <- unname(rowsum(table$.log_density / repeats, table$.row)[, 1])
+  pointwise <- cbind(elpd_kfold = elpd, p_kfold = NA, kfoldic = -2 * elpd)
+  estimates <- cbind(Estimate = colSums(pointwise), SE = sqrt(length(elpd) * apply(pointwise, 2, stats::var)))
+  structure(
+    list(estimates = estimates, pointwise = pointwise),
+    class = c("kfold", "loo"), K = sum(x$plan$round == 1)
+  )
+}
+
+results_loo_compare <- function(x, ...) {
+  results <- list(x, ...)
+  ours <- vapply(results, inherits, NA, "gpcv_cv_results")
+  rows <- lapply(results[ours], function(cv) sort(unique(as.data.frame(cv)$.row)))
+  if (length(unique(rows)) > 1) fail("These results hold out different rows.")
+  results[ours] <- lapply(results[ours], results_as_kfold)
+  given <- rlang::names2(results)
+  loo::loo_compare(setNames(results, ifelse(nzchar(given), given, paste0("model", seq_along(results)))))
+}
+
+# Weights proportional to 1 / p(y_i | the other rows, member), Pareto smoothed.
+psis_weights <- function(predictive, y) {
+  need_package("loo", "weights = \"psis\"")
+  size <- ncol(predictive$location)
+  log_density <- matrix(ask(single_members(predictive), "log_density", y), ncol = size)
+  at <- !is.na(rowSums(log_density))
+  # Its warnings are about Pareto k, which the result reports.
+  smoothed <- explain_errors(
+    suppressWarnings(loo::psis(-t(log_density[at, , drop = FALSE]), r_eff = rep(1, sum(at)))),
+    "Pareto smoothing failed"
+  )
+  weight <- matrix(1 / size, length(y), size)
+  weight[at, ] <- t(stats::weights(smoothed, log = FALSE))
+  list(weight = weight, pareto_k = replace(rep(NA_real_, length(y)), at, loo::pareto_k_values(smoothed)))
+}

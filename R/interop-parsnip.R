@@ -1,0 +1,79 @@
+#' A Gaussian process model type for parsnip
+#'
+#' Its one engine is `"gpcv"`. Other arguments of [gp_fit()] go in `parsnip::set_engine()`. It
+#' predicts the types `"numeric"`, `"conf_int"` (the noise-free function) and `"pred_int"` (a new
+#' measurement). Factors reach the model as factors, not as indicator columns.
+#'
+#' @param mode Only `"regression"`.
+#' @param engine Only `"gpcv"`.
+#' @param kernel,ard As in [gp_fit()], whose defaults apply when they are `NULL`.
+#' @param object A `gp_reg()` specification.
+#' @param parameters A one-row data frame or list of new arguments.
+#' @param fresh Replace all the arguments, rather than those given?
+#' @param ... Engine arguments to change.
+#' @return A parsnip model specification.
+#' @examplesIf rlang::is_installed("parsnip")
+#' fit <- parsnip::fit(gp_reg(kernel = "matern52"), mpg ~ wt + hp, mtcars)
+#' predict(fit, mtcars[1:3, ], type = "pred_int")
+#' @export
+gp_reg <- function(mode = "regression", engine = "gpcv", kernel = NULL, ard = NULL) {
+  need_package("parsnip", "gp_reg()")
+  check_choice(mode, "regression")
+  parsnip::new_model_spec(
+    "gp_reg",
+    args = list(kernel = rlang::enquo(kernel), ard = rlang::enquo(ard)),
+    eng_args = NULL, mode = mode, method = NULL, engine = check_choice(engine, "gpcv")
+  )
+}
+
+#' @rdname gp_reg
+#' @export
+update.gp_reg <- function(object, parameters = NULL, kernel = NULL, ard = NULL, fresh = FALSE, ...) {
+  parsnip::update_spec(
+    object, parameters, list(kernel = rlang::enquo(kernel), ard = rlang::enquo(ard)), fresh,
+    cls = "gp_reg", ...
+  )
+}
+
+register_parsnip_model <- function() {
+  if ("gp_reg" %in% parsnip::get_from_env("models")) {
+    return(invisible())
+  }
+  set <- function(setter, ...) setter(model = "gp_reg", eng = "gpcv", ...)
+  parsnip::set_new_model("gp_reg")
+  parsnip::set_model_mode("gp_reg", "regression")
+  set(parsnip::set_model_engine, mode = "regression")
+  set(parsnip::set_dependency, pkg = "gpcv", mode = "regression")
+  for (name in c("kernel", "ard")) {
+    values <- list(pkg = "gpcv", fun = name)
+    set(parsnip::set_model_arg, parsnip = name, original = name, func = values, has_submodel = FALSE)
+  }
+  set(parsnip::set_fit, mode = "regression", value = list(
+    interface = "data.frame", protect = c("x", "y"), func = c(pkg = "gpcv", fun = "gp_fit"),
+    defaults = list()
+  ))
+  set(parsnip::set_encoding, mode = "regression", options = list(
+    predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,
+    allow_sparse_x = FALSE
+  ))
+  for (type in c("numeric", "conf_int", "pred_int")) {
+    set(parsnip::set_pred, mode = "regression", type = type, value = parsnip_prediction(type))
+  }
+}
+
+parsnip_prediction <- function(type) {
+  arguments <- list(object = quote(object$fit), newdata = quote(new_data))
+  if (type != "numeric") {
+    arguments <- c(arguments, list(level = quote(level), observation_noise = type == "pred_int"))
+  }
+  keep_columns <- function(table, object) {
+    if (type != "numeric") {
+      spread <- if (isTRUE(object$spec$method$pred[[type]]$extras$std_error)) table[startsWith(names(table), ".sd")]
+      names(spread) <- if (!is.null(spread)) sub("^[.]sd", ".std_error", names(spread))
+      return(tibble::as_tibble(c(table[grepl("^[.]pred_(lower|upper)", names(table))], spread)))
+    }
+    means <- table[seq(1, ncol(table), by = 4)]
+    if (ncol(means) == 1) means[[1]] else setNames(means, object$fit$data$outputs)
+  }
+  list(pre = NULL, post = keep_columns, func = c(fun = "predict"), args = arguments)
+}

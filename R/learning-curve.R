@@ -1,0 +1,114 @@
+#' How the errors change as rows accumulate
+#'
+#' Runs a refit cross-validation on the first `n` rows, in the order of the data and with the
+#' model's own settings, for a range of `n`. Printing it says when R-squared falls only because the
+#' responses have become more alike, as they do when an optimisation closes in.
+#'
+#' @inheritParams cross_validate
+#' @param sizes The values of `n`. By default up to 20 of them, from 5 rows to all.
+#' @param folds `NULL` (leave-one-out up to 50 rows, then 10 folds), `"loo"` or a number.
+#' @return A data frame with `n`, `output`, `metric`, `estimate` and `std_error`. The metrics are
+#'   those of [cv_metrics()], and `sd_observed`, the spread of the responses so far.
+#' @seealso [plot_learning_curve()]
+#' @examples
+#' curve <- learning_curve(gp_fit(mpg ~ wt + hp, mtcars), sizes = c(8, 16, 24, 32))
+#' curve
+#' plot_learning_curve(curve)
+#' @export
+learning_curve <- function(model, ..., sizes = NULL, folds = NULL, groups = NULL, seed = NULL) {
+  check_no_dots(...)
+  model <- as_cv_model(model)
+  sizes <- curve_sizes(sizes, length(model$data$rows))
+  if (!is.null(folds) && !identical(folds, "loo")) check_count(folds, 2)
+  groups <- row_labels(groups, model$data, "groups")
+  seed <- take_seed(seed)
+  tick <- progress_bar("Learning curve", sum(sizes^2))
+  steps <- lapply(seq_along(sizes), function(i) {
+    tick(sum(sizes[seq_len(i - 1)]^2))
+    curve_step(first_rows(model, sizes[i]), folds, groups[seq_len(sizes[i])], seed)
+  })
+  if (all(lengths(steps) == 0)) fail("No size has enough rows to cross-validate.", "Use larger `sizes`.")
+  stack_tables(steps, "gpcv_learning_curve")
+}
+
+curve_sizes <- function(sizes, n) {
+  if (n < 5) fail(paste0("A learning curve needs at least 5 rows, and there are ", n, "."))
+  if (!is.null(sizes)) {
+    if (length(sizes) == 0) wrong_argument("sizes", "numbers of rows", sizes)
+    return(sort(unique(vapply(sizes, check_count, 1L, 5, n, "sizes"))))
+  }
+  # Cost grows with the cube, so many rows are stepped through by ratio.
+  unique(as.integer(round(if (n <= 200) seq(5, n, length.out = 20) else 5 * (n / 5)^(0:19 / 19))))
+}
+
+# The model's settings on its first n rows. Its fitted values are not used.
+first_rows <- function(model, n) {
+  model$data <- keep_rows(model$data, seq_len(n))
+  if (inherits(model, "gpcv_ensemble")) model$members <- lapply(model$members, first_rows, n)
+  model
+}
+
+# A size or an output that is still too small to cross-validate has no rows.
+curve_step <- function(model, folds, groups, seed) {
+  n <- length(model$data$rows)
+  units <- max((if (is.null(groups)) natural_units(model, NULL) else grouping(groups))$ids)
+  if (units < 2) {
+    return(NULL)
+  }
+  if (is.null(folds) && units > 50) folds <- 10
+  if (is.numeric(folds)) folds <- min(folds, units)
+  plan <- fold_plan(model, folds, groups, seed = seed)
+  moments <- held_out(model, replace(plan, "seed", seed), "refit")$moments
+  cv <- new_cv_results(model, model$data, plan, "refit", cv_options(), moments)
+  names <- series_names(model$data)
+  tables <- lapply(seq_along(names), function(s) {
+    if (length(usable(cv, s)) < 2 || any(nzchar(moments[[s]]$failure))) {
+      return(NULL)
+    }
+    spread <- list("sd_observed", stats::sd(model$data$y[, s], na.rm = TRUE), NA)
+    c(list(n = n, output = names[s]), Map(c, series_metrics(cv, s), spread))
+  })
+  if (any(lengths(tables) > 0)) stack_tables(tables)
+}
+
+# A row for each size, and a column for each metric.
+curve_wide <- function(curve, output) {
+  rows <- curve[curve$output == output, ]
+  metrics <- split(rows$estimate, factor(rows$metric, unique(rows$metric)))
+  new_table(c(list(n = unique(rows$n)), metrics))
+}
+
+# R2 is 1 - (RMSE / spread)^2. It has fallen through the spread alone if the last RMSE would have
+# kept it up at the earlier spread.
+spread_note <- function(wide) {
+  last <- wide[nrow(wide), ]
+  kept <- 1 - (1 - last$r2) * (last$sd_observed / wide$sd_observed)^2
+  fall <- wide$r2 - last$r2
+  explained <- which(fall > 0.02 & last$sd_observed < 0.9 * wide$sd_observed & wide$r2 - kept < fall / 4)
+  if (length(explained) > 0) {
+    before <- wide[explained[which.max(fall[explained])], ]
+    paste0(
+      "R2 fell from ", number(before$r2, 2), " at ", before$n, " rows to ", number(last$r2, 2),
+      " only because the response's spread shrank (sd ", number(before$sd_observed), " to ",
+      number(last$sd_observed), "). RMSE went from ", number(before$rmse), " to ", number(last$rmse), "."
+    )
+  }
+}
+
+#' @export
+print.gpcv_learning_curve <- function(x, ...) {
+  shown <- c("rmse", "mae", "r2", "sd_z", "coverage95", "sd_observed")
+  if (!all(c("n", "output", "estimate") %in% names(x)) || !all(shown %in% x$metric)) {
+    return(NextMethod())
+  }
+  writeLines(cli::style_bold("Learning curve: refit cross-validation on the first n rows"))
+  outputs <- unique(x$output)
+  for (output in utils::head(outputs, most_printed)) {
+    wide <- curve_wide(x, output)
+    heading(output)
+    print(wide[c("n", shown)], digits = 3, row.names = FALSE)
+    for (note in spread_note(wide)) say(note)
+  }
+  say_omitted(length(outputs), "as.data.frame()")
+  invisible(x)
+}

@@ -1,0 +1,162 @@
+#' Base R's methods for models and results
+#'
+#' @param object A model or, where shown, a [cv_results] object.
+#' @param formula. Changes to the formula, as in [stats::update()].
+#' @param data Other data to fit. A model keeps only the columns that its formula uses.
+#' @param nsim The number of draws.
+#' @param ... For `update()`, settings of [gp_fit()] or [saas_fit()] to change. Otherwise it must be
+#'   empty.
+#' @inheritParams saas_fit
+#' @inheritParams gp_fit
+#' @return
+#' * `coef()`: the hyperparameters as a named vector, or a column for each output; for a mixture,
+#'   their means.
+#' * `logLik()`: the log marginal likelihood at the fitted hyperparameters and mean, in the
+#'   response's units, summed over outputs. A mixture has none.
+#' * `fitted()`, `residuals()`: a vector named by row, or a column for each output. A model's are
+#'   in-sample and flatter it; a result's are held out.
+#' * `simulate()`: a data frame of joint draws of a repeat measurement at each training row, or a
+#'   list of them for several outputs.
+#' * `summary()`: prints the model with its hyperparameters, or the verdict with the metrics.
+#' @examples
+#' fit <- gp_fit(stack.loss ~ ., stackloss)
+#' coef(fit)
+#' AIC(fit, update(fit, . ~ . - Acid.Conc.), update(fit, kernel = "matern12"))
+#' head(simulate(fit, 3, seed = 1))
+#' summary(cross_validate(fit))
+#' @name gpcv-methods
+NULL
+
+#' @rdname gpcv-methods
+#' @export
+coef.gpcv_model <- function(object, ...) {
+  table <- tidy.gpcv_model(object, ...)
+  terms <- unique(table$term)
+  columns <- lapply(series_names(object$data), function(output) {
+    table$estimate[table$output == output][match(terms, table$term[table$output == output])]
+  })
+  by_column(object$data, columns, terms)
+}
+
+# A named vector for one output, and a matrix for several.
+by_column <- function(data, columns, names) {
+  out <- matrix(unlist(columns), ncol = length(columns), dimnames = list(names, series_names(data)))
+  if (ncol(out) == 1) setNames(out[, 1], names) else out
+}
+
+#' @rdname gpcv-methods
+#' @export
+logLik.gpcv_model <- function(object, ...) {
+  check_no_dots(...)
+  if (is_mixture(check_model(object))) {
+    fail("A mixture has no single likelihood.", "Compare it by cross-validation, with cv_compare().")
+  }
+  each <- vapply(seq_along(object$hyper), function(s) {
+    task <- model_task(object, s)
+    jacobian <- if (is_log(object)) -sum(task$y, na.rm = TRUE) else 0
+    call_core(core_log_likelihood, task, object$hyper[[s]]) + jacobian
+  }, 1)
+  structure(sum(each), df = sum(object$record$parameters), nobs = sum(!is.na(object$data$y)), class = "logLik")
+}
+
+#' @rdname gpcv-methods
+#' @importFrom stats nobs
+#' @export
+nobs.gpcv_model <- function(object, ...) length(object$data$rows)
+
+#' @rdname gpcv-methods
+#' @export
+nobs.gpcv_cv_results <- function(object, ...) length(unique(object$held$row))
+
+#' @rdname gpcv-methods
+#' @export
+fitted.gpcv_model <- function(object, ...) {
+  check_no_dots(...)
+  means <- lapply(predict_distributions(check_model(object), NULL, NULL, TRUE), ask, "mean")
+  by_column(object$data, means, object$data$rows)
+}
+
+#' @rdname gpcv-methods
+#' @export
+residuals.gpcv_model <- function(object, ...) c(object$data$y) - fitted.gpcv_model(object, ...)
+
+#' @rdname gpcv-methods
+#' @export
+fitted.gpcv_cv_results <- function(object, ...) {
+  check_no_dots(...)
+  means <- lapply(seq_along(check_results(object)$series), function(s) ask(shown_predictive(object, s), "mean"))
+  by_column(object$data, means, object$data$rows[object$held$row])
+}
+
+#' @rdname gpcv-methods
+#' @export
+residuals.gpcv_cv_results <- function(object, ...) {
+  unlist(lapply(object$series, `[[`, "observed")) - fitted.gpcv_cv_results(object, ...)
+}
+
+#' @rdname gpcv-methods
+#' @importFrom stats simulate
+#' @export
+simulate.gpcv_model <- function(object, nsim = 1, seed = NULL, ...) {
+  check_no_dots(...)
+  nsim <- check_count(nsim)
+  seed <- take_seed(seed)
+  by_output(check_model(object)$data, lapply(seq_len(ncol(object$data$y)), function(s) {
+    draws <- simulate_responses(object, s, nsim, seed, s, conditional = TRUE)
+    dimnames(draws) <- list(object$data$rows, paste0("sim_", seq_len(nsim)))
+    as.data.frame(if (is_log(object)) exp(draws) else draws)
+  }))
+}
+
+#' @rdname gpcv-methods
+#' @export
+update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_var) { # nolint: object_name_linter.
+  if (inherits(check_model(object), "gpcv_ensemble")) {
+    fail("An ensemble has no settings of its own.", "Update its members, and call gp_ensemble().")
+  }
+  settings <- change_settings(object$settings, ...)
+  noise <- if (!missing(noise_var)) rlang::enquo(noise_var)
+  problem <- updated_data(object$data, formula., data, noise, parent.frame())
+  if (inherits(object, "gpcv_saas")) fit_saas(problem, settings) else fit_gp(problem, check_settings(settings))
+}
+
+updated_data <- function(old, change, frame, noise, env) {
+  if (is.null(change) && is.null(frame) && is.null(noise)) {
+    return(old)
+  }
+  if (is.null(old$terms)) {
+    fail("Only the settings of a model without a formula can be updated.", "Call gp_fit() again.")
+  }
+  if (is.null(noise) && !is.null(old$noise) && !is.null(frame)) {
+    fail("The model has known noise, and the new data need theirs.", "Give `noise_var` too.")
+  }
+  # The rows' own noise carries over, and so does the meaning of `.`.
+  noise <- noise %||% rlang::quo(!!old$noise[match(seq_len(old$n_given), old$rows), , drop = FALSE])
+  formula <- stats::formula(stats::terms(stats::as.formula(old$formula, env), data = old$frame, simplify = TRUE))
+  if (!is.null(change)) formula <- explain_errors(stats::update(formula, change), "Cannot update the formula")
+  read_data(formula, frame %||% old$frame, noise)
+}
+
+#' @rdname gpcv-methods
+#' @export
+summary.gpcv_model <- function(object, ...) {
+  new_object(list(object = object, table = tidy.gpcv_model(object, ...)), "gpcv_summary")
+}
+
+#' @rdname gpcv-methods
+#' @export
+summary.gpcv_cv_results <- function(object, ...) {
+  check_no_dots(...)
+  new_object(list(object = object, table = cv_metrics(object)), "gpcv_summary")
+}
+
+#' @export
+print.gpcv_summary <- function(x, ...) {
+  print(x$object)
+  writeLines("")
+  table <- x$table
+  numeric <- vapply(table, is.numeric, NA)
+  table[numeric] <- lapply(table[numeric], number)
+  print(table, row.names = FALSE)
+  invisible(x)
+}

@@ -1,0 +1,76 @@
+#' Diagnostic plots
+#'
+#' Each returns a ggplot with a facet for each output, and its `$data` is a tidy table.
+#'
+#' * `plot_parity()`: predictions with intervals against measurements. Misses are orange triangles,
+#'   and the worst carry their row numbers.
+#' * `plot_qq()`: sorted z against normal quantiles at `(i - 0.5) / n`, with the line y = x. Steeper
+#'   means over-confident, and shifted means biased. A right model stays wholly inside the band 95%
+#'   of the time. For a closed form on up to 2,000 rows the band allows for the correlation of the
+#'   residuals; otherwise it is that of independent z, which a refit on few rows leaves more often.
+#' * `plot_calibration()`: coverage against the interval's level, with 95% Clopper-Pearson limits.
+#' * `plot_residuals()`: z against the predictions and against each input.
+#' * `autoplot()` and `plot()`: those four side by side.
+#'
+#' @param cv,object,x A [cv_results] object.
+#' @param level The probability inside the intervals, or inside the Q-Q band.
+#' @param inputs The names of the inputs to show. By default the first eleven, and the one along
+#'   which z is most uneven.
+#' @param ... Must be empty.
+#' @return A ggplot. `plot()` draws it too.
+#' @examples
+#' cv <- cross_validate(gp_fit(mpg ~ wt + hp + factor(cyl), mtcars))
+#' autoplot(cv)
+#' plot_parity(cv)
+#' plot_qq(cv)
+#' plot_calibration(cv)
+#' plot_residuals(cv)
+#' @export
+plot_parity <- function(cv, level = 0.95) {
+  table <- parity_table(check_results(cv), check_levels(level, single = TRUE))
+  n <- nrow(table) / length(cv$series)
+  caption <- paste0("Bars: ", number(100 * level), "% intervals. Triangles: misses, the worst with row numbers.")
+  ggplot2::ggplot(table, aes(.data$observed, .data$predicted)) +
+    parity_layers(table, n) +
+    diagonal_line() +
+    facet_outputs(cv, "free") +
+    plot_labels(cv, output_label(cv, "Measured"), "Held-out prediction", caption) +
+    plot_theme(square = TRUE)
+}
+
+most_labels <- 6
+
+parity_table <- function(cv, level) {
+  plot_table(cv, function(s) {
+    p <- first_round(cv, s)
+    predictive <- predictive_rows(shown_predictive(cv, s), p$at)
+    limit <- calibrated_z(cv$calibration, s, level)
+    miss <- abs(p$z) > limit
+    list(
+      .row = cv$data$rows[p$row], observed = p$observed, predicted = p$mean, z = p$z,
+      lower = ask(predictive, "quantile", -limit), upper = ask(predictive, "quantile", limit),
+      miss = miss, labelled = miss & rank(-abs(p$z), ties.method = "first") <= most_labels
+    )
+  })
+}
+
+parity_layers <- function(table, n) {
+  at <- aes(.data$observed, .data$predicted)
+  labelled <- table[table$labelled, ]
+  list(
+    ggplot2::geom_linerange(
+      aes(.data$observed, ymin = .data$lower, ymax = .data$upper), table,
+      colour = if (n > 300) band_fill else "#8FBBD9", linewidth = if (n > 100) 0.25 else 0.45,
+      inherit.aes = FALSE
+    ),
+    point_layers(table, at, n),
+    ggplot2::geom_text(
+      aes(.data$observed, .data$predicted, label = paste0("  ", .data$.row, "  ")),
+      labelled[order(-abs(labelled$z)), ],
+      hjust = "inward", size = 3, check_overlap = TRUE
+    ),
+    # Both axes span the same values, so that y = x is the diagonal.
+    ggplot2::geom_blank(aes(.data$lower, .data$observed), table),
+    ggplot2::geom_blank(aes(.data$upper, .data$observed), table)
+  )
+}

@@ -1,0 +1,55 @@
+#' @rdname plot_parity
+#' @export
+plot_qq <- function(cv, level = 0.95) {
+  table <- qq_table(check_results(cv), check_levels(level, single = TRUE))
+  caption <- paste0("Band: ", number(100 * level), "% simultaneous, for a right model with known hyperparameters.")
+  ggplot2::ggplot(table, aes(.data$theoretical, .data$z)) +
+    qq_layers(table, nrow(table) / length(cv$series)) +
+    diagonal_line() +
+    facet_outputs(cv, "fixed") +
+    plot_labels(cv, "Normal quantile", "Held-out z", caption) +
+    plot_theme(square = TRUE)
+}
+
+qq_table <- function(cv, level) {
+  plot_table(cv, function(s) {
+    p <- first_round(cv, s)
+    n <- length(p$z)
+    band <- qq_band(cv, s, p, level)
+    z <- sort(p$z)
+    list(
+      .row = cv$data$rows[p$row[order(p$z)]], theoretical = qnorm((seq_len(n) - 0.5) / n), z = z,
+      lower = band[, 1], upper = band[, 2]
+    )
+  })
+}
+
+band_simulations <- 1000
+
+# The band has its own fixed seed, so a plot is the same each time it is drawn.
+qq_band <- function(cv, s, p, level) {
+  n <- length(p$z)
+  correlated <- inherits(cv$model, "gpcv_fit") && simulation_method(cv) == "fixed" &&
+    reference_kind(cv, s, band_simulations) == "simulated"
+  if (correlated) {
+    z <- simulated_z(cv, s, p, if (n > 500) band_simulations / 2 else band_simulations, 1L, s)$z
+    return(call_core(core_band, z, seq_len(n), level))
+  }
+  # Sorted uniforms are running sums of gamma gaps, so only the places that are used need drawing.
+  places <- unique(c(1, round(1 + (n - 1) * pnorm(seq(-4, 4, length.out = 300))), n))
+  shapes <- diff(c(0, places, n + 1))
+  gaps <- withr::with_seed(1, stats::rgamma(length(shapes) * band_simulations, shapes), "Mersenne-Twister", "Inversion")
+  sums <- apply(matrix(gaps, length(shapes)), 2, function(g) cumsum(g)[-length(g)] / sum(g))
+  band <- call_core(core_band, matrix(qnorm(sums), length(places)), seq_along(places), level)
+  if (length(places) == n) band else apply(band, 2, function(side) stats::approx(places, side, seq_len(n))$y)
+}
+
+qq_layers <- function(table, n) {
+  list(
+    ggplot2::geom_ribbon(
+      aes(.data$theoretical, ymin = .data$lower, ymax = .data$upper), table,
+      fill = band_fill, inherit.aes = FALSE
+    ),
+    point_layers(table, aes(.data$theoretical, .data$z), n)
+  )
+}

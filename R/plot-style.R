@@ -1,0 +1,74 @@
+# What the plots share. The colours are Okabe and Ito's, which colour-blind readers can tell apart.
+
+blue <- "#0072B2"
+vermilion <- "#D55E00"
+band_fill <- "#D6E6F2"
+guide_colour <- "grey35"
+
+#' @importFrom ggplot2 autoplot aes
+#' @export
+ggplot2::autoplot
+
+plot_theme <- function(square = FALSE) {
+  ggplot2::theme_bw(base_size = 11) + ggplot2::theme(
+    panel.grid.minor = ggplot2::element_blank(),
+    panel.grid.major = ggplot2::element_line(colour = "grey94"),
+    strip.background = ggplot2::element_rect(fill = "grey95", colour = NA),
+    plot.caption = ggplot2::element_text(hjust = 0, colour = "grey30"),
+    plot.caption.position = "plot", plot.title.position = "plot",
+    legend.position = "bottom", legend.title = ggplot2::element_blank(),
+    aspect.ratio = if (square) 1
+  )
+}
+
+# Points shrink and fade as they grow in number.
+point_size <- function(n) max(0.45, min(2, 2 * (60 / n)^0.3))
+point_alpha <- function(n) max(0.3, min(1, (150 / n)^0.35))
+
+in_order <- function(labels) factor(labels, unique(labels))
+
+# Stacks f(s) over the series, with `output` as a factor.
+plot_table <- function(cv, f) {
+  table <- for_outputs(cv, f)
+  table$output <- in_order(table$output)
+  table
+}
+
+facet_outputs <- function(cv, scales) {
+  if (length(cv$series) > 1) ggplot2::facet_wrap("output", scales = scales)
+}
+
+diagonal_line <- function(panels = data.frame(all = TRUE)) {
+  ggplot2::geom_abline(aes(slope = 1, intercept = 0), panels, linetype = "dashed", colour = guide_colour)
+}
+
+# A miss differs in shape as well as in colour.
+point_layers <- function(table, mapping, n) {
+  miss <- table$miss %||% logical(nrow(table))
+  list(
+    ggplot2::geom_point(mapping, table[!miss, ], colour = blue, size = point_size(n), alpha = point_alpha(n)),
+    if (any(miss)) {
+      ggplot2::geom_point(
+        mapping, table[miss, ],
+        colour = vermilion, shape = 17, size = 1.15 * point_size(n), alpha = sqrt(point_alpha(n))
+      )
+    }
+  )
+}
+
+# The caption also says how the result was made.
+plot_labels <- function(cv, x, y, caption) {
+  notes <- c(
+    caption,
+    if (max(cv$plan$round) > 1) "First repeat.",
+    if (is_optimistic(cv)) "Closed form: optimistic.",
+    if (!cv$options$observation_noise) "Noise is left out.",
+    if (!is.null(cv$calibration$factor)) "Calibrated, cross-fitted.",
+    if (is_conformal(cv)) "Conformal intervals cover these rows by construction; z is uncalibrated."
+  )
+  ggplot2::labs(x = x, y = y, caption = paste(strwrap(paste(notes, collapse = " "), 75), collapse = "\n"))
+}
+
+output_label <- function(cv, prefix) {
+  if (length(cv$series) == 1) paste(prefix, series_names(cv$data)) else prefix
+}

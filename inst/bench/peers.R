@@ -1,0 +1,86 @@
+# The peers, each behind one interface. A peer that is not installed gives NULL.
+# GPCV_PYTHON names a Python that has scikit-learn and BoTorch.
+
+bench_file <- function(name) system.file("bench", name, package = "gpcv", mustWork = TRUE)
+
+# Peers take numbers only: each factor becomes indicator columns.
+as_numbers <- function(data) {
+  factors <- Filter(is.factor, data)
+  full <- lapply(factors, function(f) stats::contrasts(f, nlevels(f) == 2))
+  x <- stats::model.matrix(y ~ ., data, if (length(full) > 0) full)[, -1, drop = FALSE]
+  cbind(x, y = data$y)
+}
+
+# Returns, for each table, list(seconds, numbers).
+run_python <- function(peer, job, kernel, folds, tables) {
+  files <- vapply(tables, function(table) tempfile(fileext = ".csv"), "")
+  Map(utils::write.csv, tables, files, row.names = FALSE)
+  status <- suppressWarnings(system2(
+    Sys.getenv("GPCV_PYTHON", "python3"), shQuote(c(bench_file("peers.py"), peer, job, kernel, folds, files)),
+    stdout = FALSE, stderr = FALSE
+  ))
+  if (status != 0) {
+    return(NULL)
+  }
+  lapply(paste0(files, ".out"), function(file) {
+    values <- scan(file, quiet = TRUE)
+    list(seconds = values[1], numbers = values[-1])
+  })
+}
+
+# Each fits x and y, and returns a function of new rows that gives cbind(mean, sd).
+r_peers <- list(
+  hetGP = function(x, y, kernel) {
+    model <- hetGP::mleHomGP(x, y, covtype = if (kernel == "rbf") "Gaussian" else "Matern5_2")
+    function(new) {
+      p <- stats::predict(model, new)
+      cbind(p$mean, sqrt(p$sd2 + p$nugs))
+    }
+  },
+  DiceKriging = function(x, y, kernel) {
+    model <- DiceKriging::km(
+      design = data.frame(x), response = y, covtype = if (kernel == "rbf") "gauss" else "matern5_2",
+      nugget.estim = TRUE, control = list(trace = FALSE)
+    )
+    function(new) {
+      # A new row that equals a training row would be given that row's response.
+      p <- stats::predict(model, data.frame(new + 1e-9), "UK", checkNames = FALSE, light.return = TRUE)
+      cbind(p$mean, p$sd)
+    }
+  }
+)
+
+run_r <- function(peer, job, kernel, folds, tables) {
+  if (!requireNamespace(peer, quietly = TRUE)) {
+    return(NULL)
+  }
+  lapply(tables, function(table) {
+    x <- apply(table[, -ncol(table), drop = FALSE], 2, function(v) (v - min(v)) / diff(range(v)))
+    y <- table[, ncol(table)]
+    predict_rows <- function(held) {
+      r_peers[[peer]](x[!held, , drop = FALSE], y[!held], kernel)(x[held, , drop = FALSE])
+    }
+    set.seed(1)
+    seconds <- system.time(if (job == "refit") {
+      out <- matrix(0, length(y), 2)
+      fold <- rep_len(seq_len(folds), length(y))
+      for (f in seq_len(folds)) out[fold == f, ] <- predict_rows(fold == f)
+    } else {
+      out <- predict_rows(seq_along(y) > folds)
+    })[["elapsed"]]
+    list(seconds = seconds, numbers = c(out))
+  })
+}
+
+run_peer <- function(peer, ...) (if (peer %in% names(r_peers)) run_r else run_python)(peer, ...)
+
+# CRPS and coverage of means followed by standard deviations.
+score_numbers <- function(y, numbers) {
+  moments <- matrix(numbers, ncol = 2)
+  scores(as_cv_results(y, moments[, 1], pmax(moments[, 2], 1e-12)))
+}
+
+scores <- function(cv) {
+  metrics <- cv_metrics(cv)
+  stats::setNames(metrics$estimate, metrics$metric)[c("rmse", "crps", "nlpd", "coverage95")]
+}
