@@ -48,7 +48,7 @@ bool Gp::factorise(bool slopes) {
 
 bool Gp::try_condition(const Hyper& hyper, bool slopes) {
   hyper_ = hyper;
-  inverted_ = false;
+  conditioned_ = inverted_ = false;
   if (!factorise(slopes)) return false;
   const int p = trend_.size();
   Matrix columns(data_.rows(), p + 1);
@@ -65,7 +65,15 @@ bool Gp::try_condition(const Hyper& hyper, bool slopes) {
     white_ -= product(directions_, trend_fit_);
     residual_ -= product(trend_.training(), product(trend_map_, trend_fit_));
   }
-  return std::isfinite(white_.squaredNorm());
+  conditioned_ = std::isfinite(white_.squaredNorm());
+  return conditioned_;
+}
+
+bool Gp::is_at(const Hyper& hyper) const {
+  const auto near = [](double a, double b) { return std::abs(a - b) <= 1e-13 * a; };
+  return conditioned_ && hyper.kernel == hyper_.kernel && hyper.lengthscale == hyper_.lengthscale &&
+         hyper.mean == hyper_.mean && hyper.alpha == hyper_.alpha &&
+         near(hyper.outputscale, hyper_.outputscale) && near(hyper.noise, hyper_.noise);
 }
 
 void Gp::condition(const Hyper& hyper, bool slopes) {

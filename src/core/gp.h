@@ -19,6 +19,9 @@ class Gp {
   bool try_condition(const Hyper& hyper, bool slopes);
   void condition(const Hyper& hyper, bool slopes);  // throws FitError instead
 
+  // Whether the last conditioning succeeded and was, but for rounding, at these values.
+  bool is_at(const Hyper& hyper) const;
+
   // Multiplies the output scale and an inferred noise by `factor`, which changes no factor.
   void rescale(double factor);
 
@@ -69,6 +72,7 @@ class Gp {
   Vector cap_, nugget_, noise_share_, residual_, white_, trend_fit_;
   Matrix directions_, trend_map_;
   Inverse inverse_;
+  bool conditioned_ = false;
   bool inverted_ = false;
 };
 

@@ -3,36 +3,44 @@
 #include <cmath>
 
 #include "posterior.h"
-#include "random.h"
-#include "knob.h"
+#include "search.h"
 
 namespace gpcv {
 
 Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   const Scaling scaling(data, spec);
   Fit fit = scaling.empty_fit();
-  std::vector<Parameters> ps;
-  for (Kernel k : spec.kernels) ps.emplace_back(scaling, spec, k);
-  Gp gp(context, scaling.data(), ps[0].hyper(ps[0].start));
-  Minimum best{{}, INFINITY, false};
-  int chosen = 0;
-  std::vector<Posterior> posts;
-  for (auto& p : ps) posts.emplace_back(gp, p, spec.objective);
-  for (int k = 0; k < length(ps); ++k) {
-    Random random(1, 1);
-    for (int r = 0; r <= knob("RESTARTS", 0); ++r) {
-      Vector start = k > 0 && knob("WARM", 0) ? best.x : ps[k].start;
-      if (r > 0) { start = ps[k].start; for (int j = 0; j < length(start); ++j) start[j] += 1.2 * random.normal(); start[length(start) - 1] -= 8 * random.uniform(); }
-      const Minimum m = minimise(posts[k], start, {spec.max_iterations, spec.tolerance, knob("RACE", 0) ? best.value : INFINITY});
-      if (m.value < best.value) { best = m; chosen = k; }
-    }
-    fit.evaluations += posts[k].evaluations();
+  const Parameters first(scaling, spec, spec.kernels.at(0));
+  Hyper hyper = first.hyper(first.start);
+  Gp gp(context, scaling.data(), hyper);
+  const int trend = gp.trend().size() + first.trend().size();
+  fit.parameters = first.size() + gp.trend().size();
+  if (fit.parameters == 0 && spec.kernels.size() == 1) {
+    fit.draws = {scaling.to_data_units(hyper)};
+    return fit;
   }
-  if (!std::isfinite(best.value)) throw FitError("no");
-  posts[chosen].value_at(best.x);
-  Hyper hyper = posts[chosen].hyper_at(best.x);
-  if (spec.prior != Prior::botorch && ps[chosen].size() > 0) posts[chosen].add_allowance(hyper);
-  fit.draws = {scaling.to_data_units(hyper)};
+  if (first.size() > 0 && data.rows() <= std::max(trend, 1)) {
+    throw FitError(trend > 1 ? "the linear trend has as many terms as there are rows"
+                             : "one row is too few to estimate hyperparameters");
+  }
+
+  Minimum best{{}, INFINITY, false};
+  Kernel chosen = hyper.kernel;
+  for (const Kernel kernel : spec.kernels) {
+    const Found found = search_mode(gp, Parameters(scaling, spec, kernel), spec, best.value);
+    fit.evaluations += found.evaluations;
+    if (found.best.value < best.value - 1e-9) {  // the first wins a tie
+      best = found.best;
+      chosen = kernel;
+    }
+  }
+  if (!std::isfinite(best.value)) {
+    throw FitError("the likelihood cannot be computed; check the fixed values and the known noise");
+  }
+
+  const Parameters parameters(scaling, spec, chosen);
+  Posterior posterior(gp, parameters, spec.objective);
+  fit.draws = {scaling.to_data_units(posterior.result(best.x, spec.prior != Prior::botorch))};
   fit.converged = best.converged;
   fit.log_posterior = -best.value + scaling.log_jacobian(spec.objective == Objective::marginal ? gp.freedom() : data.rows());
   return fit;

@@ -1,4 +1,4 @@
-// The search for the posterior mode: starting points, kernels and second attempts.
+// A fit at the posterior mode, with the best of the candidate kernels.
 #pragma once
 
 #include "spec.h"

@@ -1,10 +1,15 @@
 #include "optimiser.h"
 
 #include <cmath>
-#include "knob.h"
 
 namespace gpcv {
 namespace {
+
+constexpr double kFirstRadius = 2;
+constexpr double kMostRadius = 3;
+
+// While steps gain more than this, the problem's own curvature is better than BFGS updates.
+constexpr double kFallForCurvature = 1;
 
 struct Point {
   Vector x;
@@ -67,44 +72,57 @@ void update(Matrix& hessian, const Vector& step, Vector change) {
   const double before = step.dot(expected);
   const double seen = step.dot(change);
   if (!(before > 0)) return;
-  const double keep = knob("POW", 0.2);
-  if (seen < keep * before) {
-    const double share = (1 - keep) * before / (before - seen);
+  constexpr double kKeep = 0.2;
+  if (seen < kKeep * before) {
+    const double share = (1 - kKeep) * before / (before - seen);
     change = share * change + (1 - share) * expected;
   }
   hessian += product(change / step.dot(change), change.transpose()) -
              product(expected / before, expected.transpose());
 }
 
+Point evaluate(Minimisable& problem, const Vector& x) {
+  Point point{x.cwiseMax(problem.lower()).cwiseMin(problem.upper()), 0, {}};
+  point.value = problem.value(point.x);
+  return point;
+}
+
+// Falling too slowly to catch the rival, or heading for the known minimum.
+bool is_hopeless(const Point& at, double pace, const Stopping& stopping) {
+  if (at.value <= stopping.rival) return false;
+  return at.value - 5 * pace - 3 > stopping.rival ||
+         (stopping.known.size() > 0 && (at.x - stopping.known).cwiseAbs().maxCoeff() < 0.5);
+}
+
 }  // namespace
 
-Minimum minimise(Minimisable& problem, Vector start, const Stopping& stopping) {
-  Point at{start.cwiseMax(problem.lower()).cwiseMin(problem.upper()), 0, {}};
-  at.value = problem.value(at.x);
-  if (!std::isfinite(at.value) || start.size() == 0) return {at.x, at.value, std::isfinite(at.value)};
+Minimum minimise(Minimisable& problem, const Vector& start, const Stopping& stopping) {
+  Point at = evaluate(problem, start);
+  if (!std::isfinite(at.value) || start.size() == 0) return {at.x, at.value, true};
   at.gradient = problem.gradient();
   Matrix hessian = problem.curvature();
-  double radius = knob("R0", 1);
-  const double max_radius = knob("RMAX", 2), refresh = knob("REFRESH", 1), both = knob("BOTH", 0);
+  double radius = kFirstRadius;
   for (int iteration = 0; iteration < stopping.max_iterations; ++iteration) {
     const Vector step = trusted_step(problem, at, hessian, radius);
     const double promise = promised_fall(at, hessian, step);
     const double longest = step.cwiseAbs().maxCoeff();
-    Point next{(at.x + step).cwiseMax(problem.lower()).cwiseMin(problem.upper()), 0, {}};
-    next.value = problem.value(next.x);
+    Point next = evaluate(problem, at.x + step);
     const double fall = at.value - next.value;
-    if (promise < stopping.tolerance) {
+    if (!(promise >= stopping.tolerance)) {
       return fall > 0 ? Minimum{next.x, next.value, true} : Minimum{at.x, at.value, true};
     }
     if (!(fall > 0)) {
       radius = longest / 3;
       continue;
     }
-    if (next.value - knob("REACH", 5) * std::max(fall, promise) - knob("SLACK", 3) > stopping.rival) return {next.x, next.value, false};
-    if (fall > promise / 2) radius = std::min(max_radius, std::max(radius, 2 * longest));
+    if (is_hopeless(next, std::max(fall, promise), stopping)) return {next.x, next.value, true};
+    if (fall > promise / 2) radius = std::min(kMostRadius, std::max(radius, 2 * longest));
     next.gradient = problem.gradient();
-    if (fall > refresh) hessian = problem.curvature();
-    if (fall <= refresh || fall < both) update(hessian, next.x - at.x, next.gradient - at.gradient);
+    if (fall > kFallForCurvature) {
+      hessian = problem.curvature();
+    } else {
+      update(hessian, next.x - at.x, next.gradient - at.gradient);
+    }
     at = std::move(next);
   }
   return {at.x, at.value, false};

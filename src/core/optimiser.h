@@ -24,6 +24,7 @@ struct Stopping {
   int max_iterations;
   double tolerance;  // on the fall in value that the next step promises
   double rival;      // give up once this value is out of reach
+  Vector known;      // or once this close to a minimum that is known already; may be empty
 };
 
 struct Minimum {
@@ -32,6 +33,6 @@ struct Minimum {
   bool converged;
 };
 
-Minimum minimise(Minimisable& problem, Vector start, const Stopping& stopping);
+Minimum minimise(Minimisable& problem, const Vector& start, const Stopping& stopping);
 
 }  // namespace gpcv

@@ -1,7 +1,6 @@
 #include "parameters.h"
 
 #include <cmath>
-#include "knob.h"
 
 namespace gpcv {
 namespace {
@@ -35,10 +34,9 @@ Parameters::Parameters(const Scaling& scaling, const Spec& spec, Kernel kernel)
   base_.trend_estimated = estimates_mean(spec) && !botorch;
 
   // A log-normal density on the natural scale peaks where a normal one with mean mu - sd^2 does.
-  const Belief noise = botorch ? Belief{-5, 1, 1e-4, 1e100, std::exp(-5)}
-                               : Belief{knob("NM", -4), knob("NS", 3), knob("NLO", 1e-10), 10, knob("N0", 0.1)};
+  const Belief noise = botorch ? Belief{-5, 1, 1e-4, 1e100, std::exp(-5)} : Belief{-3, 4, 1e-10, 10, 0.1};
   add_lengthscales(scaling, spec);
-  place_.push_back(given.outputscale || botorch ? -1 : add({knob("SM", 0), knob("SS", 3), 1e-4, knob("SHI", 1e6), 1}));
+  place_.push_back(given.outputscale || botorch ? -1 : add({2, 3, 1e-4, 1e6, 1}));
   place_.push_back(given.noise || data.known_noise() ? -1 : add(noise));
   place_.push_back(given.alpha || kernel != Kernel::rq ? -1 : add({0.5, 1.5, 0.01, 1e4, 2}));
   for (int j = 0; j < trend_.size(); ++j) add({0, INFINITY, 0, INFINITY, 1});
@@ -63,16 +61,22 @@ void Parameters::add_lengthscales(const Scaling& scaling, const Spec& spec) {
     if (scaling.varies(j)) varying.push_back(j);
   }
   if (spec.given.lengthscale || varying.empty()) return;
-  const double d = length(varying);
-  const double typical = std::sqrt(2) + std::log(d) / 2;
+  varying_ = length(varying);
+  const double typical = std::sqrt(2) + std::log(varying_) / 2;
   const Belief belief =
       spec.prior == Prior::botorch
           ? Belief{typical - 3, std::sqrt(3), 0.025, 1e100, std::exp(typical - 3)}
-          : Belief{knob("LM", 1.414) + knob("LD", .5) * std::log(d), knob("LS", 1.732), std::min(0.025, 0.5 / data.rows()), 1e4, std::sqrt(d) * knob("L0", .5)};
+          : Belief{typical, std::sqrt(3), std::min(0.025, 0.5 / data.rows()), 1e4, std::sqrt(varying_) * 0.25};
   for (const int j : varying) place_[j] = spec.ard || size() == 0 ? add(belief) : 0;
-  if (spec.prior != Prior::standard) return;
-  const double own = std::pow(knob("LS", 1.732), 2), shared = std::pow(knob("LC", 0), 2);
-  precision.array() -= shared / (own * (own + size() * shared));
+  lengthscales_ = size();
+}
+
+Vector Parameters::wiggly_start(int rows) const {
+  Vector theta = start;
+  const double spacing = std::log(1.5) - std::log(rows) / varying_;
+  theta.head(lengthscales_).setConstant(std::min(start[0] - std::log(2), spacing));
+  if (at(kNoiseSlot) >= 0) theta[at(kNoiseSlot)] = -7;
+  return theta.cwiseMax(lower);
 }
 
 Hyper Parameters::hyper(const Vector& theta) const {

@@ -15,6 +15,10 @@ class Parameters {
   int size() const { return length(start); }
   Hyper hyper(const Vector& theta) const;
 
+  // A second start: length-scales near the spacing of the rows, and little noise.
+  Vector wiggly_start(int rows) const;
+  int lengthscales() const { return lengthscales_; }  // they lead the vector
+
   // Where a slot (model.h) is in the vector, or -1 if it is not estimated.
   int lengthscale_at(int input) const { return place_[input]; }
   int at(Slot slot) const { return place_[length(place_) - kSlots + slot]; }
@@ -41,6 +45,8 @@ class Parameters {
   Hyper base_;  // the values that are not estimated
   Trend trend_;
   Rows place_;
+  int lengthscales_ = 0;
+  int varying_ = 0;  // inputs whose length-scale is estimated
 };
 
 }  // namespace gpcv

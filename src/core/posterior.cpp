@@ -2,9 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include "knob.h"
 
 namespace gpcv {
+namespace {
+
+// The first-order term counts once for the mean moving with the hyperparameters and once for the
+// plug-in variance being biased low by as much (Kackar and Harville). The third is empirical.
+constexpr double kSensitivityWeight = 3;
+
+}  // namespace
 
 double Posterior::current_value() {
   const double value = -log_objective(gp_, objective_) - parameters_.log_prior(theta_);
@@ -54,6 +60,8 @@ double Posterior::best_log_rescale() const {
 
 Vector Posterior::gradient() {
   const Gradient slope = objective_gradient(gp_, objective_);
+  const Gp::Inverse& q = gp_.inverse();
+  residuals_ = (q.diagonal.array() > 0).select(q.weights.cwiseQuotient(q.diagonal.cwiseSqrt()), 0);
   const Trend& trend = parameters_.trend();
   Vector out = cross(parameters_.jacobian(gp_.hyper()), slope.hyper);
   if (trend.size() > 0) out.tail(trend.size()) = cross(trend.training(), slope.mean);
@@ -75,24 +83,19 @@ Matrix Posterior::curvature() {
   return out;
 }
 
-Hyper Posterior::hyper_at(const Vector& theta) {
-  if (theta_.size() != theta.size() || theta_ != theta || evaluations_ == 0) {
-    theta_ = theta;
-    gp_.condition(parameters_.hyper(theta), theta.size() > 0);
-  }
-  Hyper out = gp_.hyper();
-  out.mean = gp_.fitted_mean();
-  return out;
-}
-
-void Posterior::add_allowance(Hyper& hyper) {
-  const Matrix jacobian = parameters_.jacobian(hyper);
+Hyper Posterior::result(const Vector& theta, bool allowance) {
   const int p = parameters_.size();
+  Hyper hyper = parameters_.hyper(theta);
+  if (!gp_.is_at(hyper)) gp_.condition(hyper, p > 0);
+  hyper.mean = gp_.fitted_mean();
+  if (!allowance || p == 0) return hyper;
   const Matrix covariance = solve_positive(curvature(), Matrix::Identity(p, p));
-  if (!covariance.allFinite()) return;
-  hyper.covariance = product(jacobian, product(covariance, jacobian.transpose())) * knob("JM", 1);
-  const double used = p - covariance.cwiseProduct(parameters_.precision).sum();
-  hyper.inflation = 1 + knob("INF", 0) * used / gp_.freedom();
+  if (!covariance.allFinite()) return hyper;
+  const Matrix jacobian = parameters_.jacobian(hyper);
+  const double determined = p - covariance.cwiseProduct(parameters_.precision).sum();
+  hyper.covariance = kSensitivityWeight * product(jacobian, product(covariance, jacobian.transpose()));
+  hyper.inflation = 1 + 2 * determined / gp_.freedom();
+  return hyper;
 }
 
 }  // namespace gpcv

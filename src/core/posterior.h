@@ -20,11 +20,12 @@ class Posterior : public Minimisable {
   const Vector& lower() const override { return parameters_.lower; }
   const Vector& upper() const override { return parameters_.upper; }
 
-  // The hyperparameters at theta, with the fitted trend.
-  Hyper hyper_at(const Vector& theta);
+  // The hyperparameters at theta, with the fitted trend and, if asked, the allowance for having
+  // estimated them (predict.h).
+  Hyper result(const Vector& theta, bool allowance);
 
-  // Adds the allowance for estimation (predict.h) to the result of the last hyper_at().
-  void add_allowance(Hyper& hyper);
+  // Standardised leave-one-out residuals at the last gradient().
+  const Vector& last_residuals() const { return residuals_; }
 
   int evaluations() const { return evaluations_; }
 
@@ -35,7 +36,7 @@ class Posterior : public Minimisable {
   Gp& gp_;
   const Parameters& parameters_;
   Objective objective_;
-  Vector theta_;
+  Vector theta_, residuals_;
   int evaluations_ = 0;
 };
 
