@@ -14,8 +14,9 @@
 #' | `no_skill` | RMSE is not 5% below that of the training mean | Not a test |
 #'
 #' The tests draw responses from the fitted model and repeat the whole cross-validation, until the
-#' answer is clear. Where that could take more than about half a minute, and for other packages'
-#' models, they use independent z with widened limits. For [as_cv_results()] they use independent
+#' answer is clear. They use independent z with widened limits instead where that could take more
+#' than about half a minute, for a refit with over 20 rows for each hyperparameter, and for other
+#' packages' models. For [as_cv_results()] they use independent
 #' z. With repeats, they read the first.
 #'
 #' A refit on few rows is somewhat over-confident even when the model is right. That is not a
@@ -118,7 +119,7 @@ finding_advice <- function(finding, cv) {
       paste0(units, "Run cv_suspects(), try a rougher kernel such as \"matern32\", and measure more where z is large. Until then, widen the intervals with cv_calibrate().")
     ),
     under_confident = c(
-      "The noise or the output scale is set too high, or the length-scales too short.",
+      "The noise or the output scale is set too high, or the response is smoother than the kernel assumes, as noise-free simulators often are.",
       paste0(units, "Read hyperparameters(fit). Wide intervals are safe, but they waste runs on exploring; cv_calibrate() narrows them.")
     ),
     biased = c(

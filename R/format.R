@@ -1,7 +1,7 @@
 # Numbers and lines for the console.
 
 number <- function(x, digits = 3) {
-  vapply(signif(x, digits), format, "", digits = digits, scientific = 2, USE.NAMES = FALSE)
+  vapply(signif(x, digits), format, "", digits = digits, scientific = 1, USE.NAMES = FALSE)
 }
 
 percent <- function(x) paste0(round(100 * x), "%")

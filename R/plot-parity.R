@@ -65,10 +65,15 @@ parity_layers <- function(table, n) {
     ),
     point_layers(table, at, n),
     ggplot2::geom_text(
-      aes(.data$observed, .data$predicted, label = paste0("  ", .data$.row, "  ")),
+      aes(
+        .data$observed, .data$predicted,
+        label = paste0("  ", .data$.row, "  "), hjust = as.double(.data$z < 0)
+      ),
       labelled[order(-abs(labelled$z)), ],
-      hjust = "inward", size = 3, check_overlap = TRUE
+      size = 3, check_overlap = TRUE
     ),
+    ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.08)),
+    ggplot2::scale_y_continuous(expand = ggplot2::expansion(0.08)),
     # Both axes span the same values, so that y = x is the diagonal.
     ggplot2::geom_blank(aes(.data$lower, .data$observed), table),
     ggplot2::geom_blank(aes(.data$upper, .data$observed), table)

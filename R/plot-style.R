@@ -17,12 +17,12 @@ plot_theme <- function(square = FALSE) {
     plot.caption = ggplot2::element_text(hjust = 0, colour = "grey30"),
     plot.caption.position = "plot", plot.title.position = "plot",
     legend.position = "bottom", legend.title = ggplot2::element_blank(),
-    aspect.ratio = if (square) 1
+    plot.margin = ggplot2::margin(6, 16, 6, 6), aspect.ratio = if (square) 1
   )
 }
 
 # Points shrink and fade as they grow in number.
-point_size <- function(n) max(0.45, min(2, 2 * (60 / n)^0.3))
+point_size <- function(n) max(0.6, min(2.3, 2.3 * (60 / n)^0.3))
 point_alpha <- function(n) max(0.3, min(1, (150 / n)^0.35))
 
 in_order <- function(labels) factor(labels, unique(labels))
@@ -42,17 +42,21 @@ diagonal_line <- function(panels = data.frame(all = TRUE)) {
   ggplot2::geom_abline(aes(slope = 1, intercept = 0), panels, linetype = "dashed", colour = guide_colour)
 }
 
-# A miss differs in shape as well as in colour.
+# A miss differs in shape as well as in colour. Among many points, the furthest keep full size.
 point_layers <- function(table, mapping, n) {
   miss <- table$miss %||% logical(nrow(table))
-  list(
-    ggplot2::geom_point(mapping, table[!miss, ], colour = blue, size = point_size(n), alpha = point_alpha(n)),
-    if (any(miss)) {
+  far <- abs(table$z) > z_limit(n, 0.5)
+  layer <- function(rows, colour, shape, n) {
+    if (any(rows)) {
       ggplot2::geom_point(
-        mapping, table[miss, ],
-        colour = vermilion, shape = 17, size = 1.15 * point_size(n), alpha = sqrt(point_alpha(n))
+        mapping, table[rows, ],
+        colour = colour, shape = shape, size = point_size(n), alpha = point_alpha(n)
       )
     }
+  }
+  list(
+    layer(!miss & !far, blue, 16, n), layer(!miss & far, blue, 16, min(n, 150)),
+    layer(miss & !far, vermilion, 17, n), layer(miss & far, vermilion, 17, min(n, 100))
   )
 }
 

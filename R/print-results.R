@@ -31,7 +31,7 @@ results_notes <- function(cv) {
   lost <- unique(unlist(lapply(seq_along(cv$series), function(s) {
     setdiff(which(!is.na(cv$series[[s]]$observed)), usable(cv, s))
   })))
-  stalled <- sum(!cv$fold_fits$converged) * !inherits(cv$model, "gpcv_saas")
+  stalled <- sum(cv$fold_fits$converged == FALSE) * !inherits(cv$model, "gpcv_saas")
   unstable <- sum(unlist(cv$pareto_k) > 0.7, na.rm = TRUE)
   c(
     cv$plan$about,
@@ -128,7 +128,6 @@ bars_verdict <- function(cv, s, exam, flattered) {
 
 bars_answer <- function(cv, exam, found) {
   rms <- exam$symptoms$rms
-  few <- exam$n < 20 * (length(cv$data$types) + 2)
   if (!cv$options$observation_noise) {
     "They leave out the noise, so measurements cannot test them."
   } else if (exam$n < least_tested_rows) {
@@ -137,7 +136,7 @@ bars_answer <- function(cv, exam, found) {
     paste0("No (", toString(found), ").")
   } else if (is_optimistic(cv)) {
     "The closed form cannot show that: use cross_validate(fit)."
-  } else if (rms >= 1.15 && is_refitted(cv) && few) {
+  } else if (rms >= 1.15 && is_refitted(cv) && has_few_rows(cv, exam$n)) {
     paste0("Widen them ", number(rms, 2), " times with cv_calibrate(): usual for so few rows.")
   } else if (rms >= 1.15) {
     paste0("They look ", number(rms, 2), " times too narrow, which may be chance.")

@@ -1,7 +1,7 @@
 # What z looks like when the model is right. A verdict compares the observed z with one of:
 #   "simulated"    responses drawn from the fit and cross-validated in the same way
 #   "independent"  independent standard normals, for predictions made elsewhere
-#   "widened"      the same with wider limits, where simulating would cost too much
+#   "widened"      the same with wider limits, where simulating would cost too much or change little
 
 most_simulated_seconds <- 25
 most_simulated_rows <- 2000
@@ -10,11 +10,14 @@ most_simulated_rows <- 2000
 fit_seconds <- function(model, s) {
   cost <- function(fit) {
     n <- nrow(fit$data$y)
-    evaluation <- 5e-6 + n^2 * (length(fit$data$types) + 6) * 2e-10 + n^3 / 3.5e10
-    if (inherits(fit, "gpcv_saas")) Inf else evaluation * (3 + 3 * length(fit$specs[[s]]$kernels))
+    evaluation <- 5e-6 + n^2 * (length(fit$data$types) + 6) * 3e-10 + n^3 / 3.5e10
+    if (inherits(fit, "gpcv_saas")) Inf else evaluation * 6 * length(fit$specs[[s]]$kernels)
   }
   sum(vapply(members(model), cost, 1))
 }
+
+# Only then does refitting change z by much.
+has_few_rows <- function(cv, n) n < 20 * (length(cv$data$types) + 2)
 
 # A refit of a model with nothing to estimate is the closed form.
 simulation_method <- function(cv) {
@@ -33,7 +36,8 @@ reference_kind <- function(cv, s, nsim) {
     size <- ncol(cv$series[[s]]$predictive$location)
     nrow(cv$data$y) * size^(1 / 3) <= most_simulated_rows
   } else {
-    fit_seconds(cv$model, s) * sum(cv$plan$round == 1) * nsim <= most_simulated_seconds
+    seconds <- fit_seconds(cv$model, s) * sum(cv$plan$round == 1) * nsim
+    has_few_rows(cv, nrow(cv$data$y)) && seconds <= most_simulated_seconds
   }
   if (affordable) "simulated" else "widened"
 }
@@ -88,7 +92,7 @@ monte_carlo <- function(observed, draw, alpha, nsim, batch_size) {
     tick(nrow(scores))
     above <- colSums(scores >= rep(observed, each = nrow(scores)), na.rm = TRUE)
     lead <- (observed - colMeans(scores, na.rm = TRUE)) / apply(scores, 2, stats::sd, na.rm = TRUE)
-    if (all(above > max(allowed, 0) | (above == 0 & nrow(scores) >= 40 & lead > 7), na.rm = TRUE)) break
+    if (all(above > max(allowed, 0) | (above == 0 & nrow(scores) >= 30 & lead > 4.5), na.rm = TRUE)) break
   }
   # With too few simulations to reach so far into the tail, a t tail stands in.
   found <- if (allowed >= 0) above <= allowed else above == 0 & lead > stats::qt(1 - alpha, 10)

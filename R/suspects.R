@@ -9,6 +9,9 @@
 #' fit of every other fold. Mixtures, and models with more than a few hundred rows, keep their
 #' hyperparameters and use closed-form z. Other models use their held-out z.
 #'
+#' A deterministic simulator would give the same value again: there, a named row marks where the
+#' function is hardest to predict, and where more runs would help.
+#'
 #' @inheritParams cv_diagnose
 #' @return A data frame, often with no rows: `.row`, `.output`, `.observed`, and the `.pred`, `.sd`
 #'   and `.z` of that row when it is predicted from the rows not yet named.
@@ -117,7 +120,8 @@ suspect_by_refit <- function(cv, s, dropped, alpha, nsim, seed) {
     responses <- simulate_responses(model, s, count, seed, batch + 100L * length(dropped) + 10000L * (s - 1L))
     matrix(largest_gain(model, s, responses)$score)
   }
-  if (monte_carlo(best$score, draw, alpha, nsim, 20)) {
+  # Simulating from a fit that lacks its worst row is a little liberal, so the level is stricter.
+  if (monte_carlo(best$score, draw, 0.7 * alpha, nsim, 20)) {
     moments <- held_out(model, new_plan(list(best$row), NULL, NULL), "refit", s)$moments[[1]]
     predictive <- new_predictive(moments$mean, moments$variance, is_log(model))
     list(row = best$row, observed = model$data$y[best$row, s], predictive = predictive)

@@ -35,8 +35,9 @@ A fault must also be large enough to matter.
 
 
 The tests draw responses from the fitted model and repeat the whole cross-validation, until the
-answer is clear. Where that could take more than about half a minute, and for other packages'
-models, they use independent z with widened limits. For \code{\link[=as_cv_results]{as_cv_results()}} they use independent
+answer is clear. They use independent z with widened limits instead where that could take more
+than about half a minute, for a refit with over 20 rows for each hyperparameter, and for other
+packages' models. For \code{\link[=as_cv_results]{as_cv_results()}} they use independent
 z. With repeats, they read the first.
 
 A refit on few rows is somewhat over-confident even when the model is right. That is not a

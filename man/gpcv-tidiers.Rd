@@ -10,17 +10,17 @@
 \alias{augment.gpcv_cv_results}
 \title{Tidy tables of models and results}
 \usage{
-tidy.gpcv_model(x, ...)
+\method{tidy}{gpcv_model}(x, ...)
 
-tidy.gpcv_cv_results(x, ...)
+\method{tidy}{gpcv_cv_results}(x, ...)
 
-glance.gpcv_model(x, ...)
+\method{glance}{gpcv_model}(x, ...)
 
-glance.gpcv_cv_results(x, ...)
+\method{glance}{gpcv_cv_results}(x, ...)
 
-augment.gpcv_model(x, data = NULL, newdata = NULL, ...)
+\method{augment}{gpcv_model}(x, data = NULL, newdata = NULL, ...)
 
-augment.gpcv_cv_results(x, data = NULL, ...)
+\method{augment}{gpcv_cv_results}(x, data = NULL, ...)
 }
 \arguments{
 \item{x}{A model or a \link{cv_results} object.}

@@ -12,7 +12,7 @@
 \usage{
 plot_calibration(cv)
 
-autoplot.gpcv_cv_results(object, ...)
+\method{autoplot}{gpcv_cv_results}(object, ...)
 
 \method{plot}{gpcv_cv_results}(x, ...)
 

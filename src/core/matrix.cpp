@@ -30,9 +30,9 @@ double standard_deviation(const Vector& values) {
   return std::sqrt((values.array() - values.mean()).square().sum() / (length(values) - 1));
 }
 
-Matrix product(const Matrix& a, const Matrix& b) { return a * b; }
+Matrix product(const MatrixRef& a, const MatrixRef& b) { return a * b; }
 
-Matrix cross(const Matrix& a, const Matrix& b) { return a.transpose() * b; }
+Matrix cross(const MatrixRef& a, const MatrixRef& b) { return a.transpose() * b; }
 
 Matrix lower_root(const Matrix& a) {
   const Eigen::LLT<Matrix> llt(a);
@@ -40,7 +40,7 @@ Matrix lower_root(const Matrix& a) {
   return llt.matrixL();
 }
 
-Matrix solve_positive(const Matrix& a, const Matrix& b) {
+Matrix solve_positive(const MatrixRef& a, const MatrixRef& b) {
   const Eigen::LLT<Matrix> llt(a);
   if (llt.info() != Eigen::Success) return Matrix::Constant(b.rows(), b.cols(), NAN);
   if (b.cols() == 1) return llt.solve(b.col(0));

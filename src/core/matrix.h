@@ -9,6 +9,7 @@ namespace gpcv {
 
 using Matrix = Eigen::MatrixXd;
 using Vector = Eigen::VectorXd;
+using MatrixRef = Eigen::Ref<const Matrix>;  // takes vectors and blocks without a copy
 using Rows = std::vector<int>;
 
 constexpr double kLogTwoPi = 1.8378770664093453;
@@ -37,11 +38,11 @@ Vector ranks(const Vector& values);
 double standard_deviation(const Vector& values);
 
 // a b and a' b. One compiled copy of Eigen's product keeps the build short.
-Matrix product(const Matrix& a, const Matrix& b);
-Matrix cross(const Matrix& a, const Matrix& b);
+Matrix product(const MatrixRef& a, const MatrixRef& b);
+Matrix cross(const MatrixRef& a, const MatrixRef& b);
 
 // Lower Cholesky factor, and a^-1 b, for a small positive definite a. Both give NaN otherwise.
 Matrix lower_root(const Matrix& a);
-Matrix solve_positive(const Matrix& a, const Matrix& b);
+Matrix solve_positive(const MatrixRef& a, const MatrixRef& b);
 
 }  // namespace gpcv

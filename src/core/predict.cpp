@@ -90,7 +90,7 @@ Matrix correlated(const Gp& gp, const Cholesky& cholesky, const Matrix& standard
 }  // namespace
 
 Moments predict(const Context& context, const Data& data, const std::vector<Hyper>& members,
-                const Eigen::Ref<const Matrix>& x) {
+                const MatrixRef& x) {
   constexpr int kBlock = simd::kTileRows;
   const int rows = static_cast<int>(x.rows());
   Moments out{Matrix(rows, length(members)), Matrix(rows, length(members))};

@@ -18,7 +18,7 @@ constexpr double kVarianceFloor = 1e-16;
 // the gradient of the mean, is for the mean moving with them. `inflation` multiplies the variance
 // of a new measurement, for the degrees of freedom that estimating them has used.
 Moments predict(const Context& context, const Data& data, const std::vector<Hyper>& members,
-                const Eigen::Ref<const Matrix>& x);
+                const MatrixRef& x);
 
 // Draws of the responses from the prior with noise: n x count.
 Matrix simulate(const Context& context, const Data& data, const Hyper& hyper,
