@@ -85,6 +85,11 @@ take_seed <- function(seed) {
   check_count(seed, -.Machine$integer.max, .Machine$integer.max, "seed")
 }
 
+# The same numbers whichever generator the session or a worker has chosen.
+with_own_seed <- function(seed, code) {
+  withr::with_seed(seed, code, "Mersenne-Twister", "Inversion", "Rejection")
+}
+
 max_rows <- 20000
 
 check_row_limit <- function(n) {

@@ -96,9 +96,10 @@ fold_fits <- function(refits, plan, data) {
   records <- lapply(unlist(refits, recursive = FALSE), `[[`, "record")
   column <- function(name) unlist(lapply(records, `[[`, name), use.names = FALSE)
   folds <- length(plan$test)
+  fitted <- lapply(unlist(refits, recursive = FALSE), function(r) seq_len(folds) %in% r$hyper_fold)
   new_table(list(
     member = rep(seq_along(refits), each = folds * length(names)), output = rep(names, each = folds),
-    .fold = plan$label, .repeat = plan$round, converged = column("converged"),
+    .fold = plan$label, .repeat = plan$round, converged = replace(column("converged"), !unlist(fitted), NA),
     log_posterior = column("log_posterior"), evaluations = column("evaluations")
   ))
 }

@@ -62,7 +62,7 @@ encode_inputs <- function(columns, types) {
 }
 
 check_not_an_id <- function(codes, type, name, formula) {
-  if (type$kind != "factor" || length(type$levels) < 2 || length(type$levels) < sum(!is.na(codes))) {
+  if (type$kind != "factor" || length(type$levels) < max(3, sum(!is.na(codes)))) {
     return(invisible())
   }
   fix <- "Leave the column out."
@@ -180,7 +180,7 @@ check_responses <- function(data, log) {
 check_spread <- function(y, name) {
   if (length(y) < 2) fail(paste0(ticked(name), " has one usable row, and a model needs at least two."))
   spread <- max(y) - min(y)
-  if (spread <= 4 * .Machine$double.eps * abs(y[1])) {
+  if (spread <= 16 * .Machine$double.eps * abs(y[1])) {
     fail(paste0("The response ", ticked(name), " is constant (", format(y[1]), "), so there is nothing to model."))
   }
   if (spread < smallest_spread) {

@@ -94,7 +94,7 @@ finding_evidence <- function(finding, cv, exam) {
 }
 
 uneven_evidence <- function(symptoms, data) {
-  name <- names(data$types)[symptoms$input]
+  name <- c(names(data$types), NA)[symptoms$input]
   type <- if (!is.na(name)) data$types[[name]]
   subject <- if (is.na(name)) "the prediction" else ticked(name)
   part <- function(code) {

@@ -58,7 +58,7 @@ cheap_limits <- function(cv, n) {
   }
   limits <- limits * c(1.3, 1.4, 1.1, 1.4, 1.3)
   if (is_refitted(cv)) {
-    excess <- (length(cv$data$types) + 2) / n
+    excess <- parameter_count(cv) / n
     limits[["over_confident"]] <- limits[["over_confident"]] + excess * sqrt(2 * n)
     limits[["heavy_tails"]] <- limits[["heavy_tails"]] + 2 * min(excess, 0.5)
   }

@@ -4,7 +4,7 @@ km_learner <- function(model) {
   need_package("DiceKriging", "Cross-validating a `km`")
   noise <- if (model@noise.flag) model@noise.var
   inputs <- list(x = model@X, y = c(model@y), noise = noise, settings = km_settings(model))
-  new_learner(data_from_arrays(inputs$x, inputs$y, noise), km_fold, inputs)
+  new_learner(data_from_arrays(inputs$x, inputs$y, noise), "km", inputs)
 }
 
 # What the user chose carries over. What km() derived from all the rows does not.

@@ -16,7 +16,7 @@ hetgp_learner <- function(model) {
       settings = c(settings[names(settings) != "trace"], trace = -1, used["method"][!is.null(used$method)])
     ))
   )
-  new_learner(data_from_arrays(inputs$x, inputs$y, NULL), hetgp_fold, inputs)
+  new_learner(data_from_arrays(inputs$x, inputs$y, NULL), "hetGP", inputs)
 }
 
 hetgp_fold <- function(inputs, train, test) {

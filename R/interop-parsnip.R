@@ -6,33 +6,41 @@
 #'
 #' @param mode Only `"regression"`.
 #' @param engine Only `"gpcv"`.
-#' @param kernel,ard As in [gp_fit()], whose defaults apply when they are `NULL`.
+#' @param kernel As in [gp_fit()], whose default applies when it is `NULL`. It can be tuned.
 #' @param object A `gp_reg()` specification.
 #' @param parameters A one-row data frame or list of new arguments.
 #' @param fresh Replace all the arguments, rather than those given?
 #' @param ... Engine arguments to change.
-#' @return A parsnip model specification.
+#' @param values The kernels to tune over.
+#' @return A parsnip model specification. `gp_kernel()` is the dials parameter for `kernel`.
 #' @examplesIf rlang::is_installed("parsnip")
 #' fit <- parsnip::fit(gp_reg(kernel = "matern52"), mpg ~ wt + hp, mtcars)
 #' predict(fit, mtcars[1:3, ], type = "pred_int")
 #' @export
-gp_reg <- function(mode = "regression", engine = "gpcv", kernel = NULL, ard = NULL) {
+gp_reg <- function(mode = "regression", engine = "gpcv", kernel = NULL) {
   need_package("parsnip", "gp_reg()")
   check_choice(mode, "regression")
   parsnip::new_model_spec(
     "gp_reg",
-    args = list(kernel = rlang::enquo(kernel), ard = rlang::enquo(ard)),
+    args = list(kernel = rlang::enquo(kernel)),
     eng_args = NULL, mode = mode, method = NULL, engine = check_choice(engine, "gpcv")
   )
 }
 
 #' @rdname gp_reg
 #' @export
-update.gp_reg <- function(object, parameters = NULL, kernel = NULL, ard = NULL, fresh = FALSE, ...) {
+update.gp_reg <- function(object, parameters = NULL, kernel = NULL, fresh = FALSE, ...) {
   parsnip::update_spec(
-    object, parameters, list(kernel = rlang::enquo(kernel), ard = rlang::enquo(ard)), fresh,
+    object, parameters, list(kernel = rlang::enquo(kernel)), fresh,
     cls = "gp_reg", ...
   )
+}
+
+#' @rdname gp_reg
+#' @export
+gp_kernel <- function(values = c("rbf", "matern52", "matern32", "matern12", "rq")) {
+  need_package("dials", "gp_kernel()")
+  dials::new_qual_param("character", values, label = c(kernel = "Kernel"))
 }
 
 register_parsnip_model <- function() {
@@ -44,10 +52,11 @@ register_parsnip_model <- function() {
   parsnip::set_model_mode("gp_reg", "regression")
   set(parsnip::set_model_engine, mode = "regression")
   set(parsnip::set_dependency, pkg = "gpcv", mode = "regression")
-  for (name in c("kernel", "ard")) {
-    values <- list(pkg = "gpcv", fun = name)
-    set(parsnip::set_model_arg, parsnip = name, original = name, func = values, has_submodel = FALSE)
-  }
+  set(
+    parsnip::set_model_arg,
+    parsnip = "kernel", original = "kernel", func = list(pkg = "gpcv", fun = "gp_kernel"),
+    has_submodel = FALSE
+  )
   set(parsnip::set_fit, mode = "regression", value = list(
     interface = "data.frame", protect = c("x", "y"), func = c(pkg = "gpcv", fun = "gp_fit"),
     defaults = list()

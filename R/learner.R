@@ -31,23 +31,33 @@ cv_learner <- function(formula, data, fit, predict) {
   hidden <- intersect(all.vars(formula[[2]]), names(frame))
   problem <- read_data(formula, frame, rlang::quo(NULL))
   hidden <- setdiff(hidden, unlist(lapply(problem$terms, all.vars)))
-  new_learner(problem, frame_fold, list(frame = frame, hidden = hidden, fit = fit, predict = predict))
+  new_learner(problem, "frame", list(frame = frame, hidden = hidden, fit = fit, predict = predict))
 }
 
-# `fold(inputs, train, test)` takes row numbers of the user's data, and returns the held-out `mean`
-# and `variance`: vectors, or a column for each member of a mixture.
-new_learner <- function(data, fold, inputs, log = FALSE) {
+new_learner <- function(data, kind, inputs, log = FALSE) {
   if (ncol(data$y) != 1) {
     fail("A plugged-in model has one output.", "Cross-validate each output in turn.")
   }
   settings <- list(outcome_transform = if (log) "log" else "none")
-  new_object(list(data = data, fold = fold, inputs = inputs, settings = settings), "gpcv_learner")
+  new_object(list(data = data, kind = kind, inputs = inputs, settings = settings), "gpcv_learner")
+}
+
+# Takes row numbers of the user's data, and returns the held-out `mean` and `variance`: vectors, or
+# a column for each member of a mixture.
+predict_fold <- function(learner, train, test) {
+  fold <- switch(learner$kind, frame = frame_fold, km = km_fold, hetGP = hetgp_fold, function_fold)
+  moments <- fold(learner$inputs, train, test)
+  if (!all(is.finite(moments$mean) & is.finite(moments$variance) & moments$variance > 0)) {
+    stop("a prediction is missing, or its sd is not positive")
+  }
+  moments
 }
 
 frame_fold <- function(inputs, train, test) {
   held <- inputs$frame[test, , drop = FALSE]
   for (name in inputs$hidden) held[[name]][] <- NA
-  out <- inputs$predict(inputs$fit(inputs$frame[train, , drop = FALSE]), held)
+  model <- inputs$fit(inputs$frame[train, , drop = FALSE])
+  out <- inputs$predict(model, held)
   sound <- is.list(out) && is.numeric(out[["mean"]]) && is.numeric(out[["sd"]]) &&
     length(out$mean) == length(test) && length(out$sd) %in% c(1, length(test))
   if (!sound) stop("`predict` must return a list with a `mean` and an `sd` for each row")
@@ -62,7 +72,7 @@ function_learner <- function(data, model, arguments) {
     noise = data$noise[position, 1], model = model, arguments = arguments
   )
   whole <- explain_errors(call_model(inputs, data$rows), "`model` failed")
-  new_learner(data, function_fold, inputs, is_log(whole))
+  new_learner(data, "function", inputs, is_log(whole))
 }
 
 call_model <- function(inputs, rows) {
@@ -80,7 +90,7 @@ check_learner_options <- function(model, method, options) {
   if (method != "refit") {
     fail("Only gpcv's own models have the closed form.", "Use hyperparameters = \"refit\".")
   }
-  own <- identical(model$fold, function_fold)
+  own <- model$kind == "function"
   if (!options$untransform || (!options$observation_noise && !own)) {
     fail(
       "A plugged-in model predicts measurements in the response's units.",
@@ -112,17 +122,10 @@ learner_folds <- function(model, plan, label = NULL) {
     tick(f - 1)
     train <- if (is.null(plan$train)) rows[-plan$test[[f]]] else rows[plan$train[[f]]]
     tryCatch(
-      check_fold(withr::with_seed(plan$seed[f], model$fold(model$inputs, train, rows[plan$test[[f]]]))),
-      error = function(e) list(failure = sub("[.\n]+$", "", paste0(conditionMessage(e), if (!nzchar(conditionMessage(e))) "an error")))
+      with_own_seed(plan$seed[f], predict_fold(model, train, rows[plan$test[[f]]])),
+      error = function(e) list(failure = paste("it stopped with", quoted(conditionMessage(e))))
     )
   })
-}
-
-check_fold <- function(moments) {
-  if (!all(is.finite(moments$mean) & is.finite(moments$variance) & moments$variance > 0)) {
-    stop("a prediction is missing, or its sd is not positive")
-  }
-  moments
 }
 
 #' @export

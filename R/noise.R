@@ -61,7 +61,8 @@ check_variances <- function(values, name) {
 add_noise <- function(moments, known, log) {
   noise <- moments$noise
   if (!is.null(known)) {
-    noise[] <- pmax(moments$floor, if (log) known * exp(-2 * moments$mean) else known)
+    if (log) known <- pmin(exp(log(known) - 2 * moments$mean), largest_value)
+    noise[] <- pmax(moments$floor, known)
   }
   list(mean = moments$mean, variance = moments$variance + noise, latent = moments$variance)
 }

@@ -5,8 +5,7 @@ autoplot.gpcv_cv_results <- function(object, ...) {
   cv <- check_results(object)
   shown <- if (is_conformal(cv)) uncalibrated(cv) else cv
   titles <- c(
-    "Prediction against measurement", "z against normal quantile", "Coverage against level",
-    "z against prediction"
+    "Predicted vs measured", "z vs normal quantile", "Coverage vs level", "z vs predicted"
   )
   titles <- paste0(rep(if (length(cv$series) > 1) paste0(series_names(cv$data), "\n") else "", each = 4), titles)
   in_panel <- function(table, i) {

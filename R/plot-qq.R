@@ -38,7 +38,7 @@ qq_band <- function(cv, s, p, level) {
   # Sorted uniforms are running sums of gamma gaps, so only the places that are used need drawing.
   places <- unique(c(1, round(1 + (n - 1) * pnorm(seq(-4, 4, length.out = 300))), n))
   shapes <- diff(c(0, places, n + 1))
-  gaps <- withr::with_seed(1, stats::rgamma(length(shapes) * band_simulations, shapes), "Mersenne-Twister", "Inversion")
+  gaps <- with_own_seed(1, stats::rgamma(length(shapes) * band_simulations, shapes))
   sums <- apply(matrix(gaps, length(shapes)), 2, function(g) cumsum(g)[-length(g)] / sum(g))
   band <- call_core(core_band, matrix(qnorm(sums), length(places)), seq_along(places), level)
   if (length(places) == n) band else apply(band, 2, function(side) stats::approx(places, side, seq_len(n))$y)

@@ -31,7 +31,7 @@ results_notes <- function(cv) {
   lost <- unique(unlist(lapply(seq_along(cv$series), function(s) {
     setdiff(which(!is.na(cv$series[[s]]$observed)), usable(cv, s))
   })))
-  stalled <- sum(cv$fold_fits$converged == FALSE) * !inherits(cv$model, "gpcv_saas")
+  stalled <- sum(cv$fold_fits$converged == FALSE, na.rm = TRUE) * !inherits(cv$model, "gpcv_saas")
   unstable <- sum(unlist(cv$pareto_k) > 0.7, na.rm = TRUE)
   c(
     cv$plan$about,
@@ -161,16 +161,16 @@ calibration_sentence <- function(cv, s) {
 row_verdict <- function(cv, exam, suspects) {
   p <- exam$points
   i <- which.max(abs(p$z))
-  worst <- paste0("row ", cv$data$rows[p$row[i]], " (z = ", number(p$z[i], 2), ")")
-  stands_out <- abs(p$z[i]) > quick_z_limit(cv, exam$n) * max(1, stats::mad(p$z, 0))
+  furthest <- paste0("The furthest is row ", cv$data$rows[p$row[i]], ", with z = ", number(p$z[i], 2), ".")
+  quick <- is.null(suspects) && cv$options$observation_noise
   answer <- if (length(suspects) > 0) {
     paste0("Yes: measure ", rows_phrase(suspects), " again.")
-  } else if (is.null(suspects) && stands_out) {
-    paste0("Yes: ", worst, ". Check it, and run cv_suspects().")
+  } else if (quick && abs(p$z[i]) > quick_z_limit(cv, p$z)) {
+    "Yes: check it, and run cv_suspects()."
   } else if (is.null(suspects) && abs(p$z[i]) > z_limit(exam$n, false_alarm_rate)) {
-    paste0("Perhaps ", worst, ": cv_suspects() can tell.")
+    "Perhaps: cv_suspects() can tell."
   } else {
-    paste0("No. The furthest is ", worst, ".")
+    "No."
   }
-  list(answer = answer)
+  list(answer = answer, details = furthest)
 }

@@ -16,8 +16,11 @@ fit_seconds <- function(model, s) {
   sum(vapply(members(model), cost, 1))
 }
 
+# Roughly: a length-scale for each input, an output scale and a noise.
+parameter_count <- function(cv) length(cv$data$types) + 2
+
 # Only then does refitting change z by much.
-has_few_rows <- function(cv, n) n < 20 * (length(cv$data$types) + 2)
+has_few_rows <- function(cv, n) n < 20 * parameter_count(cv)
 
 # A refit of a model with nothing to estimate is the closed form.
 simulation_method <- function(cv) {

@@ -62,9 +62,11 @@ suspect_test <- function(cv, s, nsim) {
 # The |z| that n clean rows all stay within, however they are correlated.
 z_limit <- function(n, alpha) qnorm(1 - alpha / (2 * n))
 
-# Another model's own refits make its largest z larger.
-quick_z_limit <- function(cv, n, alpha = false_alarm_rate / length(cv$series)) {
-  z_limit(n, alpha) * (1 + if (is_refitted(cv)) 3 * min(0.5, (length(cv$data$types) + 2) / n) else 0)
+# The same, for z as they come: a refit on few rows makes the largest larger, and when all the
+# error bars are too narrow no single row is to blame.
+quick_z_limit <- function(cv, z, alpha = false_alarm_rate / length(cv$series)) {
+  refit <- if (is_refitted(cv)) 3 * min(0.5, parameter_count(cv) / length(z)) else 0
+  z_limit(length(z), alpha) * max(1 + refit, stats::mad(z, 0))
 }
 
 worst_row <- function(p, limit, dropped = NULL) {
@@ -76,7 +78,7 @@ worst_row <- function(p, limit, dropped = NULL) {
 
 suspect_by_z <- function(cv, s, dropped, alpha, ...) {
   p <- pointwise(cv, s)
-  worst_row(p, quick_z_limit(cv, length(p$z), alpha) * max(1, stats::mad(p$z, 0)), dropped)
+  worst_row(p, quick_z_limit(cv, p$z, alpha), dropped)
 }
 
 without_responses <- function(model, s, rows) {

@@ -27,6 +27,9 @@ For a \code{\link[=gp_fit]{gp_fit()}} model, the evidence is how much better it 
 row, and that is compared with simulations. So a gross error is found even though it spoils the
 fit of every other fold. Mixtures, and models with more than a few hundred rows, keep their
 hyperparameters and use closed-form z. Other models use their held-out z.
+
+A deterministic simulator would give the same value again: there, a named row marks where the
+function is hardest to predict, and where more runs would help.
 }
 \examples{
 set.seed(1)

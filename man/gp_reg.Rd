@@ -3,25 +3,21 @@
 \name{gp_reg}
 \alias{gp_reg}
 \alias{update.gp_reg}
+\alias{gp_kernel}
 \title{A Gaussian process model type for parsnip}
 \usage{
-gp_reg(mode = "regression", engine = "gpcv", kernel = NULL, ard = NULL)
+gp_reg(mode = "regression", engine = "gpcv", kernel = NULL)
 
-\method{update}{gp_reg}(
-  object,
-  parameters = NULL,
-  kernel = NULL,
-  ard = NULL,
-  fresh = FALSE,
-  ...
-)
+\method{update}{gp_reg}(object, parameters = NULL, kernel = NULL, fresh = FALSE, ...)
+
+gp_kernel(values = c("rbf", "matern52", "matern32", "matern12", "rq"))
 }
 \arguments{
 \item{mode}{Only \code{"regression"}.}
 
 \item{engine}{Only \code{"gpcv"}.}
 
-\item{kernel, ard}{As in \code{\link[=gp_fit]{gp_fit()}}, whose defaults apply when they are \code{NULL}.}
+\item{kernel}{As in \code{\link[=gp_fit]{gp_fit()}}, whose default applies when it is \code{NULL}. It can be tuned.}
 
 \item{object}{A \code{gp_reg()} specification.}
 
@@ -30,9 +26,11 @@ gp_reg(mode = "regression", engine = "gpcv", kernel = NULL, ard = NULL)
 \item{fresh}{Replace all the arguments, rather than those given?}
 
 \item{...}{Engine arguments to change.}
+
+\item{values}{The kernels to tune over.}
 }
 \value{
-A parsnip model specification.
+A parsnip model specification. \code{gp_kernel()} is the dials parameter for \code{kernel}.
 }
 \description{
 Its one engine is \code{"gpcv"}. Other arguments of \code{\link[=gp_fit]{gp_fit()}} go in \code{parsnip::set_engine()}. It

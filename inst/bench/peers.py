@@ -58,7 +58,7 @@ def refit(fit, x: np.ndarray, y: np.ndarray, kernel: str, folds: int):
     return out.ravel()
 
 
-def fit_first_half(fit, x: np.ndarray, y: np.ndarray, kernel: str, folds: int):
+def fit_and_predict(fit, x: np.ndarray, y: np.ndarray, kernel: str, folds: int):
     """Fits the first `folds` rows, and predicts the rest."""
     return np.concatenate(fit(x[:folds], y[:folds], kernel)(x[folds:]))
 
@@ -116,7 +116,7 @@ def lapack(fit, x: np.ndarray, y: np.ndarray, kernel: str, folds: int):
 
 def main(peer: str, job: str, kernel: str, folds: str, *files: str) -> None:
     fit = {"sklearn": fit_sklearn, "botorch": fit_botorch}.get(peer)
-    run = {f.__name__: f for f in (refit, fit_first_half, batch_loo, closed_loo, saas, lapack)}[job]
+    run = {f.__name__: f for f in (refit, fit_and_predict, batch_loo, closed_loo, saas, lapack)}[job]
     if fit is not None:  # imports and first calls are not timed
         fit(np.random.rand(8, 2), np.random.rand(8), kernel)
     for file in files:

@@ -35,7 +35,9 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
     }
   }
   if (!std::isfinite(best.value)) {
-    throw FitError("the likelihood cannot be computed; check the fixed values and the known noise");
+    throw FitError(spec.objective == Objective::leave_one_out && trend > 1
+      ? "one row alone decides a term of the linear trend, so it cannot be left out"
+      : "the likelihood is not finite; check the fixed values and the known noise");
   }
 
   const Parameters parameters(scaling, spec, chosen);

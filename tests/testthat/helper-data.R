@@ -1,0 +1,46 @@
+x12 <- (0:11) / 11
+y12 <- sin(6 * x12) + c(.2, -.3, .1, .3, -.2, 0, -.1, .3, -.3, .2, .1, -.2)
+known <- list(lengthscale = 0.25, outputscale = 1, noise = 0.04, mean = 0)
+known_fit <- function(x = x12, y = y12, fixed = known, ...) gp_fit(x, y, kernel = "rbf", fixed = fixed, ...)
+
+# Two numeric inputs, a factor and two positive responses.
+runs <- function(n = 24, seed = 1, noise = 0.1) {
+  withr::local_seed(seed)
+  data <- data.frame(a = runif(n), b = runif(n, 10, 50), g = rep_len(c("u", "v", "w"), n))
+  data$y <- 3 + sin(5 * data$a) + data$b / 40 + 0.5 * (data$g == "v") + rnorm(n, sd = noise)
+  data$w <- exp(data$a + rnorm(n, sd = noise))
+  data
+}
+
+# A draw from a GP with these hyperparameters.
+truth <- list(lengthscale = c(0.4, 0.7), outputscale = 1, noise = 0.02, mean = 0, kernel = "rbf")
+gp_draw <- function(n) {
+  x <- matrix(runif(2 * n), n)
+  list(x = x, y = drop(rnorm(n) %*% chol(dense_kernel(x, x, truth) + diag(truth$noise, n))))
+}
+
+quick_saas <- function(..., thinning = 8, seed = 1) {
+  saas_fit(..., warmup_steps = 60, num_samples = 32, thinning = thinning, seed = seed)
+}
+
+oracle <- function(name) {
+  testthat::skip_if_not_installed("jsonlite")
+  jsonlite::fromJSON(testthat::test_path("fixtures", paste0(name, ".json")), simplifyDataFrame = FALSE)
+}
+
+metric <- function(cv, name) with(cv_metrics(cv), estimate[metric == name])
+held <- function(cv, column) as.data.frame(cv)[[column]]
+printed <- function(x) gsub(" +", " ", paste(utils::capture.output(print(x)), collapse = " "))
+
+expect_refused <- function(code, pattern) testthat::expect_error(code, pattern, class = "gpcv_error")
+
+# Relative, element by element.
+expect_close <- function(actual, expected, tolerance = 1e-6) {
+  testthat::expect_length(actual, length(expected))
+  testthat::expect_lt(max(abs(c(actual) / c(expected) - 1)), tolerance)
+}
+
+# Other processes can load only an installed package.
+skip_unless_installed <- function() {
+  testthat::skip_if_not(file.exists(system.file("Meta", "package.rds", package = "gpcv")))
+}

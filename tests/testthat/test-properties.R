@@ -1,0 +1,40 @@
+test_that("z does not depend on row order, column order or units", {
+  withr::local_seed(1)
+  for (seed in 1:12) {
+    data <- runs(sample(12:30, 1), seed)[1:4]
+    settings <- list(
+      kernel = one_of("auto", "rbf", "rq"), mean = one_of("constant", "linear"), ard = seed %% 3 > 0,
+      outcome_transform = one_of("standardize", "log", "none"), input_transform = one_of("normalize", "standardize")
+    )
+    z <- function(data) held(cross_validate(do.call(gp_fit, c(list(y ~ ., data), settings))), ".z")
+    expected <- z(data)
+    order <- sample(nrow(data))
+    expect_equal(z(data[order, ]), expected[order], tolerance = 1e-5)
+    expect_equal(z(data[4:1]), expected, tolerance = 1e-5)
+    for (unit in c(1e-9, 1e9)) {
+      expect_equal(z(transform(data, y = y * unit)), expected, tolerance = 1e-5)
+      expect_equal(z(transform(data, a = (a + 100) * unit)), expected, tolerance = 1e-5)
+    }
+  }
+})
+
+test_that("no transform setting ties the default priors to the units", {
+  for (ard in c(TRUE, FALSE)) {
+    z <- function(unit) {
+      fit <- gp_fit(runs()[1:2] * unit, runs()$y / unit, ard = ard, input_transform = "none", outcome_transform = "none", mean = "zero")
+      held(cross_validate(fit), ".z")
+    }
+    expect_equal(z(1e9), z(1), tolerance = 1e-5)
+  }
+})
+
+test_that("a fit that starts from a subsample does not depend on row order", {
+  data <- transform(runs(400), y = round(y, 1))
+  fit <- function(data) coef(gp_fit(y ~ a + b + g, data, kernel = "rbf"))
+  expect_equal(fit(data[400:1, ]), fit(data), tolerance = 1e-6)
+})
+
+test_that("any data frame gives finite results or a gpcv_error", {
+  outcomes <- lapply(1:150, fuzz_case)
+  expect_gt(sum(vapply(outcomes, isTRUE, NA)), 50)
+})

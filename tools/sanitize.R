@@ -1,0 +1,50 @@
+# Runs generated data frames through a build with sanitizers. Needs Linux and g++.
+# Usage: Rscript tools/sanitize.R address [cases]    AddressSanitizer and UBSan
+#        Rscript tools/sanitize.R thread [cases]     ThreadSanitizer
+
+arguments <- commandArgs(TRUE)
+kind <- match.arg(arguments[1], c("address", "thread"))
+count <- as.integer(c(arguments[-1], if (kind == "address") 5000 else 300)[1])
+
+build <- function(library) {
+  source <- file.path(tempfile(), "gpcv")
+  dir.create(source, recursive = TRUE)
+  file.copy(c("DESCRIPTION", "NAMESPACE", "R", "src", "inst"), source, recursive = TRUE)
+  # Eigen's own assertions check every size and index.
+  flags <- if (kind == "thread") "thread" else "address,undefined -fno-sanitize-recover=all -UNDEBUG"
+  makevars <- tempfile()
+  writeLines(paste0("CXX17FLAGS = -O1 -g1 -w -fsanitize=", flags), makevars)
+  Sys.setenv(R_MAKEVARS_USER = makevars, MAKEFLAGS = "-j2")
+  stopifnot(tools::Rcmd(c("INSTALL", "--preclean", "--no-test-load", "-l", library, source)) == 0)
+}
+
+# Run in the sanitized process.
+exercise <- function(count) {
+  home <- new.env(parent = asNamespace("gpcv"))
+  for (helper in dir("tests/testthat", "^helper", full.names = TRUE)) sys.source(helper, home)
+  outcomes <- vapply(seq_len(count), function(seed) isTRUE(home$fuzz_case(seed)), NA)
+  # Large enough to share one factorisation among threads.
+  options(gpcv.threads = 4)
+  for (objective in c("mll", "loo")) {
+    fit <- gpcv::gp_fit(y ~ a + b + g, home$runs(430), kernel = "rq", objective = objective)
+    cv <- gpcv::cross_validate(fit, 3, hyperparameters = "fixed")
+    list(predict(fit), gpcv::cv_covariance(cv), gpcv::plot_qq(cv), simulate(fit))
+  }
+  gpcv::cv_diagnose(gpcv::loo_cv(home$quick_saas(y ~ a + b, home$runs(), chains = 3)))
+  cat(sum(outcomes), "results and", sum(!outcomes), "gpcv errors, with no sanitizer report\n")
+}
+
+library <- tempfile()
+dir.create(library)
+build(library)
+runtimes <- c(if (kind == "thread") "libtsan.so" else "libasan.so", "libstdc++.so")
+preload <- vapply(runtimes, function(name) system(paste0("g++ -print-file-name=", name), TRUE), "")
+script <- tempfile()
+writeLines(deparse(call("do.call", exercise, list(count))), script)
+Sys.setenv(
+  R_LIBS = paste(c(library, .libPaths()), collapse = ":"),
+  ASAN_OPTIONS = "detect_leaks=0", TSAN_OPTIONS = "halt_on_error=1"
+)
+# The runtime is loaded into R itself, not its start-up script, at addresses that it can map.
+r <- c("-R", "env", paste0("LD_PRELOAD=", paste(preload, collapse = ":")), R.home("bin/exec/R"))
+quit(status = system2("setarch", c(r, "--no-echo", "--no-restore", "-f", script)))
