@@ -19,8 +19,12 @@
 #' @export
 as_cv_results <- function(observed, mean, sd) {
   y <- numeric_table(observed, "observed")
-  if (nrow(y) < 2) fail("`observed` needs at least two values.")
-  if (is_number(sd)) sd <- array(sd, dim(y))
+  if (nrow(y) < 2) {
+    fail("`observed` needs at least two values.")
+  }
+  if (is_number(sd)) {
+    sd <- array(sd, dim(y))
+  }
   mean <- numeric_table(mean, "mean", y)
   sd <- numeric_table(sd, "sd", y)
   wrong <- which(sd < smallest_spread, arr.ind = TRUE)
@@ -42,15 +46,27 @@ numeric_table <- function(x, name, like = NULL) {
   if (length(x) == 0 || (!is.atomic(x) && !is.data.frame(x))) {
     wrong_argument(name, "a vector, matrix or data frame", x)
   }
-  if (length(dim(x)) == 3 && dim(x)[2] == 1) x <- matrix(x, dim(x)[1])
+  if (length(dim(x)) == 3 && dim(x)[2] == 1) {
+    x <- matrix(x, dim(x)[1])
+  }
   columns <- split_columns(x, name)
-  if (is.null(like)) check_distinct_names(names(columns))
+  if (is.null(like)) {
+    check_distinct_names(names(columns))
+  }
   table <- bind_columns(Map(numeric_column, columns, names(columns)))
   if (is.null(like)) {
     return(table)
   }
   if (!identical(dim(table), dim(like))) {
-    fail(paste0("`", name, "` is ", shape_text(dim(table)), ", and `observed` is ", shape_text(dim(like)), "."))
+    fail(paste0(
+      "`",
+      name,
+      "` is ",
+      shape_text(dim(table)),
+      ", and `observed` is ",
+      shape_text(dim(like)),
+      "."
+    ))
   }
   if (setequal(colnames(table), colnames(like))) table[, colnames(like), drop = FALSE] else table
 }

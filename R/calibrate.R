@@ -35,7 +35,8 @@ cv_calibrate <- function(cv, method = "rms") {
   } else {
     scalings <- Map(learn_factor, points, series_names(cv$data), MoreArgs = list(cv, method))
     list(
-      method = method, factor = by_output(cv$data, vapply(scalings, `[[`, 1, "factor")),
+      method = method,
+      factor = by_output(cv$data, vapply(scalings, `[[`, 1, "factor")),
       cross_fitted = lapply(scalings, `[[`, "cross_fitted")
     )
   }
@@ -71,7 +72,9 @@ check_honest <- function(cv) {
 
 # The factor without each of the sets `ids`, and with every value when `ids` is NULL.
 spread_without <- function(z, ids, method) {
-  if (method == "sd") z <- z - mean(z)
+  if (method == "sd") {
+    z <- z - mean(z)
+  }
   parts <- cbind(1, z, z^2)
   rest <- if (is.null(ids)) rbind(colSums(parts)) else apply(rowsum(parts, ids), 2, sum_of_others)
   squares <- if (method == "sd") rest[, 3] - rest[, 2]^2 / rest[, 1] else rest[, 3]
@@ -95,8 +98,14 @@ learn_factor <- function(p, name, cv, method) {
   without_row <- spread_without(p$z, as_ids(p$row), method)
   if (factor > 1.5 * min(without_row)) {
     warn(
-      "Row ", cv$data$rows[unique(p$row)[which.min(without_row)]], " drives the factor for ",
-      ticked(name), ": it is ", number(factor), " with that row and ", number(min(without_row)),
+      "Row ",
+      cv$data$rows[unique(p$row)[which.min(without_row)]],
+      " drives the factor for ",
+      ticked(name),
+      ": it is ",
+      number(factor),
+      " with that row and ",
+      number(min(without_row)),
       " without. Check that measurement, and see cv_suspects()."
     )
   }
@@ -117,7 +126,9 @@ calibration_for <- function(model, calibration, observation_noise) {
   }
   wanted <- series_names(model$data)
   have <- series_names(calibration$data)
-  anonymous <- is.null(calibration$model) || is.null(calibration$data$terms) || is.null(model$data$terms)
+  anonymous <- is.null(calibration$model) ||
+    is.null(calibration$data$terms) ||
+    is.null(model$data$terms)
   at <- if (all(wanted %in% have) || !anonymous) match(wanted, have) else seq_along(have)
   same_scale <- is.null(calibration$model) || is_log(model) == is_log(calibration$model)
   if (anyNA(at) || length(at) != length(wanted) || !same_scale) {
@@ -143,8 +154,13 @@ calibrated_z <- function(calibration, s, level) {
   if (rank > length(scores)) {
     fail(
       paste0(
-        "A conformal interval at level ", level, " needs at least ",
-        ceiling(round(level / (1 - level), 8)), " held-out rows, and there are ", length(scores), "."
+        "A conformal interval at level ",
+        level,
+        " needs at least ",
+        ceiling(round(level / (1 - level), 8)),
+        " held-out rows, and there are ",
+        length(scores),
+        "."
       ),
       "Lower `level`, or calibrate with method = \"rms\"."
     )

@@ -9,7 +9,9 @@ is_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)
 is_string <- function(x) is.character(x) && length(x) == 1 && !is.na(x)
 
 check_flag <- function(x, name = deparse(substitute(x))) {
-  if (!isTRUE(x) && !isFALSE(x)) wrong_argument(name, "TRUE or FALSE", x)
+  if (!isTRUE(x) && !isFALSE(x)) {
+    wrong_argument(name, "TRUE or FALSE", x)
+  }
   x
 }
 
@@ -42,7 +44,9 @@ check_names <- function(given, known, what) {
   if (length(unknown) == 0) {
     return(invisible())
   }
-  if (!nzchar(unknown[1])) fail(paste0("An unnamed ", what, " is not used."), "Name it, or remove it.")
+  if (!nzchar(unknown[1])) {
+    fail(paste0("An unnamed ", what, " is not used."), "Name it, or remove it.")
+  }
   fail(
     paste0("There is no ", what, " ", ticked(unknown[1]), "."),
     suggestion(unknown[1], known) %||% paste0("The names are ", listing(ticked(known), 20), ".")
@@ -59,7 +63,9 @@ check_no_dots <- function(..., known = names(formals(sys.function(sys.parent()))
 }
 
 check_object <- function(x, class, expected, fix = NULL, name = deparse(substitute(x))) {
-  if (!inherits(x, class)) wrong_argument(name, expected, x, fix)
+  if (!inherits(x, class)) {
+    wrong_argument(name, expected, x, fix)
+  }
   version <- attr(x, "format_version") %||% .subset2(x, "format_version")
   if (isTRUE(version > format_version)) {
     fail(paste0("`", name, "` was saved by a later version of gpcv."), "Update gpcv to open it.")
@@ -98,7 +104,10 @@ check_row_limit <- function(n) {
     fail(
       paste0(
         "An exact Gaussian process takes at most 20,000 rows, and these data have ",
-        count_of(n, "row"), ", which would need about ", gigabytes, " GB of memory."
+        count_of(n, "row"),
+        ", which would need about ",
+        gigabytes,
+        " GB of memory."
       ),
       "Fit a random sample of the rows, or average the replicates."
     )

@@ -52,9 +52,17 @@ encode_column <- function(values, type, name) {
     return(level_codes(values, type$levels, name))
   }
   if (kind != type$kind) {
-    if (kind == "factor" && type$kind == "number") refuse_text(values, name)
+    if (kind == "factor" && type$kind == "number") {
+      refuse_text(values, name)
+    }
     fail(
-      paste0("Column ", ticked(name), " is a <", class(values)[1], ">, unlike in the training data."),
+      paste0(
+        "Column ",
+        ticked(name),
+        " is a <",
+        class(values)[1],
+        ">, unlike in the training data."
+      ),
       paste0("Convert it to a ", type$kind, ".")
     )
   }
@@ -64,7 +72,9 @@ encode_column <- function(values, type, name) {
 
 # A response or a noise variance.
 numeric_column <- function(values, name) {
-  if (column_kind(values, name) == "factor") refuse_text(values, name)
+  if (column_kind(values, name) == "factor") {
+    refuse_text(values, name)
+  }
   check_finite(as.double(values), name)
 }
 
@@ -73,7 +83,9 @@ split_columns <- function(x, stem, prefix = "") {
   if (length(dim(x)) < 2) {
     return(setNames(list(x), stem))
   }
-  if (length(dim(x)) > 2) fail(paste0(ticked(stem), " has more than two dimensions."))
+  if (length(dim(x)) > 2) {
+    fail(paste0(ticked(stem), " has more than two dimensions."))
+  }
   width <- ncol(x)
   given <- colnames(x) %||% character(width)
   blank <- is.na(given) | !nzchar(given)
@@ -106,7 +118,14 @@ check_column_lengths <- function(columns, n) {
   wrong <- which(sizes != n)[1]
   if (!is.na(wrong)) {
     fail(
-      paste0(ticked(names(columns)[wrong]), " has ", count_of(sizes[wrong], "value"), " for ", count_of(n, "row"), "."),
+      paste0(
+        ticked(names(columns)[wrong]),
+        " has ",
+        count_of(sizes[wrong], "value"),
+        " for ",
+        count_of(n, "row"),
+        "."
+      ),
       "Give one value for each row."
     )
   }

@@ -28,14 +28,26 @@ cv_compare <- function(...) {
     results <- results[[1]]
     if (!rlang::is_named(results)) names(results) <- paste0("model", seq_along(results))
   }
-  if (length(results) < 2) fail("Give at least two cross-validation results.")
-  if (anyDuplicated(names(results))) fail("Two results have the same name.", "Name each one.")
+  if (length(results) < 2) {
+    fail("Give at least two cross-validation results.")
+  }
+  if (anyDuplicated(names(results))) {
+    fail("Two results have the same name.", "Name each one.")
+  }
   Map(check_results, results, names(results))
   check_comparable(results)
-  table <- for_outputs(results[[1]], function(s) compare_series(results, s), class = "gpcv_comparison")
-  folds <- lapply(Filter(function(cv) cv$method != "given", results), function(cv) as_ids(cv$held$fold))
+  table <- for_outputs(
+    results[[1]],
+    function(s) compare_series(results, s),
+    class = "gpcv_comparison"
+  )
+  folds <- lapply(Filter(function(cv) cv$method != "given", results), function(cv) {
+    as_ids(cv$held$fold)
+  })
   attr(table, "notes") <- c(
-    if (length(unique(folds)) > 1) "The folds differ between these results, which adds to the differences.",
+    if (length(unique(folds)) > 1) {
+      "The folds differ between these results, which adds to the differences."
+    },
     if (is_optimistic(results[[1]])) "These are closed-form results, which favour flexible models."
   )
   table
@@ -53,7 +65,10 @@ check_comparable <- function(results) {
   optimistic <- vapply(results, is_optimistic, NA)
   if (any(optimistic) && any(vapply(results, is_refitted, NA))) {
     fail(
-      paste0(ticked(names(results)[optimistic][1]), " is an optimistic closed form, which would have an unfair lead over a refit."),
+      paste0(
+        ticked(names(results)[optimistic][1]),
+        " is an optimistic closed form, which would have an unfair lead over a refit."
+      ),
       "Cross-validate every model with hyperparameters = \"refit\"."
     )
   }
@@ -64,12 +79,16 @@ row_losses <- function(cv, s) {
   p <- pointwise(cv, s)
   error <- p$observed - p$mean
   losses <- cbind(
-    crps = ask(p$predictive, "crps", p$observed), rmse = error^2, mae = abs(error),
+    crps = ask(p$predictive, "crps", p$observed),
+    rmse = error^2,
+    mae = abs(error),
     nlpd = -ask(p$predictive, "log_density", p$observed)
   )
   first <- match(sort(unique(p$row)), p$row)
   list(
-    row = cv$data$rows[p$row[first]], observed = p$observed[first], unit = as_ids(p$unit[first]),
+    row = cv$data$rows[p$row[first]],
+    observed = p$observed[first],
+    unit = as_ids(p$unit[first]),
     loss = rowsum(losses, p$row) / c(table(p$row))
   )
 }
@@ -99,7 +118,7 @@ compare_losses <- function(losses, unit, metric) {
   best <- which.min(estimate)
   error <- vapply(losses, function(loss) core_pooled_mean(loss - losses[[best]], unit)[2], 1)
   if (metric == "rmse") {
-    # a - b = (a^2 - b^2) / (a + b)
+    # The difference of two roots is that of their squares over their sum.
     estimate <- sqrt(estimate)
     error <- ifelse(error > 0, error / (estimate + estimate[best]), error)
   }
@@ -108,8 +127,12 @@ compare_losses <- function(losses, unit, metric) {
   worse <- difference > margin & difference > 1e-8 * abs(estimate[best])
   verdict <- replace(ifelse(worse %in% TRUE, "worse", "cannot tell apart"), best, "best")
   columns <- list(
-    model = names(losses), estimate = estimate, difference = difference, std_error = error,
-    margin = margin, verdict = verdict
+    model = names(losses),
+    estimate = estimate,
+    difference = difference,
+    std_error = error,
+    margin = margin,
+    verdict = verdict
   )
   c(list(metric = metric), lapply(columns, function(column) unname(column[order(estimate)])))
 }
@@ -124,12 +147,19 @@ print.gpcv_comparison <- function(x, ...) {
   outputs <- unique(x$output)
   for (output in utils::head(outputs, most_printed)) {
     for (metric in c("crps", "rmse")) {
-      heading(output, ": ", toupper(metric), if (metric == "crps") " (mean and error bars)" else " (mean only)")
+      heading(
+        output,
+        ": ",
+        toupper(metric),
+        if (metric == "crps") " (mean and error bars)" else " (mean only)"
+      )
       rows <- as.data.frame(x)[x$output == output & x$metric == metric, shown]
       print(rows, digits = 3, row.names = FALSE)
     }
   }
   say_omitted(length(outputs), "as.data.frame()")
-  for (note in attr(x, "notes")) say(note)
+  for (note in attr(x, "notes")) {
+    say(note)
+  }
   invisible(x)
 }

@@ -15,7 +15,8 @@ user_call <- function() {
 fail <- function(problem, fix = NULL, class = NULL) {
   stop(errorCondition(
     paste(c(problem, fix), collapse = "\n"),
-    class = c(class, "gpcv_error"), call = user_call()
+    class = c(class, "gpcv_error"),
+    call = user_call()
   ))
 }
 
@@ -51,7 +52,9 @@ count_of <- function(n, noun) {
 
 # "a, b and c", or "a, b, c and 7 more".
 listing <- function(items, most = 6, last = "and") {
-  if (length(items) > most + 1) items <- c(items[seq_len(most)], paste(length(items) - most, "more"))
+  if (length(items) > most + 1) {
+    items <- c(items[seq_len(most)], paste(length(items) - most, "more"))
+  }
   n <- length(items)
   if (n < 2) paste(items, collapse = "") else paste(toString(items[-n]), last, items[n])
 }

@@ -44,9 +44,18 @@
 #' trees <- gp_fit(circumference ~ age, Orange)
 #' cv_metrics(cross_validate(trees, groups = Orange$Tree))
 #' @export
-cross_validate <- function(model, folds = NULL, ..., hyperparameters = "refit", groups = NULL,
-                           strata = NULL, repeats = 1, seed = NULL, observation_noise = TRUE,
-                           untransform = TRUE) {
+cross_validate <- function(
+  model,
+  folds = NULL,
+  ...,
+  hyperparameters = "refit",
+  groups = NULL,
+  strata = NULL,
+  repeats = 1,
+  seed = NULL,
+  observation_noise = TRUE,
+  untransform = TRUE
+) {
   check_no_dots(...)
   model <- as_cv_model(model)
   method <- check_choice(hyperparameters, c("refit", "fixed"))
@@ -57,7 +66,8 @@ cross_validate <- function(model, folds = NULL, ..., hyperparameters = "refit", 
 
 cv_options <- function(observation_noise = TRUE, untransform = TRUE, weights = "equal") {
   list(
-    observation_noise = check_flag(observation_noise), untransform = check_flag(untransform),
+    observation_noise = check_flag(observation_noise),
+    untransform = check_flag(untransform),
     weights = check_choice(weights, c("equal", "psis"))
   )
 }
@@ -70,7 +80,9 @@ as_cv_model <- function(model) {
     return(hetgp_learner(model))
   }
   check_object(
-    model, c("gpcv_model", "gpcv_learner"), "a model",
+    model,
+    c("gpcv_model", "gpcv_learner"),
+    "a model",
     "Make one with gp_fit(), or plug any other kind in with cv_learner()."
   )
 }
@@ -96,8 +108,13 @@ as_cv_model <- function(model) {
 #' )
 #' dim(cv_results$posterior$mean)
 #' @export
-batch_cross_validation <- function(cv_folds, model = gp_fit, ..., observation_noise = TRUE,
-                                   untransform = TRUE) {
+batch_cross_validation <- function(
+  cv_folds,
+  model = gp_fit,
+  ...,
+  observation_noise = TRUE,
+  untransform = TRUE
+) {
   data <- folds_data(cv_folds)
   options <- cv_options(observation_noise, untransform)
   fitted <- if (identical(model, gp_fit)) {

@@ -1,3 +1,5 @@
+# nolint start: object_name_linter. These are BoTorch's names.
+
 #' Make cross-validation folds
 #'
 #' The counterparts of BoTorch's fold generator. The data are stored once, with row numbers, and an
@@ -25,29 +27,44 @@
 #' @export
 gen_loo_cv_folds <- function(train_X, train_Y, train_Yvar = NULL) {
   data <- data_from_arrays(train_X, train_Y, train_Yvar)
-  if (length(data$rows) < 2) fail("There is only one row, so none can be held out.")
+  if (length(data$rows) < 2) {
+    fail("There is only one row, so none can be held out.")
+  }
   new_folds(data, fold_plan(list(data = data), "loo"), train_X)
 }
 
 #' @rdname gen_loo_cv_folds
 #' @export
-gen_kfold_cv_folds <- function(train_X, train_Y, train_Yvar = NULL, k = 5, groups = NULL,
-                               strata = NULL, seed = NULL) {
+gen_kfold_cv_folds <- function(
+  train_X,
+  train_Y,
+  train_Yvar = NULL,
+  k = 5,
+  groups = NULL,
+  strata = NULL,
+  seed = NULL
+) {
   data <- data_from_arrays(train_X, train_Y, train_Yvar)
   plan <- fold_plan(list(data = data), check_count(k, 2), groups, strata, seed = seed)
   new_folds(data, plan, train_X)
 }
 
+# nolint end
+
 fold_fields <- c("train_X", "test_X", "train_Y", "test_Y", "train_Yvar", "test_Yvar")
 
 new_folds <- function(data, plan, x) {
-  if (is.data.frame(x)) data$frame <- x
+  if (is.data.frame(x)) {
+    data$frame <- x
+  }
   new_object(list(data = data, plan = plan), "gpcv_cv_folds")
 }
 
 folds_data <- function(folds) {
   check_object(
-    folds, "gpcv_cv_folds", "made by gen_loo_cv_folds() or gen_kfold_cv_folds()",
+    folds,
+    "gpcv_cv_folds",
+    "made by gen_loo_cv_folds() or gen_kfold_cv_folds()",
     name = "cv_folds"
   )
   .subset2(folds, "data")
@@ -71,8 +88,12 @@ fold_field <- function(folds, name) {
     return(NULL)
   }
   rows <- .subset2(folds, "plan")$test
-  if (startsWith(name, "train")) rows <- lapply(rows, function(held) seq_along(data$rows)[-held])
-  take <- function(index, dims) `dim<-`(values[, index, , drop = FALSE], c(data$batch, dims, dim(values)[3]))
+  if (startsWith(name, "train")) {
+    rows <- lapply(rows, function(held) seq_along(data$rows)[-held])
+  }
+  take <- function(index, dims) {
+    `dim<-`(values[, index, , drop = FALSE], c(data$batch, dims, dim(values)[3]))
+  }
   sizes <- lengths(rows)
   if (any(sizes != sizes[1])) {
     return(Map(take, rows, sizes))
@@ -82,7 +103,9 @@ fold_field <- function(folds, name) {
 
 #' @export
 `[[.gpcv_cv_folds` <- function(x, i, ...) {
-  if (is.numeric(i)) i <- fold_fields[i]
+  if (is.numeric(i)) {
+    i <- fold_fields[i]
+  }
   if (isTRUE(i %in% fold_fields)) fold_field(x, i) else .subset2(x, i)
 }
 
@@ -109,7 +132,7 @@ as.list.gpcv_cv_folds <- function(x, ...) lapply(setNames(nm = fold_fields), fol
 }
 
 #' @export
-`$<-.gpcv_cv_folds` <- function(x, name, value) `[[<-`(x, name, value)
+`$<-.gpcv_cv_folds` <- function(x, name, value) `[[<-`(x, name, value) # nolint: object_name_linter.
 
 #' @export
 print.gpcv_cv_folds <- function(x, ...) {

@@ -36,15 +36,32 @@ new_cv_results <- function(model, data, plan, method, options, moments, refits =
   held <- held_layout(plan)
   log <- is_log(model)
   series <- lapply(seq_along(moments), function(s) {
-    held_series(moments[[s]], data$y[held$row, s], data$noise[held$row, s], held$place, log, options)
+    held_series(
+      moments[[s]],
+      data$y[held$row, s],
+      data$noise[held$row, s],
+      held$place,
+      log,
+      options
+    )
   })
   cv <- list(
-    model = model, posterior = NULL, observed_Y = NULL, observed_Yvar = NULL,
-    fold_fits = fold_fits(refits, plan, data), method = method, options = options, data = data,
-    plan = plan, held = held, series = series,
+    model = model,
+    posterior = NULL,
+    observed_Y = NULL,
+    observed_Yvar = NULL,
+    fold_fits = fold_fits(refits, plan, data),
+    method = method,
+    options = options,
+    data = data,
+    plan = plan,
+    held = held,
+    series = series,
     refits = if (!is.null(refits)) lapply(refits, lapply, `[`, c("hyper", "hyper_fold"))
   )
-  if (options$weights == "psis") cv$pareto_k <- by_output(data, lapply(series, `[[`, "pareto_k"))
+  if (options$weights == "psis") {
+    cv$pareto_k <- by_output(data, lapply(series, `[[`, "pareto_k"))
+  }
   set_arrays(new_object(cv, "gpcv_cv_results"))
 }
 
@@ -59,11 +76,15 @@ held_series <- function(moments, y, noise, place, log, options) {
     predictive$weight <- smoothed$weight
     out$pareto_k <- smoothed$pareto_k
   }
-  if (!options$observation_noise) predictive$scale <- sqrt(pick(moments$latent))
+  if (!options$observation_noise) {
+    predictive$scale <- sqrt(pick(moments$latent))
+  }
   if (!options$untransform) {
     out[c("centre", "scale", "logged")] <- list(moments$centre[place], moments$scale[place], log)
     out$observed <- ((if (log) log(y) else y) - out$centre) / out$scale
-    if (!is.null(noise)) out$noise <- (if (log) noise / y^2 else noise) / out$scale^2
+    if (!is.null(noise)) {
+      out$noise <- (if (log) noise / y^2 else noise) / out$scale^2
+    }
     predictive$location <- (predictive$location - out$centre) / out$scale
     predictive$scale <- predictive$scale / out$scale
     predictive$log <- FALSE
@@ -75,10 +96,17 @@ held_series <- function(moments, y, noise, place, log, options) {
 set_arrays <- function(cv) {
   predictives <- lapply(seq_along(cv$series), shown_predictive, cv = cv)
   members <- ncol(predictives[[1]]$location)
-  if (members == 1 && !is_mixture(cv$model)) members <- NULL
-  shape <- function(parts, k = members) botorch_array(unlist(parts), cv$data, length(cv$held$row), k)
+  if (members == 1 && !is_mixture(cv$model)) {
+    members <- NULL
+  }
+  shape <- function(parts, k = members) {
+    botorch_array(unlist(parts), cv$data, length(cv$held$row), k)
+  }
   each <- lapply(predictives, single_members)
-  cv$posterior <- list(mean = shape(lapply(each, ask, "mean")), variance = shape(lapply(each, ask, "variance")))
+  cv$posterior <- list(
+    mean = shape(lapply(each, ask, "mean")),
+    variance = shape(lapply(each, ask, "variance"))
+  )
   if (!is.null(members)) {
     cv$posterior$mixture_mean <- shape(lapply(predictives, ask, "mean"), NULL)
     cv$posterior$mixture_variance <- shape(lapply(predictives, ask, "variance"), NULL)
@@ -98,9 +126,13 @@ fold_fits <- function(refits, plan, data) {
   folds <- length(plan$test)
   fitted <- lapply(unlist(refits, recursive = FALSE), function(r) seq_len(folds) %in% r$hyper_fold)
   new_table(list(
-    member = rep(seq_along(refits), each = folds * length(names)), output = rep(names, each = folds),
-    .fold = plan$label, .repeat = plan$round, converged = replace(column("converged"), !unlist(fitted), NA),
-    log_posterior = column("log_posterior"), evaluations = column("evaluations")
+    member = rep(seq_along(refits), each = folds * length(names)),
+    output = rep(names, each = folds),
+    .fold = plan$label,
+    .repeat = plan$round,
+    converged = replace(column("converged"), !unlist(fitted), NA),
+    log_posterior = column("log_posterior"),
+    evaluations = column("evaluations")
   ))
 }
 
@@ -122,8 +154,14 @@ pointwise <- function(cv, s) {
   row <- cv$held$row[at]
   fold <- cv$held$fold[at]
   list(
-    at = at, row = row, fold = fold, round = cv$plan$round[fold], unit = as_ids(cv$plan$unit[row]),
-    observed = observed, mean = ask(predictive, "mean"), z = ask(predictive, "z", observed),
+    at = at,
+    row = row,
+    fold = fold,
+    round = cv$plan$round[fold],
+    unit = as_ids(cv$plan$unit[row]),
+    observed = observed,
+    mean = ask(predictive, "mean"),
+    z = ask(predictive, "z", observed),
     predictive = predictive
   )
 }
@@ -131,19 +169,30 @@ pointwise <- function(cv, s) {
 # Stacks f(s) over the series, behind a column of their names.
 for_outputs <- function(cv, f, column = "output", class = NULL) {
   names <- series_names(cv$data)
-  stack_tables(lapply(seq_along(names), function(s) c(setNames(list(names[s]), column), f(s))), class)
+  stack_tables(
+    lapply(seq_along(names), function(s) c(setNames(list(names[s]), column), f(s))),
+    class
+  )
 }
 
 #' @rdname cv_results
 #' @export
-as.data.frame.gpcv_cv_results <- function(x, row.names = NULL, optional = FALSE, ...) { # nolint: object_name_linter.
+# nolint start: object_name_linter. The generic names the arguments.
+as.data.frame.gpcv_cv_results <- function(x, row.names = NULL, optional = FALSE, ...) {
+  # nolint end
   check_results(x)
   table <- for_outputs(x, column = ".output", function(s) {
     p <- pointwise(x, s)
     list(
-      .row = x$data$rows[p$row], .fold = x$plan$label[p$fold], .repeat = p$round,
-      .observed = p$observed, .pred = p$mean, .sd = sqrt(ask(p$predictive, "variance")), .z = p$z,
-      .pit = pnorm(p$z), .log_density = ask(p$predictive, "log_density", p$observed)
+      .row = x$data$rows[p$row],
+      .fold = x$plan$label[p$fold],
+      .repeat = p$round,
+      .observed = p$observed,
+      .pred = p$mean,
+      .sd = sqrt(ask(p$predictive, "variance")),
+      .z = p$z,
+      .pit = pnorm(p$z),
+      .log_density = ask(p$predictive, "log_density", p$observed)
     )
   })
   table[c(2, 1, 3:ncol(table))]

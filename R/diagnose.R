@@ -55,7 +55,9 @@ diagnosis_notes <- function(cv, exams) {
   )
   c(
     unname(references[unique(vapply(exams, `[[`, "", "reference"))]),
-    if (any(vapply(exams, `[[`, 1, "n") < least_tested_rows)) "With fewer than five held-out rows, the error bars were not tested.",
+    if (any(vapply(exams, `[[`, 1, "n") < least_tested_rows)) {
+      "With fewer than five held-out rows, the error bars were not tested."
+    },
     if (is_optimistic(cv)) optimism_note
   )
 }
@@ -65,94 +67,22 @@ optimism_note <- paste(
   "It cannot clear the error bars: use cross_validate(fit)."
 )
 
-explain_findings <- function(cv, exam) {
-  advice <- lapply(exam$found, finding_advice, cv = cv)
-  list(
-    finding = exam$found,
-    evidence = vapply(exam$found, finding_evidence, "", cv, exam, USE.NAMES = FALSE),
-    cause = vapply(advice, `[[`, "", 1), action = vapply(advice, `[[`, "", 2)
-  )
-}
-
-finding_evidence <- function(finding, cv, exam) {
-  symptoms <- exam$symptoms
-  worst <- cv$data$rows[exam$points$row[which.max(abs(exam$points$z))]]
-  switch(finding,
-    over_confident = paste0("The errors are ", number(symptoms$sd, 2), " times as large as the error bars say."),
-    under_confident = paste0("The errors are only ", number(symptoms$rms, 2), " times as large as the error bars say."),
-    biased = paste0(
-      "Measurements lie ", number(abs(symptoms$mean), 2), " sd ",
-      if (symptoms$mean > 0) "above" else "below", " the predictions on average."
-    ),
-    heavy_tails = paste0(
-      "A few errors dwarf the rest (kurtosis ", number(symptoms$kurtosis, 2), ", where normal is 3); row ",
-      worst, " is ", number(symptoms$largest, 2), " sd off."
-    ),
-    uneven_spread = uneven_evidence(symptoms, cv$data),
-    no_skill = paste0("RMSE is ", number(exam$skill$rmse), ", and always predicting the mean gives ", number(exam$skill$naive), ".")
-  )
-}
-
-uneven_evidence <- function(symptoms, data) {
-  name <- c(names(data$types), NA)[symptoms$input]
-  type <- if (!is.na(name)) data$types[[name]]
-  subject <- if (is.na(name)) "the prediction" else ticked(name)
-  part <- function(code) {
-    if (identical(type$kind, "factor")) quoted(type$levels[code]) else c("low", "middling", "high")[code + 1]
-  }
-  paste0(
-    "Against the error bars, errors are ", number(symptoms$ratio, 2), " times as large where ", subject, " is ",
-    part(symptoms$widest), " as where it is ", part(symptoms$narrowest), "."
-  )
-}
-
-# The likely cause, and what to do.
-finding_advice <- function(finding, cv) {
-  if (finding == "over_confident" && !cv$options$observation_noise) {
-    return(c("The noise was left out of the error bars.", "Cross-validate with observation_noise = TRUE."))
-  }
-  known <- !is.null(cv$data$noise)
-  units <- if (known) "Check that `noise_var` holds variances, in the response's squared units. "
-  switch(finding,
-    over_confident = c(
-      "The noise is set too low, the response is rougher than the kernel allows, or a few rows are wrong.",
-      paste0(units, "Run cv_suspects(), try a rougher kernel such as \"matern32\", and measure more where z is large. Until then, widen the intervals with cv_calibrate().")
-    ),
-    under_confident = c(
-      "The noise or the output scale is set too high, or the response is smoother than the kernel assumes, as noise-free simulators often are.",
-      paste0(units, "Read hyperparameters(fit). Wide intervals are safe, but they waste runs on exploring; cv_calibrate() narrows them.")
-    ),
-    biased = c(
-      "There is a trend that the model does not carry, or the held-out rows lie beyond the others.",
-      "Find the pattern in plot_residuals(), try mean = \"linear\", and add runs at the edges."
-    ),
-    heavy_tails = c(
-      "Some measurements are faulty, or the response changes abruptly somewhere.",
-      "Run cv_suspects() and measure those rows again. If they hold, add runs around them."
-    ),
-    uneven_spread = c(
-      "The noise or the roughness differs between regions, which no single factor can correct.",
-      "See plot_residuals(). Try outcome_transform = \"log\", give each row its own `noise_var`, or model the regions apart."
-    ),
-    no_skill = c(
-      "The inputs say little about the response, or there are too few rows for this much noise.",
-      "Do not use the predictions to rank settings. Add runs, look for a missing input, and see learning_curve()."
-    )
-  )
-}
-
 #' @export
 print.gpcv_diagnosis <- function(x, ...) {
   if (!all(c("output", "finding", "evidence", "cause", "action") %in% names(x))) {
     return(NextMethod())
   }
-  if (nrow(x) == 0) say("No findings.")
+  if (nrow(x) == 0) {
+    say("No findings.")
+  }
   for (i in seq_len(nrow(x))) {
     writeLines(cli::style_bold(plain(paste0(x$output[i], ": ", x$finding[i]))))
     say(x$evidence[i], indent = 2)
     say("Likely cause: ", x$cause[i], indent = 2, exdent = 4)
     say("What to do: ", x$action[i], indent = 2, exdent = 4)
   }
-  for (note in attr(x, "notes")) say(note)
+  for (note in attr(x, "notes")) {
+    say(note)
+  }
   invisible(x)
 }

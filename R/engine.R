@@ -6,7 +6,9 @@
 #   failure          for each fold, why it has no predictions, or ""
 
 run_cv <- function(model, plan, method, options = cv_options()) {
-  if (inherits(model, "gpcv_learner")) check_learner_options(model, method, options)
+  if (inherits(model, "gpcv_learner")) {
+    check_learner_options(model, method, options)
+  }
   outcome <- held_out(model, plan, method, thinned = options$weights == "equal")
   report_failures(outcome$moments, plan, model$data)
   new_cv_results(model, model$data, plan, method, options, outcome$moments, outcome$refits)
@@ -14,8 +16,14 @@ run_cv <- function(model, plan, method, options = cv_options()) {
 
 # `responses`, on the modelling scale, stand in for those of the one series `series`: each of their
 # columns is then cross-validated in the same way.
-held_out <- function(model, plan, method, series = seq_len(ncol(model$data$y)), responses = NULL,
-                     thinned = TRUE) {
+held_out <- function(
+  model,
+  plan,
+  method,
+  series = seq_len(ncol(model$data$y)),
+  responses = NULL,
+  thinned = TRUE
+) {
   if (inherits(model, "gpcv_learner")) {
     return(list(moments = list(learner_moments(model, plan))))
   }
@@ -34,22 +42,31 @@ held_out <- function(model, plan, method, series = seq_len(ncol(model$data$y)), 
 refit_moments <- function(fit, plan, series, responses) {
   tasks <- lapply(series, model_task, model = fit)
   if (!is.null(responses)) {
-    tasks <- lapply(seq_len(ncol(responses)), function(j) replace(tasks[[1]], "y", list(responses[, j])))
+    tasks <- lapply(seq_len(ncol(responses)), function(j) {
+      replace(tasks[[1]], "y", list(responses[, j]))
+    })
   }
   rows <- unlist(plan$test)
   fold <- rep(seq_along(plan$test), lengths(plan$test))
   finish <- function(result, s) {
     moments <- add_noise(result$moments, fit$data$noise[rows, s], is_log(fit))
-    c(moments, list(
-      centre = result$record$centre[fold], scale = result$record$scale[fold],
-      failure = result$failure, refit = result[c("record", "hyper", "hyper_fold")]
-    ))
+    c(
+      moments,
+      list(
+        centre = result$record$centre[fold],
+        scale = result$record$scale[fold],
+        failure = result$failure,
+        refit = result[c("record", "hyper", "hyper_fold")]
+      )
+    )
   }
-  Map(finish, refit_tasks(tasks, plan, if (is.null(responses)) "Refitting"), series)
+  Map(finish, refit_tasks(tasks, plan, simulated = !is.null(responses)), series)
 }
 
-refit_tasks <- function(tasks, plan, label) {
-  if (!has_workers()) {
+# Simulations come in many small batches, which are not worth sending to workers.
+refit_tasks <- function(tasks, plan, simulated) {
+  label <- if (!simulated) "Refitting"
+  if (simulated || length(plan$test) == 1 || !has_workers()) {
     return(refit_here(tasks, plan, label))
   }
   chunks <- on_workers(refit_here, tasks, plan, label)
@@ -70,16 +87,30 @@ fixed_moments <- function(s, fit, plan, responses, thinned) {
   task <- model_task(fit, s)
   table <- member_table(fit, s, thinned)
   size <- length(table$kernel)
-  moments <- call_core(core_closed_form, task, table, plan, responses, label = "Solving", steps = size)
+  moments <- call_core(
+    core_closed_form,
+    task,
+    table,
+    plan,
+    responses,
+    label = "Solving",
+    steps = size
+  )
   rows <- unlist(plan$test)
   moments <- add_noise(moments, task$noise[rows], log = FALSE)
   failure <- character(length(plan$test))
   lost <- is.na(moments$mean[, 1]) & !is.na(task$y[rows])
-  failure[rep(seq_along(failure), lengths(plan$test))[lost]] <- "the other rows cannot determine the trend"
-  moments <- c(moments, list(
-    centre = rep(fit$record$centre[s], length(rows)), scale = rep(fit$record$scale[s], length(rows)),
-    failure = failure
-  ))
+  failure[rep(seq_along(failure), lengths(plan$test))[
+    lost
+  ]] <- "the other rows cannot determine the trend"
+  moments <- c(
+    moments,
+    list(
+      centre = rep(fit$record$centre[s], length(rows)),
+      scale = rep(fit$record$scale[s], length(rows)),
+      failure = failure
+    )
+  )
   count <- NCOL(responses %||% 1)
   lapply(seq_len(count), function(j) {
     replace(moments, "mean", list(moments$mean[, j + count * (seq_len(size) - 1), drop = FALSE]))
@@ -90,15 +121,23 @@ report_failures <- function(moments, plan, data) {
   names <- series_names(data)
   for (s in seq_along(moments)) {
     failed <- which(nzchar(moments[[s]]$failure))
-    if (length(failed) == 0 && !all(is.na(moments[[s]]$mean))) next
+    if (length(failed) == 0 && !all(is.na(moments[[s]]$mean))) {
+      next
+    }
     reason <- c(moments[[s]]$failure[failed], "no held-out row has a response")[1]
     if (all(is.na(rowSums(moments[[s]]$mean)))) {
       fail(paste0("Every fold failed for ", ticked(names[s]), ": ", reason, "."))
     }
     warn(
-      if (length(failed) == 1) "Fold " else "Folds ", listing(plan$label[failed]), " (",
-      rows_phrase(data$rows[unlist(plan$test[failed])]), ") failed for ", ticked(names[s]), ": ",
-      reason, ". The other folds are kept."
+      if (length(failed) == 1) "Fold " else "Folds ",
+      listing(plan$label[failed]),
+      " (",
+      rows_phrase(data$rows[unlist(plan$test[failed])]),
+      ") failed for ",
+      ticked(names[s]),
+      ": ",
+      reason,
+      ". The other folds are kept."
     )
   }
 }

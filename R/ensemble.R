@@ -50,8 +50,12 @@ bind_members <- function(parts) {
   lapply(seq_along(parts[[1]]), function(s) {
     out <- parts[[1]][[s]]
     each <- function(name) lapply(unname(parts), function(part) part[[s]][[name]])
-    for (name in c("mean", "variance", "latent")) out[[name]] <- do.call(cbind, each(name))
-    if (!is.null(out$failure)) out$failure <- do.call(pmax, each("failure"))
+    for (name in c("mean", "variance", "latent")) {
+      out[[name]] <- do.call(cbind, each(name))
+    }
+    if (!is.null(out$failure)) {
+      out$failure <- do.call(pmax, each("failure"))
+    }
     out
   })
 }

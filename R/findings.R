@@ -21,7 +21,12 @@ finding_scores <- function(symptoms, n, inputs) {
   t <- abs(symptoms$mean) * sqrt(n) / symptoms$sd
   cbind(
     over_confident = log(symptoms$sd) * sqrt(2 * n),
-    under_confident = -upper_z(stats::pchisq(n * symptoms$rms^2, n, lower.tail = FALSE, log.p = TRUE)),
+    under_confident = -upper_z(stats::pchisq(
+      n * symptoms$rms^2,
+      n,
+      lower.tail = FALSE,
+      log.p = TRUE
+    )),
     biased = upper_z(log(2) + stats::pt(-t, n - 1, log.p = TRUE)),
     heavy_tails = kurtosis_score(symptoms$kurtosis, n),
     uneven_spread = upper_z(log(inputs + 1) + pnorm(-symptoms$uneven, log.p = TRUE))
@@ -32,7 +37,10 @@ finding_scores <- function(symptoms, n, inputs) {
 kurtosis_score <- function(kurtosis, n) {
   variance <- 24 * n * (n - 2) * (n - 3) / ((n + 1)^2 * (n + 3) * (n + 5))
   standard <- (kurtosis - 3 * (n - 1) / (n + 1)) / sqrt(variance)
-  skew <- 6 * (n^2 - 5 * n + 2) / ((n + 7) * (n + 9)) * sqrt(6 * (n + 3) * (n + 5) / (n * (n - 2) * (n - 3)))
+  skew <- 6 *
+    (n^2 - 5 * n + 2) /
+    ((n + 7) * (n + 9)) *
+    sqrt(6 * (n + 3) * (n + 5) / (n * (n - 2) * (n - 3)))
   a <- 6 + 8 / skew * (2 / skew + sqrt(1 + 4 / skew^2))
   base <- pmax(1 + standard * sqrt(2 / (a - 4)), 1e-3)
   (1 - 2 / (9 * a) - ((1 - 2 / a) / base)^(1 / 3)) / sqrt(2 / (9 * a))
@@ -72,7 +80,10 @@ is_refitted <- function(cv) {
 # The held-out RMSE beside that of predicting the training mean.
 skill <- function(cv, s, p) {
   naive <- mean_baseline(cv, s, p$at)$mean
-  out <- list(rmse = root_mean_square(p$observed - p$mean), naive = root_mean_square(p$observed - naive))
+  out <- list(
+    rmse = root_mean_square(p$observed - p$mean),
+    naive = root_mean_square(p$observed - naive)
+  )
   c(out, list(none = isTRUE(out$rmse > 0.95 * out$naive)))
 }
 
@@ -81,7 +92,12 @@ skill <- function(cv, s, p) {
 examine <- function(cv, s, nsim = NULL, seed = NULL) {
   p <- first_round(cv, s)
   n <- length(p$z)
-  out <- list(symptoms = find_symptoms(cv, s, p), skill = skill(cv, s, pointwise(cv, s)), n = n, points = p)
+  out <- list(
+    symptoms = find_symptoms(cv, s, p),
+    skill = skill(cv, s, pointwise(cv, s)),
+    n = n,
+    points = p
+  )
   out$reference <- if (is.null(nsim)) "quick" else reference_kind(cv, s, nsim)
   found <- character()
   if (n >= least_tested_rows) {
@@ -103,5 +119,11 @@ simulated_test <- function(cv, s, p, observed, nsim, seed) {
     symptoms <- find_symptoms(cv, s, p, null$z, null$mean)
     finding_scores(symptoms, length(p$z), length(cv$data$types))[, names(observed), drop = FALSE]
   }
-  monte_carlo(observed, draw, test_level(cv), nsim, if (simulation_method(cv) == "fixed") 500 else 10)
+  monte_carlo(
+    observed,
+    draw,
+    test_level(cv),
+    nsim,
+    if (simulation_method(cv) == "fixed") 500 else 10
+  )
 }

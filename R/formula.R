@@ -4,7 +4,9 @@ as_frame <- function(data, name) {
   if (is.data.frame(data)) {
     return(data)
   }
-  if (!is.list(data) && !is.matrix(data)) wrong_argument(name, "a data frame", data)
+  if (!is.list(data) && !is.matrix(data)) {
+    wrong_argument(name, "a data frame", data)
+  }
   explain_errors(
     as.data.frame(data, check.names = FALSE, optional = is.list(data)),
     paste0("`", name, "` cannot be made into a data frame")
@@ -13,9 +15,13 @@ as_frame <- function(data, name) {
 
 # Says why a column may be missing from a table that was read wrongly.
 missing_column <- function(name, data, where) {
-  top <- vapply(utils::head(data, 5), function(cells) {
-    is.atomic(cells) && any(grepl(name, as.character(cells), fixed = TRUE, useBytes = TRUE))
-  }, NA)
+  top <- vapply(
+    utils::head(data, 5),
+    function(cells) {
+      is.atomic(cells) && any(grepl(name, as.character(cells), fixed = TRUE, useBytes = TRUE))
+    },
+    NA
+  )
   joined <- ncol(data) < 3 && any(grepl("[;\t]|[.].+[.]", names(data), useBytes = TRUE))
   hints <- c(
     suggestion(name, names(data)),
@@ -30,9 +36,13 @@ missing_column <- function(name, data, where) {
 resolve_names <- function(expression, data, env) {
   for (name in setdiff(all.vars(expression), names(data))) {
     value <- get0(name, env)
-    constant <- is.call(expression) && is.atomic(value) && length(value) > 0 &&
+    constant <- is.call(expression) &&
+      is.atomic(value) &&
+      length(value) > 0 &&
       (length(value) == 1 || NROW(value) != nrow(data))
-    if (!constant) missing_column(name, data, "data")
+    if (!constant) {
+      missing_column(name, data, "data")
+    }
     expression <- do.call(substitute, list(expression, setNames(list(value), name)))
   }
   expression
@@ -67,13 +77,20 @@ input_terms <- function(formula, data) {
     fail("offset() is not supported.", "Subtract it from the response instead.")
   }
   factors <- attr(terms, "factors")
-  if (length(factors) == 0) fail("The formula has no inputs.", "Write it like y ~ x1 + x2, or y ~ .")
-  if (any(factors[1, ] > 0)) fail("The response is also among the inputs.", "Take it out.")
+  if (length(factors) == 0) {
+    fail("The formula has no inputs.", "Write it like y ~ x1 + x2, or y ~ .")
+  }
+  if (any(factors[1, ] > 0)) {
+    fail("The response is also among the inputs.", "Take it out.")
+  }
   label_terms(as.list(attr(terms, "variables"))[-1][rowSums(factors) > 0])
 }
 
 # Without `data`, the variables come from where the formula was written.
 frame_from_environment <- function(formula) {
+  if ("$" %in% all.names(formula)) {
+    fail("A formula with `$` cannot predict new rows.", "Use bare column names, and pass `data`.")
+  }
   names <- all.vars(formula)
   values <- lapply(setNames(names, names), get0, envir = environment(formula))
   absent <- names[vapply(values, function(v) is.null(v) || is.function(v), NA)]
@@ -89,7 +106,10 @@ frame_from_environment <- function(formula) {
 # Row numbers that write.csv() added come back as a first column named X, or not named.
 check_row_numbers <- function(data, swept) {
   first <- names(data)[1]
-  numbered <- first %in% c("X", "...1") && first %in% swept && identical(data[[1]], seq_len(nrow(data)))
+  numbered <- first %in%
+    c("X", "...1") &&
+    first %in% swept &&
+    identical(data[[1]], seq_len(nrow(data)))
   if (numbered && length(swept) > 1) {
     fail(
       paste0("Column ", ticked(first), " holds the row numbers, and `.` would make it an input."),
@@ -107,7 +127,9 @@ columns_for_dot <- function(data, named, noise) {
   empty <- vapply(data, function(column) is.logical(column) && all(is.na(column)), NA)
   keep <- !(empty | holds_noise(data, noise)) | names(data) %in% named
   check_distinct_names(names(data)[keep & nzchar(names(data))])
-  if (!all(keep)) data <- setNames(data[which(keep)], names(data)[keep])
+  if (!all(keep)) {
+    data <- setNames(data[which(keep)], names(data)[keep])
+  }
   check_row_numbers(data, setdiff(names(data), named))
   data
 }
@@ -115,7 +137,9 @@ columns_for_dot <- function(data, named, noise) {
 # Returns the `inputs` and `outputs` as named columns, the `terms` that rebuild the inputs from
 # new data, and the `frame` of columns that the formula mentions.
 read_formula <- function(formula, data, noise) {
-  if (length(formula) != 3) fail("The formula has no response.", "Write it like y ~ .")
+  if (length(formula) != 3) {
+    fail("The formula has no response.", "Write it like y ~ .")
+  }
   env <- environment(formula) %||% globalenv()
   responses <- lapply(response_terms(formula), resolve_names, data, env)
   named <- all.vars(formula)
@@ -123,16 +147,22 @@ read_formula <- function(formula, data, noise) {
     if (is.null(get0(name, env))) missing_column(name, data, "data")
   }
   check_distinct_names(names(data)[names(data) %in% named])
-  if ("." %in% named) data <- columns_for_dot(data, named, noise)
+  if ("." %in% named) {
+    data <- columns_for_dot(data, named, noise)
+  }
   terms <- lapply(input_terms(formula, data), resolve_names, data, env)
-  if (!"." %in% named) data <- data[names(data) %in% named]
+  if (!"." %in% named) {
+    data <- data[names(data) %in% named]
+  }
   inputs <- evaluate_terms(terms, data, env)
   calls <- vapply(terms, is.call, NA)
   terms[calls] <- Map(stats::makepredictcall, inputs[calls], terms[calls])
   list(
     inputs = flatten_columns(inputs),
     outputs = flatten_columns(evaluate_terms(responses, data, env)),
-    terms = terms, trusted = names(terms)[calls], frame = data,
+    terms = terms,
+    trusted = names(terms)[calls],
+    frame = data,
     formula = call("~", formula[[2]], formula[[3]])
   )
 }

@@ -51,15 +51,34 @@
 #' gp_fit(cbind(mpg, qsec) ~ wt + hp + factor(cyl), mtcars, kernel = "matern52")
 #' gp_fit(cars$speed, cars$dist, outcome_transform = "log")
 #' @export
-gp_fit <- function(x, y = NULL, ..., formula = NULL, data = NULL, noise_var = NULL,
-                   kernel = "auto", ard = TRUE, mean = "constant", input_transform = "normalize",
-                   outcome_transform = "standardize", prior = "default", objective = "mll",
-                   fixed = NULL, control = gp_control()) {
+gp_fit <- function(
+  x,
+  y = NULL,
+  ...,
+  formula = NULL,
+  data = NULL,
+  noise_var = NULL,
+  kernel = "auto",
+  ard = TRUE,
+  mean = "constant",
+  input_transform = "normalize",
+  outcome_transform = "standardize",
+  prior = "default",
+  objective = "mll",
+  fixed = NULL,
+  control = gp_control()
+) {
   check_no_dots(...)
   settings <- check_settings(list(
-    kernel = kernel, ard = ard, mean = mean, input_transform = input_transform,
-    outcome_transform = outcome_transform, prior = prior, objective = objective,
-    fixed = fixed, control = control
+    kernel = kernel,
+    ard = ard,
+    mean = mean,
+    input_transform = input_transform,
+    outcome_transform = outcome_transform,
+    prior = prior,
+    objective = objective,
+    fixed = fixed,
+    control = control
   ))
   given <- data_arguments(if (!missing(x)) x, y, formula, data)
   fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var)), settings)
@@ -71,7 +90,9 @@ data_arguments <- function(x, y, formula, data) {
   if (length(given) == 0 || length(given) > 2) {
     fail("Give a formula and a data frame, or x and y.")
   }
-  if (length(given) == 2 && inherits(given[[2]], "formula")) given <- rev(given)
+  if (length(given) == 2 && inherits(given[[2]], "formula")) {
+    given <- rev(given)
+  }
   if (is_string(given[[1]]) && grepl("~", given[[1]], fixed = TRUE)) {
     wrong_argument("formula", "a formula", given[[1]], "Remove the quotes, or use as.formula().")
   }
@@ -89,7 +110,9 @@ fit_model <- function(model, class, label, steps) {
   fitted <- call_core(core_fit, model_tasks(model), label = label, steps = steps)
   model <- new_object(c(model, fitted), c(class, "gpcv_model"))
   if (class == "gpcv_fit" && !all(model$record$converged)) {
-    warn("The optimiser stopped at its limit of steps. Raise it with gp_control(max_iterations = ).")
+    warn(
+      "The optimiser stopped at its limit of steps. Raise it with gp_control(max_iterations = )."
+    )
   }
   model
 }
@@ -105,13 +128,19 @@ model_tasks <- function(model) lapply(seq_along(model$specs), model_task, model 
 # Whether anything but the trend was fitted to the model's own rows.
 has_estimates <- function(model) {
   estimated <- function(fit) {
-    any(vapply(fit$specs, function(spec) {
-      needed <- c(
-        "lengthscale", if (!identical(spec$prior, "botorch")) "outputscale",
-        if (is.null(fit$data$noise)) "noise", if (identical(spec$kernels, "rq")) "alpha"
-      )
-      length(spec$kernels) != 1 || !all(needed %in% names(spec$fixed))
-    }, NA))
+    any(vapply(
+      fit$specs,
+      function(spec) {
+        needed <- c(
+          "lengthscale",
+          if (!identical(spec$prior, "botorch")) "outputscale",
+          if (is.null(fit$data$noise)) "noise",
+          if (identical(spec$kernels, "rq")) "alpha"
+        )
+        length(spec$kernels) != 1 || !all(needed %in% names(spec$fixed))
+      },
+      NA
+    ))
   }
   any(vapply(members(model), estimated, NA))
 }

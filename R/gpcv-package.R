@@ -27,12 +27,16 @@ new_object <- function(fields, class) {
 # A data frame without the checks of data.frame(). Columns of length one are repeated.
 new_table <- function(columns, class = NULL) {
   sizes <- lengths(columns)
-  n <- if (any(sizes == 0)) 0L else max(sizes)
+  n <- if (any(sizes == 0)) 0L else max(sizes, 0L)
   columns[sizes != n] <- lapply(columns[sizes != n], rep_len, n)
   attributes(columns) <- list(
-    names = names(columns), row.names = .set_row_names(n), class = c(class, "data.frame")
+    names = names(columns),
+    row.names = .set_row_names(n),
+    class = c(class, "data.frame")
   )
-  if (!is.null(class)) attr(columns, "format_version") <- format_version
+  if (!is.null(class)) {
+    attr(columns, "format_version") <- format_version
+  }
   columns
 }
 
@@ -43,12 +47,5 @@ stack_tables <- function(tables, class = NULL) {
 }
 
 .onLoad <- function(libname, pkgname) {
-  rlang::on_package_load("posterior", {
-    registerS3method("as_draws", "gpcv_saas", saas_as_draws, asNamespace("posterior"))
-  })
-  rlang::on_package_load("loo", {
-    registerS3method("kfold", "gpcv_cv_results", results_as_kfold, asNamespace("loo"))
-    registerS3method("loo_compare", "gpcv_cv_results", results_loo_compare, asNamespace("loo"))
-  })
   rlang::on_package_load("parsnip", register_parsnip_model())
 }

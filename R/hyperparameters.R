@@ -34,7 +34,7 @@ by_member <- function(model, f) {
 # `tables` has one table for each series.
 hyper_lists <- function(tables, model) {
   one_draw <- function(k) {
-    lists <- lapply(tables, hyper_list, k, model$data)
+    lists <- lapply(tables, hyper_list, k, model$data, named = !isFALSE(model$data$named))
     if (length(lists) == 1) lists[[1]] else setNames(lists, series_names(model$data))
   }
   if (!inherits(model, "gpcv_saas")) {
@@ -43,20 +43,25 @@ hyper_lists <- function(tables, model) {
   lapply(seq_len(max(lengths(lapply(tables, `[[`, "kernel")))), one_draw)
 }
 
-hyper_list <- function(table, k, data) {
+hyper_list <- function(table, k, data, named = TRUE) {
   if (k > length(table$kernel)) {
     return(NULL)
   }
   mean <- table$mean[k, ]
-  if (length(mean) > 1) mean <- setNames(mean[c(TRUE, !is_factor(data))], mean_names(data))
-  Filter(Negate(is.null), list(
-    lengthscale = setNames(table$lengthscale[k, ], names(data$types)),
-    outputscale = table$outputscale[k],
-    noise = if (is.null(data$noise)) table$noise[k],
-    mean = mean,
-    alpha = if (table$kernel[k] == "rq") table$alpha[k],
-    kernel = table$kernel[k]
-  ))
+  if (length(mean) > 1) {
+    mean <- setNames(mean[c(TRUE, !is_factor(data))], if (named) mean_names(data))
+  }
+  Filter(
+    Negate(is.null),
+    list(
+      lengthscale = setNames(table$lengthscale[k, ], if (named) names(data$types)),
+      outputscale = table$outputscale[k],
+      noise = if (is.null(data$noise)) table$noise[k],
+      mean = mean,
+      alpha = if (table$kernel[k] == "rq") table$alpha[k],
+      kernel = table$kernel[k]
+    )
+  )
 }
 
 # The numbers of a table as a matrix, with a row for each member and a named column for each.
@@ -72,8 +77,12 @@ hyper_columns <- function(table, data) {
 }
 
 table_rows <- function(table, rows) {
-  for (name in c("kernel", "outputscale", "noise", "alpha")) table[[name]] <- table[[name]][rows]
-  for (name in c("lengthscale", "mean")) table[[name]] <- table[[name]][rows, , drop = FALSE]
+  for (name in c("kernel", "outputscale", "noise", "alpha")) {
+    table[[name]] <- table[[name]][rows]
+  }
+  for (name in c("lengthscale", "mean")) {
+    table[[name]] <- table[[name]][rows, , drop = FALSE]
+  }
   table
 }
 

@@ -38,13 +38,19 @@ NULL
 tidy.gpcv_model <- function(x, ...) {
   check_no_dots(...)
   for_outputs(check_model(x), function(s) {
-    values <- do.call(c, unname(lapply(members(x), function(fit) {
-      columns <- hyper_columns(fit$hyper[[s]], fit$data)
-      setNames(c(columns), rep(colnames(columns), each = nrow(columns)))
-    })))
+    values <- do.call(
+      c,
+      unname(lapply(members(x), function(fit) {
+        columns <- hyper_columns(fit$hyper[[s]], fit$data)
+        setNames(c(columns), rep(colnames(columns), each = nrow(columns)))
+      }))
+    )
     terms <- split(unname(values), factor(names(values), unique(names(values))))
     summary <- function(f) vapply(terms, f, 1, USE.NAMES = FALSE)
-    c(list(term = names(terms), estimate = summary(mean)), if (is_mixture(x)) list(std.error = summary(stats::sd)))
+    c(
+      list(term = names(terms), estimate = summary(mean)),
+      if (is_mixture(x)) list(std.error = summary(stats::sd))
+    )
   })
 }
 
@@ -60,7 +66,11 @@ tidy.gpcv_cv_results <- function(x, ...) {
 glance.gpcv_model <- function(x, ...) {
   check_no_dots(...)
   each <- side_by_side(check_model(x)$data, function(s) {
-    if (is_mixture(x)) list() else list(kernel = x$hyper[[s]]$kernel, converged = x$record$converged[s])
+    if (is_mixture(x)) {
+      list()
+    } else {
+      list(kernel = x$hyper[[s]]$kernel, converged = x$record$converged[s])
+    }
   })
   fit <- if (!is_mixture(x)) {
     likelihood <- stats::logLik(x)
@@ -109,7 +119,10 @@ augment.gpcv_model <- function(x, data = NULL, newdata = NULL, ...) {
     return(add_columns(as_frame(newdata, "newdata"), predict(x, newdata, ...)))
   }
   residuals <- as.matrix(stats::residuals(x))
-  columns <- c(predict(x, ...), side_by_side(x$data, function(s) list(.resid = unname(residuals[, s]))))
+  columns <- c(
+    predict(x, ...),
+    side_by_side(x$data, function(s) list(.resid = unname(residuals[, s])))
+  )
   add_columns(given_frame(x$data, data)[x$data$rows, , drop = FALSE], columns)
 }
 

@@ -16,22 +16,34 @@ km_settings <- function(model) {
   chosen <- function(name, value) if (!is.null(model@call[[name]])) value
   fixed <- model@known.param %in% c("All", "CovAndVar")
   parameters <- DiceKriging::coef(model)
-  Filter(length, list(
-    formula = model@trend.formula, covtype = covariance@name, iso = inherits(covariance, "covIso"),
-    coef.trend = if (model@known.param %in% c("All", "Trend")) model@trend.coef,
-    coef.cov = if (fixed) c(parameters$range, parameters$shape), coef.var = if (fixed) covariance@sd2,
-    nugget = if (!covariance@nugget.estim) covariance@nugget, nugget.estim = covariance@nugget.estim,
-    estim.method = intersect(model@method, "LOO"), penalty = model@penalty,
-    optim.method = model@optim.method, gr = model@gr,
-    lower = chosen("lower", model@lower), upper = chosen("upper", model@upper),
-    parinit = call_setting(model@call, "parinit"), multistart = model@control$multistart,
-    control = utils::modifyList(model@control, list(trace = FALSE))
-  ))
+  Filter(
+    length,
+    list(
+      formula = model@trend.formula,
+      covtype = covariance@name,
+      iso = inherits(covariance, "covIso"),
+      coef.trend = if (model@known.param %in% c("All", "Trend")) model@trend.coef,
+      coef.cov = if (fixed) c(parameters$range, parameters$shape),
+      coef.var = if (fixed) covariance@sd2,
+      nugget = if (!covariance@nugget.estim) covariance@nugget,
+      nugget.estim = covariance@nugget.estim,
+      estim.method = intersect(model@method, "LOO"),
+      penalty = model@penalty,
+      optim.method = model@optim.method,
+      gr = model@gr,
+      lower = chosen("lower", model@lower),
+      upper = chosen("upper", model@upper),
+      parinit = call_setting(model@call, "parinit"),
+      multistart = model@control$multistart,
+      control = utils::modifyList(model@control, list(trace = FALSE))
+    )
+  )
 }
 
 km_fold <- function(inputs, train, test) {
   rows <- list(
-    design = as.data.frame(inputs$x[train, , drop = FALSE]), response = inputs$y[train],
+    design = as.data.frame(inputs$x[train, , drop = FALSE]),
+    response = inputs$y[train],
     noise.var = inputs$noise[train]
   )
   model <- do.call(DiceKriging::km, c(rows, inputs$settings))

@@ -35,13 +35,18 @@ start_chunk <- function(job, problem, plan) {
   # A plugged-in model's functions may use the user's variables and packages.
   found <- if (inherits(problem, "gpcv_learner")) {
     functions <- Filter(is.function, problem$inputs)
-    future::getGlobalsAndPackages(as.call(c(quote(list), lapply(names(functions), as.name))), list2env(functions))
+    future::getGlobalsAndPackages(
+      as.call(c(quote(list), lapply(names(functions), as.name))),
+      list2env(functions)
+    )
   }
   extra <- as.list(found$globals)
   list(future::future(
     quote(run_chunk(job, problem, plan, simd)),
-    substitute = FALSE, globals = c(globals, extra[setdiff(names(extra), names(globals))]),
-    packages = found$packages, seed = NULL
+    substitute = FALSE,
+    globals = c(globals, extra[setdiff(names(extra), names(globals))]),
+    packages = found$packages,
+    seed = NULL
   ))
 }
 
@@ -63,8 +68,10 @@ join_refits <- function(chunks) {
   stack <- function(...) do.call(rbind, lapply(list(...), function(m) matrix(m, nrow(m), size)))
   before <- cumsum(c(0L, lengths(part("failure"))))[seq_along(chunks)]
   list(
-    moments = do.call(Map, c(list(stack), part("moments"))), failure = unlist(part("failure")),
-    record = do.call(Map, c(list(c), part("record"))), hyper = hyper,
+    moments = do.call(Map, c(list(stack), part("moments"))),
+    failure = unlist(part("failure")),
+    record = do.call(Map, c(list(c), part("record"))),
+    hyper = hyper,
     hyper_fold = unlist(Map(`+`, part("hyper_fold"), before))
   )
 }

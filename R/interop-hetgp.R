@@ -7,21 +7,37 @@ hetgp_learner <- function(model) {
   chosen <- function(name) if (!is.null(model$call[[name]])) used[[name]]
   settings <- used$settings %||% call_setting(model$call, "settings") %||% list(factr = 1e7)
   inputs <- list(
-    x = model$X0[rep(seq_along(model$mult), model$mult), , drop = FALSE], y = c(model$Z),
+    x = model$X0[rep(seq_along(model$mult), model$mult), , drop = FALSE],
+    y = c(model$Z),
     varying_noise = inherits(model, "hetGP"),
-    settings = Filter(length, list(
-      covtype = model$covtype, eps = model$eps, known = used$known,
-      lower = chosen("lower"), upper = chosen("upper"), noiseControl = chosen("noiseControl"),
-      init = call_setting(model$call, "init"), maxit = call_setting(model$call, "maxit"),
-      settings = c(settings[names(settings) != "trace"], trace = -1, used["method"][!is.null(used$method)])
-    ))
+    settings = Filter(
+      length,
+      list(
+        covtype = model$covtype,
+        eps = model$eps,
+        known = used$known,
+        lower = chosen("lower"),
+        upper = chosen("upper"),
+        noiseControl = chosen("noiseControl"),
+        init = call_setting(model$call, "init"),
+        maxit = call_setting(model$call, "maxit"),
+        settings = c(
+          settings[names(settings) != "trace"],
+          trace = -1,
+          used["method"][!is.null(used$method)]
+        )
+      )
+    )
   )
   new_learner(data_from_arrays(inputs$x, inputs$y, NULL), "hetGP", inputs)
 }
 
 hetgp_fold <- function(inputs, train, test) {
   fit <- if (inputs$varying_noise) hetGP::mleHetGP else hetGP::mleHomGP
-  model <- do.call(fit, c(list(X = inputs$x[train, , drop = FALSE], Z = inputs$y[train]), inputs$settings))
+  model <- do.call(
+    fit,
+    c(list(X = inputs$x[train, , drop = FALSE], Z = inputs$y[train]), inputs$settings)
+  )
   out <- predict(model, inputs$x[test, , drop = FALSE])
   list(mean = c(out$mean), variance = c(out$sd2 + out$nugs))
 }

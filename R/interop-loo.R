@@ -15,27 +15,38 @@
 #' @name gpcv-loo
 NULL
 
-results_as_kfold <- function(x, ...) {
+#' @exportS3Method loo::kfold
+kfold.gpcv_cv_results <- function(x, ...) {
   check_no_dots(...)
   table <- as.data.frame(x)
   repeats <- stats::ave(table$.row, table$.row, table$.output, FUN = length)
   elpd <- unname(rowsum(table$.log_density / repeats, table$.row)[, 1])
   pointwise <- cbind(elpd_kfold = elpd, p_kfold = NA, kfoldic = -2 * elpd)
-  estimates <- cbind(Estimate = colSums(pointwise), SE = sqrt(length(elpd) * apply(pointwise, 2, stats::var)))
+  estimates <- cbind(
+    Estimate = colSums(pointwise),
+    SE = sqrt(length(elpd) * apply(pointwise, 2, stats::var))
+  )
   structure(
     list(estimates = estimates, pointwise = pointwise),
-    class = c("kfold", "loo"), K = sum(x$plan$round == 1)
+    class = c("kfold", "loo"),
+    K = sum(x$plan$round == 1)
   )
 }
 
-results_loo_compare <- function(x, ...) {
+#' @exportS3Method loo::loo_compare
+loo_compare.gpcv_cv_results <- function(x, ...) {
   results <- list(x, ...)
   ours <- vapply(results, inherits, NA, "gpcv_cv_results")
   rows <- lapply(results[ours], function(cv) sort(unique(as.data.frame(cv)$.row)))
-  if (length(unique(rows)) > 1) fail("These results hold out different rows.")
-  results[ours] <- lapply(results[ours], results_as_kfold)
+  if (length(unique(rows)) > 1) {
+    fail("These results hold out different rows.")
+  }
+  results[ours] <- lapply(results[ours], kfold.gpcv_cv_results)
   given <- rlang::names2(results)
-  loo::loo_compare(setNames(results, ifelse(nzchar(given), given, paste0("model", seq_along(results)))))
+  loo::loo_compare(setNames(
+    results,
+    ifelse(nzchar(given), given, paste0("model", seq_along(results)))
+  ))
 }
 
 # Weights proportional to 1 / p(y_i | the other rows, member), Pareto smoothed.
@@ -51,5 +62,8 @@ psis_weights <- function(predictive, y) {
   )
   weight <- matrix(1 / size, length(y), size)
   weight[at, ] <- t(stats::weights(smoothed, log = FALSE))
-  list(weight = weight, pareto_k = replace(rep(NA_real_, length(y)), at, loo::pareto_k_values(smoothed)))
+  list(
+    weight = weight,
+    pareto_k = replace(rep(NA_real_, length(y)), at, loo::pareto_k_values(smoothed))
+  )
 }

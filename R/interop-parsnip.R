@@ -23,7 +23,10 @@ gp_reg <- function(mode = "regression", engine = "gpcv", kernel = NULL) {
   parsnip::new_model_spec(
     "gp_reg",
     args = list(kernel = rlang::enquo(kernel)),
-    eng_args = NULL, mode = mode, method = NULL, engine = check_choice(engine, "gpcv")
+    eng_args = NULL,
+    mode = mode,
+    method = NULL,
+    engine = check_choice(engine, "gpcv")
   )
 }
 
@@ -31,8 +34,12 @@ gp_reg <- function(mode = "regression", engine = "gpcv", kernel = NULL) {
 #' @export
 update.gp_reg <- function(object, parameters = NULL, kernel = NULL, fresh = FALSE, ...) {
   parsnip::update_spec(
-    object, parameters, list(kernel = rlang::enquo(kernel)), fresh,
-    cls = "gp_reg", ...
+    object,
+    parameters,
+    list(kernel = rlang::enquo(kernel)),
+    fresh,
+    cls = "gp_reg",
+    ...
   )
 }
 
@@ -54,17 +61,31 @@ register_parsnip_model <- function() {
   set(parsnip::set_dependency, pkg = "gpcv", mode = "regression")
   set(
     parsnip::set_model_arg,
-    parsnip = "kernel", original = "kernel", func = list(pkg = "gpcv", fun = "gp_kernel"),
+    parsnip = "kernel",
+    original = "kernel",
+    func = list(pkg = "gpcv", fun = "gp_kernel"),
     has_submodel = FALSE
   )
-  set(parsnip::set_fit, mode = "regression", value = list(
-    interface = "data.frame", protect = c("x", "y"), func = c(pkg = "gpcv", fun = "gp_fit"),
-    defaults = list()
-  ))
-  set(parsnip::set_encoding, mode = "regression", options = list(
-    predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,
-    allow_sparse_x = FALSE
-  ))
+  set(
+    parsnip::set_fit,
+    mode = "regression",
+    value = list(
+      interface = "data.frame",
+      protect = c("x", "y"),
+      func = c(pkg = "gpcv", fun = "gp_fit"),
+      defaults = list()
+    )
+  )
+  set(
+    parsnip::set_encoding,
+    mode = "regression",
+    options = list(
+      predictor_indicators = "none",
+      compute_intercept = FALSE,
+      remove_intercept = FALSE,
+      allow_sparse_x = FALSE
+    )
+  )
   for (type in c("numeric", "conf_int", "pred_int")) {
     set(parsnip::set_pred, mode = "regression", type = type, value = parsnip_prediction(type))
   }
@@ -77,7 +98,9 @@ parsnip_prediction <- function(type) {
   }
   keep_columns <- function(table, object) {
     if (type != "numeric") {
-      spread <- if (isTRUE(object$spec$method$pred[[type]]$extras$std_error)) table[startsWith(names(table), ".sd")]
+      spread <- if (isTRUE(object$spec$method$pred[[type]]$extras$std_error)) {
+        table[startsWith(names(table), ".sd")]
+      }
       names(spread) <- if (!is.null(spread)) sub("^[.]sd", ".std_error", names(spread))
       return(tibble::as_tibble(c(table[grepl("^[.]pred_(lower|upper)", names(table))], spread)))
     }

@@ -3,16 +3,22 @@
 rset_plan <- function(rset, data) {
   need_package("rsample", "Using an `rset`")
   splits <- Filter(function(split) !inherits(split, "apparent_split"), rset$splits)
-  if (length(splits) == 0) fail("The `rset` holds nothing out.")
+  if (length(splits) == 0) {
+    fail("The `rset` holds nothing out.")
+  }
   frame <- splits[[1]]$data
-  if (nrow(frame) != data$n_given) wrong_rows(nrow(frame), data)
+  if (nrow(frame) != data$n_given) {
+    wrong_rows(nrow(frame), data)
+  }
   check_same_order(frame, data)
   rows <- function(part) lapply(splits, as.integer, data = part)
   test <- rows("assessment")
   some <- lengths(test) > 0
   plan <- listed_plan(test[some], rows("analysis")[some], data, paste0("rsample ", class(rset)[1]))
   group <- attr(rset, "group")
-  if (is_string(group) && group %in% names(frame)) plan$unit <- as_ids(frame[[group]][data$rows])
+  if (is_string(group) && group %in% names(frame)) {
+    plan$unit <- as_ids(frame[[group]][data$rows])
+  }
   plan
 }
 

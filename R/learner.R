@@ -24,9 +24,15 @@
 #' cv_compare(line = cross_validate(line), gp = cross_validate(gp_fit(dist ~ speed, cars)))
 #' @export
 cv_learner <- function(formula, data, fit, predict) {
-  if (!inherits(formula, "formula")) wrong_argument("formula", "a formula", formula)
-  if (!is.function(fit)) wrong_argument("fit", "a function", fit)
-  if (!is.function(predict)) wrong_argument("predict", "a function", predict)
+  if (!inherits(formula, "formula")) {
+    wrong_argument("formula", "a formula", formula)
+  }
+  if (!is.function(fit)) {
+    wrong_argument("fit", "a function", fit)
+  }
+  if (!is.function(predict)) {
+    wrong_argument("predict", "a function", predict)
+  }
   frame <- as_frame(data, "data")
   hidden <- intersect(all.vars(formula[[2]]), names(frame))
   problem <- read_data(formula, frame, rlang::quo(NULL))
@@ -55,12 +61,19 @@ predict_fold <- function(learner, train, test) {
 
 frame_fold <- function(inputs, train, test) {
   held <- inputs$frame[test, , drop = FALSE]
-  for (name in inputs$hidden) held[[name]][] <- NA
+  for (name in inputs$hidden) {
+    held[[name]][] <- NA
+  }
   model <- inputs$fit(inputs$frame[train, , drop = FALSE])
   out <- inputs$predict(model, held)
-  sound <- is.list(out) && is.numeric(out[["mean"]]) && is.numeric(out[["sd"]]) &&
-    length(out$mean) == length(test) && length(out$sd) %in% c(1, length(test))
-  if (!sound) stop("`predict` must return a list with a `mean` and an `sd` for each row")
+  sound <- is.list(out) &&
+    is.numeric(out[["mean"]]) &&
+    is.numeric(out[["sd"]]) &&
+    length(out$mean) == length(test) &&
+    length(out$sd) %in% c(1, length(test))
+  if (!sound) {
+    stop("`predict` must return a list with a `mean` and an `sd` for each row")
+  }
   list(mean = as.vector(out$mean), variance = rep_len(sign(out$sd) * out$sd^2, length(test)))
 }
 
@@ -68,8 +81,11 @@ frame_fold <- function(inputs, train, test) {
 function_learner <- function(data, model, arguments) {
   position <- match(seq_len(data$n_given), data$rows)
   inputs <- list(
-    x = data$frame %||% data$x[[1]][position, , drop = FALSE], y = data$y[position, 1],
-    noise = data$noise[position, 1], model = model, arguments = arguments
+    x = data$frame %||% data$x[[1]][position, , drop = FALSE],
+    y = data$y[position, 1],
+    noise = data$noise[position, 1],
+    model = model,
+    arguments = arguments
   )
   whole <- explain_errors(call_model(inputs, data$rows), "`model` failed")
   new_learner(data, "function", inputs, is_log(whole))
@@ -109,10 +125,22 @@ learner_moments <- function(model, plan) {
   }
   size <- max(vapply(folds, function(fold) NCOL(fold$mean), 1))
   stack <- function(name) {
-    do.call(rbind, Map(function(fold, test) matrix(fold[[name]] %||% NA_real_, length(test), size), folds, plan$test))
+    do.call(
+      rbind,
+      Map(
+        function(fold, test) matrix(fold[[name]] %||% NA_real_, length(test), size),
+        folds,
+        plan$test
+      )
+    )
   }
   failure <- vapply(folds, function(fold) fold$failure %||% "", "")
-  list(mean = stack("mean"), variance = stack("variance"), latent = stack("latent"), failure = failure)
+  list(
+    mean = stack("mean"),
+    variance = stack("variance"),
+    latent = stack("latent"),
+    failure = failure
+  )
 }
 
 learner_folds <- function(model, plan, label = NULL) {

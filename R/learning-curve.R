@@ -19,7 +19,9 @@ learning_curve <- function(model, ..., sizes = NULL, folds = NULL, groups = NULL
   check_no_dots(...)
   model <- as_cv_model(model)
   sizes <- curve_sizes(sizes, length(model$data$rows))
-  if (!is.null(folds) && !identical(folds, "loo")) check_count(folds, 2)
+  if (!is.null(folds) && !identical(folds, "loo")) {
+    check_count(folds, 2)
+  }
   groups <- row_labels(groups, model$data, "groups")
   seed <- take_seed(seed)
   tick <- progress_bar("Learning curve", sum(sizes^2))
@@ -27,14 +29,20 @@ learning_curve <- function(model, ..., sizes = NULL, folds = NULL, groups = NULL
     tick(sum(sizes[seq_len(i - 1)]^2))
     curve_step(first_rows(model, sizes[i]), folds, groups[seq_len(sizes[i])], seed)
   })
-  if (all(lengths(steps) == 0)) fail("No size has enough rows to cross-validate.", "Use larger `sizes`.")
+  if (all(lengths(steps) == 0)) {
+    fail("No size has enough rows to cross-validate.", "Use larger `sizes`.")
+  }
   stack_tables(steps, "gpcv_learning_curve")
 }
 
 curve_sizes <- function(sizes, n) {
-  if (n < 5) fail(paste0("A learning curve needs at least 5 rows, and there are ", n, "."))
+  if (n < 5) {
+    fail(paste0("A learning curve needs at least 5 rows, and there are ", n, "."))
+  }
   if (!is.null(sizes)) {
-    if (length(sizes) == 0) wrong_argument("sizes", "numbers of rows", sizes)
+    if (length(sizes) == 0) {
+      wrong_argument("sizes", "numbers of rows", sizes)
+    }
     return(sort(unique(vapply(sizes, check_count, 1L, 5, n, "sizes"))))
   }
   # Cost grows with the cube, so many rows are stepped through by ratio.
@@ -44,7 +52,9 @@ curve_sizes <- function(sizes, n) {
 # The model's settings on its first n rows. Its fitted values are not used.
 first_rows <- function(model, n) {
   model$data <- keep_rows(model$data, seq_len(n))
-  if (inherits(model, "gpcv_ensemble")) model$members <- lapply(model$members, first_rows, n)
+  if (inherits(model, "gpcv_ensemble")) {
+    model$members <- lapply(model$members, first_rows, n)
+  }
   model
 }
 
@@ -55,8 +65,12 @@ curve_step <- function(model, folds, groups, seed) {
   if (units < 2) {
     return(NULL)
   }
-  if (is.null(folds) && units > 50) folds <- 10
-  if (is.numeric(folds)) folds <- min(folds, units)
+  if (is.null(folds) && units > 50) {
+    folds <- 10
+  }
+  if (is.numeric(folds)) {
+    folds <- min(folds, units)
+  }
   plan <- fold_plan(model, folds, groups, seed = seed)
   moments <- held_out(model, replace(plan, "seed", seed), "refit")$moments
   cv <- new_cv_results(model, model$data, plan, "refit", cv_options(), moments)
@@ -84,13 +98,27 @@ spread_note <- function(wide) {
   last <- wide[nrow(wide), ]
   kept <- 1 - (1 - last$r2) * (last$sd_observed / wide$sd_observed)^2
   fall <- wide$r2 - last$r2
-  explained <- which(fall > 0.02 & last$sd_observed < 0.9 * wide$sd_observed & wide$r2 - kept < fall / 4)
+  explained <- which(
+    fall > 0.02 & last$sd_observed < 0.9 * wide$sd_observed & wide$r2 - kept < fall / 4
+  )
   if (length(explained) > 0) {
     before <- wide[explained[which.max(fall[explained])], ]
     paste0(
-      "R2 fell from ", number(before$r2, 2), " at ", before$n, " rows to ", number(last$r2, 2),
-      " only because the response's spread shrank (sd ", number(before$sd_observed), " to ",
-      number(last$sd_observed), "). RMSE went from ", number(before$rmse), " to ", number(last$rmse), "."
+      "R2 fell from ",
+      number(before$r2, 2),
+      " at ",
+      before$n,
+      " rows to ",
+      number(last$r2, 2),
+      " only because the response's spread shrank (sd ",
+      number(before$sd_observed),
+      " to ",
+      number(last$sd_observed),
+      "). RMSE went from ",
+      number(before$rmse),
+      " to ",
+      number(last$rmse),
+      "."
     )
   }
 }
@@ -107,7 +135,9 @@ print.gpcv_learning_curve <- function(x, ...) {
     wide <- curve_wide(x, output)
     heading(output)
     print(wide[c("n", shown)], digits = 3, row.names = FALSE)
-    for (note in spread_note(wide)) say(note)
+    for (note in spread_note(wide)) {
+      say(note)
+    }
   }
   say_omitted(length(outputs), "as.data.frame()")
   invisible(x)

@@ -40,8 +40,12 @@ efficient_loo_cv <- function(model, observation_noise = TRUE, untransform = TRUE
 
 #' @rdname loo_cv
 #' @export
-ensemble_loo_cv <- function(model, observation_noise = TRUE, untransform = TRUE,
-                            weights = "equal") {
+ensemble_loo_cv <- function(
+  model,
+  observation_noise = TRUE,
+  untransform = TRUE,
+  weights = "equal"
+) {
   if (!is_mixture(check_loo_model(model))) {
     fail("`model` is a single model, not a mixture.", "Use efficient_loo_cv() or loo_cv().")
   }
@@ -86,11 +90,14 @@ cv_covariance <- function(cv) {
   }
   place <- cv$held$place
   check_row_limit(length(place))
-  by_output(cv$data, lapply(seq_along(cv$model$hyper), function(s) {
-    task <- model_task(cv$model, s)
-    covariance <- call_core(core_residual_covariance, task, cv$model$hyper[[s]], cv$plan)
-    covariance[place, place, drop = FALSE] / tcrossprod(cv$series[[s]]$scale)
-  }))
+  by_output(
+    cv$data,
+    lapply(seq_along(cv$model$hyper), function(s) {
+      task <- model_task(cv$model, s)
+      covariance <- call_core(core_residual_covariance, task, cv$model$hyper[[s]], cv$plan)
+      covariance[place, place, drop = FALSE] / tcrossprod(cv$series[[s]]$scale)
+    })
+  )
 }
 
 # One value as it is, or several named by output.

@@ -49,14 +49,26 @@ by_column <- function(data, columns, names) {
 logLik.gpcv_model <- function(object, ...) {
   check_no_dots(...)
   if (is_mixture(check_model(object))) {
-    fail("A mixture has no single likelihood.", "Compare it by cross-validation, with cv_compare().")
+    fail(
+      "A mixture has no single likelihood.",
+      "Compare it by cross-validation, with cv_compare()."
+    )
   }
-  each <- vapply(seq_along(object$hyper), function(s) {
-    task <- model_task(object, s)
-    jacobian <- if (is_log(object)) -sum(task$y, na.rm = TRUE) else 0
-    call_core(core_log_likelihood, task, object$hyper[[s]]) + jacobian
-  }, 1)
-  structure(sum(each), df = sum(object$record$parameters), nobs = sum(!is.na(object$data$y)), class = "logLik")
+  each <- vapply(
+    seq_along(object$hyper),
+    function(s) {
+      task <- model_task(object, s)
+      jacobian <- if (is_log(object)) -sum(task$y, na.rm = TRUE) else 0
+      call_core(core_log_likelihood, task, object$hyper[[s]]) + jacobian
+    },
+    1
+  )
+  structure(
+    sum(each),
+    df = sum(object$record$parameters),
+    nobs = sum(!is.na(object$data$y)),
+    class = "logLik"
+  )
 }
 
 #' @rdname gpcv-methods
@@ -84,7 +96,9 @@ residuals.gpcv_model <- function(object, ...) c(object$data$y) - fitted.gpcv_mod
 #' @export
 fitted.gpcv_cv_results <- function(object, ...) {
   check_no_dots(...)
-  means <- lapply(seq_along(check_results(object)$series), function(s) ask(shown_predictive(object, s), "mean"))
+  means <- lapply(seq_along(check_results(object)$series), function(s) {
+    ask(shown_predictive(object, s), "mean")
+  })
   by_column(object$data, means, object$data$rows[object$held$row])
 }
 
@@ -101,23 +115,32 @@ simulate.gpcv_model <- function(object, nsim = 1, seed = NULL, ...) {
   check_no_dots(...)
   nsim <- check_count(nsim)
   seed <- take_seed(seed)
-  by_output(check_model(object)$data, lapply(seq_len(ncol(object$data$y)), function(s) {
-    draws <- simulate_responses(object, s, nsim, seed, s, conditional = TRUE)
-    dimnames(draws) <- list(object$data$rows, paste0("sim_", seq_len(nsim)))
-    as.data.frame(if (is_log(object)) exp(draws) else draws)
-  }))
+  by_output(
+    check_model(object)$data,
+    lapply(seq_len(ncol(object$data$y)), function(s) {
+      draws <- simulate_responses(object, s, nsim, seed, s, conditional = TRUE)
+      dimnames(draws) <- list(object$data$rows, paste0("sim_", seq_len(nsim)))
+      as.data.frame(if (is_log(object)) exp(draws) else draws)
+    })
+  )
 }
 
 #' @rdname gpcv-methods
 #' @export
-update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_var) { # nolint: object_name_linter.
+# nolint start: object_name_linter. The generic names the arguments.
+update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_var) {
+  # nolint end
   if (inherits(check_model(object), "gpcv_ensemble")) {
     fail("An ensemble has no settings of its own.", "Update its members, and call gp_ensemble().")
   }
   settings <- change_settings(object$settings, ...)
   noise <- if (!missing(noise_var)) rlang::enquo(noise_var)
   problem <- updated_data(object$data, formula., data, noise, parent.frame())
-  if (inherits(object, "gpcv_saas")) fit_saas(problem, settings) else fit_gp(problem, check_settings(settings))
+  if (inherits(object, "gpcv_saas")) {
+    fit_saas(problem, settings)
+  } else {
+    fit_gp(problem, check_settings(settings))
+  }
 }
 
 updated_data <- function(old, change, frame, noise, env) {
@@ -132,8 +155,14 @@ updated_data <- function(old, change, frame, noise, env) {
   }
   # The rows' own noise carries over, and so does the meaning of `.`.
   noise <- noise %||% rlang::quo(!!old$noise[match(seq_len(old$n_given), old$rows), , drop = FALSE])
-  formula <- stats::formula(stats::terms(stats::as.formula(old$formula, env), data = old$frame, simplify = TRUE))
-  if (!is.null(change)) formula <- explain_errors(stats::update(formula, change), "Cannot update the formula")
+  formula <- stats::formula(stats::terms(
+    stats::as.formula(old$formula, env),
+    data = old$frame,
+    simplify = TRUE
+  ))
+  if (!is.null(change)) {
+    formula <- explain_errors(stats::update(formula, change), "Cannot update the formula")
+  }
   read_data(formula, frame %||% old$frame, noise)
 }
 

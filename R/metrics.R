@@ -8,7 +8,7 @@
 #' | `rmse`, `mae` | Root mean squared and mean absolute error of the predictive mean |
 #' | `r2` | One less the squared error over the response's variance; `NA` if that is 0 |
 #' | `mape` | Mean absolute error as a percentage of the response; `NA` if any is 0 |
-#' | `mean_z`, `sd_z` | Near 0 and 1 when the error bars hold; positive `mean_z` is under-prediction |
+#' | `mean_z`, `sd_z` | Near 0 and 1 if the error bars hold; `mean_z` > 0 is under-prediction |
 #' | `nlpd` | Mean negative log predictive density |
 #' | `msll` | `nlpd` less that of a normal fitted to each fold's training responses |
 #' | `crps` | Mean continuous ranked probability score, in the response's units |
@@ -28,10 +28,17 @@ cv_metrics <- function(cv) {
 series_metrics <- function(cv, s, p = pointwise(cv, s)) {
   naive <- mean_baseline(cv, s, p$at)
   naive$sd[naive$sd == 0] <- NA
-  table <- core_metrics(cbind(
-    p$observed, p$mean, p$z, ask(p$predictive, "log_density", p$observed),
-    stats::dnorm(p$observed, naive$mean, naive$sd, log = TRUE), ask(p$predictive, "crps", p$observed)
-  ), p$unit)
+  table <- core_metrics(
+    cbind(
+      p$observed,
+      p$mean,
+      p$z,
+      ask(p$predictive, "log_density", p$observed),
+      stats::dnorm(p$observed, naive$mean, naive$sd, log = TRUE),
+      ask(p$predictive, "crps", p$observed)
+    ),
+    p$unit
+  )
   if (is_conformal(cv)) {
     hidden <- table$metric == "coverage95"
     table$estimate[hidden] <- table$std_error[hidden] <- NA
@@ -44,7 +51,10 @@ mean_baseline <- function(cv, s, at) {
   series <- cv$series[[s]]
   y <- series_task(cv$data, s, series$logged)$y
   moments <- core_training_moments(y, cv$plan)[cv$held$place, , drop = FALSE]
-  list(mean = ((moments[, 1] - series$centre) / series$scale)[at], sd = (moments[, 2] / series$scale)[at])
+  list(
+    mean = ((moments[, 1] - series$centre) / series$scale)[at],
+    sd = (moments[, 2] / series$scale)[at]
+  )
 }
 
 linear_baseline <- function(cv, s, at) {
@@ -74,7 +84,7 @@ calibration_curve <- function(cv, levels = c(0.5, 0.68, 0.8, 0.9, 0.95, 0.99)) {
   levels <- check_levels(levels)
   if (is_conformal(cv)) {
     fail(
-      "Conformal intervals cover their own calibration rows by construction, so this would test nothing.",
+      "Conformal intervals cover their own rows by construction, so this would test nothing.",
       "Use the result before cv_calibrate(), or check the intervals on new rows."
     )
   }
@@ -84,7 +94,8 @@ calibration_curve <- function(cv, levels = c(0.5, 0.68, 0.8, 0.9, 0.95, 0.99)) {
     n <- length(unique(p$row))
     inside <- coverage * n
     list(
-      level = levels, coverage = coverage,
+      level = levels,
+      coverage = coverage,
       lower = stats::qbeta(0.025, inside, n - inside + 1),
       upper = stats::qbeta(0.975, inside + 1, n - inside),
       status = coverage_status(round(coverage - levels, 10))

@@ -22,7 +22,13 @@ newdata_frame <- function(data, newdata, wanted) {
   if (unnamed || (isFALSE(data$named) && !any(wanted %in% names(frame)))) {
     if (ncol(frame) != length(wanted)) {
       fail(
-        paste0("`newdata` has ", count_of(ncol(frame), "column"), ", and the model has ", count_of(length(wanted), "input"), "."),
+        paste0(
+          "`newdata` has ",
+          count_of(ncol(frame), "column"),
+          ", and the model has ",
+          count_of(length(wanted), "input"),
+          "."
+        ),
         paste0("Give ", listing(ticked(wanted)), ".")
       )
     }
@@ -32,7 +38,9 @@ newdata_frame <- function(data, newdata, wanted) {
 }
 
 require_columns <- function(frame, wanted) {
-  for (name in setdiff(wanted, names(frame))) missing_column(name, frame, "newdata")
+  for (name in setdiff(wanted, names(frame))) {
+    missing_column(name, frame, "newdata")
+  }
   check_distinct_names(names(frame)[names(frame) %in% wanted])
 }
 

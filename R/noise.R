@@ -7,10 +7,16 @@ find_noise <- function(quosure, data, where = "data") {
   }
   columns <- if (is.data.frame(data)) data[!is.na(names(data)) & nzchar(names(data))]
   noise <- explain_errors(rlang::eval_tidy(quosure, columns), "Cannot evaluate `noise_var`")
-  if (!is.character(noise) || is.null(columns) || length(noise) == nrow(data) && !all(noise %in% names(data))) {
+  if (
+    !is.character(noise) ||
+      is.null(columns) ||
+      length(noise) == nrow(data) && !all(noise %in% names(data))
+  ) {
     return(noise)
   }
-  for (name in setdiff(noise, names(data))) missing_column(name, data, where)
+  for (name in setdiff(noise, names(data))) {
+    missing_column(name, data, where)
+  }
   data[noise]
 }
 
@@ -20,11 +26,22 @@ holds_noise <- function(data, noise) {
     return(logical(ncol(data)))
   }
   variances <- lapply(split_columns(noise, "noise_var"), as.vector)
-  vapply(data, function(column) {
-    is.numeric(column) && any(vapply(variances, function(v) {
-      is.numeric(v) && (identical(as.double(column), as.double(v)) || identical(as.double(column)^2, as.double(v)))
-    }, NA))
-  }, NA)
+  vapply(
+    data,
+    function(column) {
+      is.numeric(column) &&
+        any(vapply(
+          variances,
+          function(v) {
+            is.numeric(v) &&
+              (identical(as.double(column), as.double(v)) ||
+                identical(as.double(column)^2, as.double(v)))
+          },
+          NA
+        ))
+    },
+    NA
+  )
 }
 
 # An n x m matrix.
@@ -34,15 +51,25 @@ noise_matrix <- function(noise, n, m) {
   }
   columns <- split_columns(noise, "noise_var")
   single <- length(columns) == 1 && length(columns[[1]]) == 1
-  if (!single) check_column_lengths(columns, n)
+  if (!single) {
+    check_column_lengths(columns, n)
+  }
   if (!length(columns) %in% c(1, m)) {
     fail(
-      paste0("`noise_var` has ", count_of(length(columns), "column"), " for ", count_of(m, "output"), "."),
+      paste0(
+        "`noise_var` has ",
+        count_of(length(columns), "column"),
+        " for ",
+        count_of(m, "output"),
+        "."
+      ),
       "Give one column for all outputs, or one for each."
     )
   }
   columns <- Map(check_variances, columns, names(columns))
-  if (single && is.na(columns[[1]])) wrong_argument("noise_var", "a variance", noise)
+  if (single && is.na(columns[[1]])) {
+    wrong_argument("noise_var", "a variance", noise)
+  }
   array(unlist(columns, use.names = FALSE), c(n, m))
 }
 
@@ -50,7 +77,13 @@ check_variances <- function(values, name) {
   values <- numeric_column(values, name)
   row <- which(values < 0)[1]
   if (!is.na(row)) {
-    cell_error(name, row, format(values[row]), ", and a variance cannot be negative", "Give the square of the standard deviation.")
+    cell_error(
+      name,
+      row,
+      format(values[row]),
+      ", and a variance cannot be negative",
+      "Give the square of the standard deviation."
+    )
   }
   values
 }
@@ -61,7 +94,9 @@ check_variances <- function(values, name) {
 add_noise <- function(moments, known, log) {
   noise <- moments$noise
   if (!is.null(known)) {
-    if (log) known <- pmin(exp(log(known) - 2 * moments$mean), largest_value)
+    if (log) {
+      known <- pmin(exp(log(known) - 2 * moments$mean), largest_value)
+    }
     noise[] <- pmax(moments$floor, known)
   }
   list(mean = moments$mean, variance = moments$variance + noise, latent = moments$variance)

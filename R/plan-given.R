@@ -17,14 +17,18 @@ given_plan <- function(folds, data) {
   }
   labels <- row_labels(folds, data, "folds")
   levels <- sort(unique(labels), method = "radix")
-  if (length(levels) < 2) fail("Every row has the same fold label.", "Use at least two.")
+  if (length(levels) < 2) {
+    fail("Every row has the same fold label.", "Use at least two.")
+  }
   test <- split(seq_len(n), match(labels, levels))
   new_plan(test, seq_len(n), paste0(count_of(length(test), "given fold"), "."), label = levels)
 }
 
 plan_of_folds <- function(folds, data) {
   source <- folds_data(folds)
-  if (source$n_given != data$n_given) wrong_rows(source$n_given, data)
+  if (source$n_given != data$n_given) {
+    wrong_rows(source$n_given, data)
+  }
   plan <- .subset2(folds, "plan")
   if (identical(source$rows, data$rows)) {
     return(plan)
@@ -34,25 +38,39 @@ plan_of_folds <- function(folds, data) {
 
 wrong_rows <- function(n, data) {
   fail(
-    paste0("The folds are for ", count_of(n, "row"), ", and the model's data have ", data$n_given, "."),
+    paste0(
+      "The folds are for ",
+      count_of(n, "row"),
+      ", and the model's data have ",
+      data$n_given,
+      "."
+    ),
     "Make the folds from the data that the model was given."
   )
 }
 
 # `test` and `train` hold row numbers of the user's data. Dropped rows vanish from them.
 listed_plan <- function(test, train, data, kind) {
-  if (length(test) == 0) fail("`folds` is an empty list.")
+  if (length(test) == 0) {
+    fail("`folds` is an empty list.")
+  }
   position <- match(seq_len(data$n_given), data$rows)
   kept <- function(rows) position[rows][!is.na(position[rows])]
-  for (f in seq_along(test)) check_fold_rows(test[[f]], f, data$n_given)
+  for (f in seq_along(test)) {
+    check_fold_rows(test[[f]], f, data$n_given)
+  }
   test <- lapply(test, kept)
   used <- lengths(test) > 0
-  if (!any(used)) fail("The folds hold out only rows that were dropped.")
+  if (!any(used)) {
+    fail("The folds hold out only rows that were dropped.")
+  }
   test <- test[used]
   n <- length(data$rows)
   train <- if (!is.null(train)) lapply(train[used], kept)
   is_rest <- function(a, b) length(a) + length(b) == n && !anyDuplicated(c(a, b))
-  if (!is.null(train) && all(mapply(is_rest, test, train))) train <- NULL
+  if (!is.null(train) && all(mapply(is_rest, test, train))) {
+    train <- NULL
+  }
   about <- paste0(count_of(length(test), paste(kind, "fold")), ".")
   new_plan(test, seq_len(n), about, find_rounds(test, n), train)
 }
@@ -76,7 +94,9 @@ find_rounds <- function(test, n) {
   round <- integer(length(test))
   current <- 1L
   for (f in seq_along(test)) {
-    if (any(last_held[test[[f]]] == current)) current <- current + 1L
+    if (any(last_held[test[[f]]] == current)) {
+      current <- current + 1L
+    }
     last_held[test[[f]]] <- current
     round[f] <- current
   }

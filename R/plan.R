@@ -9,8 +9,7 @@
 most_loo_rows <- 250
 least_settings <- 10
 
-new_plan <- function(test, unit, about, round = rep(1L, length(test)), train = NULL,
-                     label = NULL) {
+new_plan <- function(test, unit, about, round = rep(1L, length(test)), train = NULL, label = NULL) {
   label <- label %||% (seq_along(test) - match(round, round) + 1L)
   list(test = unname(test), train = train, round = round, label = label, unit = unit, about = about)
 }
@@ -31,7 +30,9 @@ setting_ids <- function(model) {
 fold_plan <- function(model, folds, groups = NULL, strata = NULL, repeats = 1, seed = NULL) {
   data <- model$data
   repeats <- check_count(repeats, most = 1000)
-  if (!is.null(seed)) take_seed(seed)
+  if (!is.null(seed)) {
+    take_seed(seed)
+  }
   groups <- row_labels(groups, data, "groups")
   strata <- row_labels(strata, data, "strata")
   if (is.null(folds) || (is.numeric(folds) && length(folds) == 1)) {
@@ -44,18 +45,26 @@ fold_plan <- function(model, folds, groups = NULL, strata = NULL, repeats = 1, s
     return(unit_plan(grouping(groups)))
   }
   plan <- given_plan(folds, data)
-  if (!is.null(groups)) plan$unit <- as_ids(groups)
+  if (!is.null(groups)) {
+    plan$unit <- as_ids(groups)
+  }
   if (!is.null(groups) && splits(plan, plan$unit)) {
     fail("These folds put rows of one group on both sides of a split.", "Set `folds` to a number.")
   }
-  if (splits(plan, setting_ids(model))) plan$about <- c(plan$about, split_note)
+  if (splits(plan, setting_ids(model))) {
+    plan$about <- c(plan$about, split_note)
+  }
   plan
 }
 
 split_note <- "Replicates are split, so this is about a repeat run of a known setting."
 
 grouping <- function(groups) {
-  list(ids = as_ids(groups), noun = "group", note = "Groups are held out whole, so this is about a new group.")
+  list(
+    ids = as_ids(groups),
+    noun = "group",
+    note = "Groups are held out whole, so this is about a new group."
+  )
 }
 
 # What is held out together when the user gives no groups.
@@ -76,7 +85,10 @@ automatic_plan <- function(model, k, groups, strata, repeats, seed) {
   units <- if (is.null(groups)) natural_units(model, k) else grouping(groups)
   count <- max(units$ids)
   if (is.null(k)) {
-    shuffled <- count > most_loo_rows || inherits(model, "gpcv_saas") || !is.null(strata) || repeats > 1
+    shuffled <- count > most_loo_rows ||
+      inherits(model, "gpcv_saas") ||
+      !is.null(strata) ||
+      repeats > 1
     if (!shuffled) {
       return(unit_plan(units))
     }
@@ -87,7 +99,9 @@ automatic_plan <- function(model, k, groups, strata, repeats, seed) {
 
 unit_plan <- function(units) {
   count <- max(units$ids)
-  if (count < 2) fail(paste0("There is only one ", units$noun, ", so none can be held out."))
+  if (count < 2) {
+    fail(paste0("There is only one ", units$noun, ", so none can be held out."))
+  }
   if (units$noun == "row") {
     return(loo_plan(count, units$note))
   }
@@ -109,8 +123,12 @@ shuffled_plan <- function(units, k, strata, repeats, seed) {
     split(seq_along(ids), core_assign_folds(ids, stratum, k, seed, round))
   })
   about <- paste0(
-    k, " shuffled", if (!is.null(strata)) ", stratified", " folds",
-    if (repeats > 1) paste0(", repeated ", repeats, " times"), "."
+    k,
+    " shuffled",
+    if (!is.null(strata)) ", stratified",
+    " folds",
+    if (repeats > 1) paste0(", repeated ", repeats, " times"),
+    "."
   )
   new_plan(unlist(test, FALSE), ids, c(about, units$note), rep(seq_len(repeats), each = k))
 }
@@ -135,15 +153,23 @@ row_labels <- function(labels, data, name) {
     }
     labels <- data$frame[[labels]]
   }
-  if (is.data.frame(labels) && ncol(labels) == 1) labels <- labels[[1]]
-  if (!is.atomic(labels)) wrong_argument(name, "a vector with a label for each row", labels)
+  if (is.data.frame(labels) && ncol(labels) == 1) {
+    labels <- labels[[1]]
+  }
+  if (!is.atomic(labels)) {
+    wrong_argument(name, "a vector with a label for each row", labels)
+  }
   if (length(labels) != length(data$rows) || length(labels) == data$n_given) {
     check_column_lengths(setNames(list(as.vector(labels)), name), data$n_given)
     labels <- labels[data$rows]
   }
-  if (is.character(labels) || is.factor(labels)) labels <- tidy_labels(labels, data, name)
+  if (is.character(labels) || is.factor(labels)) {
+    labels <- tidy_labels(labels, data, name)
+  }
   row <- data$rows[is.na(labels)][1]
-  if (!is.na(row)) cell_error(name, row, "a missing label", "", "Give every row a label.")
+  if (!is.na(row)) {
+    cell_error(name, row, "a missing label", "", "Give every row a label.")
+  }
   labels
 }
 
@@ -159,15 +185,25 @@ splits <- function(plan, ids) {
     return(FALSE)
   }
   sizes <- tabulate(ids)
-  any(vapply(seq_along(plan$test), function(f) {
-    held <- ids[plan$test[[f]]]
-    if (is.null(plan$train)) sum(sizes[unique(held)]) > length(held) else any(held %in% ids[plan$train[[f]]])
-  }, NA))
+  any(vapply(
+    seq_along(plan$test),
+    function(f) {
+      held <- ids[plan$test[[f]]]
+      if (is.null(plan$train)) {
+        sum(sizes[unique(held)]) > length(held)
+      } else {
+        any(held %in% ids[plan$train[[f]]])
+      }
+    },
+    NA
+  ))
 }
 
 # Some of a plan's folds.
 plan_folds <- function(plan, folds) {
-  for (name in c("test", "train", "round", "label", "seed")) plan[name] <- list(plan[[name]][folds])
+  for (name in c("test", "train", "round", "label", "seed")) {
+    plan[name] <- list(plan[[name]][folds])
+  }
   plan
 }
 

@@ -8,7 +8,12 @@ plot_calibration <- function(cv) {
     ggplot2::scale_x_continuous(labels = percent) +
     ggplot2::scale_y_continuous(labels = percent) +
     facet_outputs(cv, "fixed") +
-    plot_labels(cv, "Interval level", "Held-out values inside", "Band: 95% Clopper-Pearson limits at each level.") +
+    plot_labels(
+      cv,
+      "Interval level",
+      "Held-out values inside",
+      "Band: 95% Clopper-Pearson limits at each level."
+    ) +
     plot_theme(square = TRUE)
 }
 
@@ -22,14 +27,22 @@ calibration_layers <- function(table) {
   panels <- table[table$level == table$level[1], ]
   side <- function(x, y, label) {
     ggplot2::geom_text(
-      aes(x, y), panels,
-      label = label, hjust = x, vjust = y, size = 3, colour = guide_colour, lineheight = 0.9
+      aes(x, y),
+      panels,
+      label = label,
+      hjust = x,
+      vjust = y,
+      size = 3,
+      colour = guide_colour,
+      lineheight = 0.9
     )
   }
   list(
     ggplot2::geom_ribbon(
-      aes(.data$level, ymin = .data$lower, ymax = .data$upper), table,
-      fill = band_fill, inherit.aes = FALSE
+      aes(.data$level, ymin = .data$lower, ymax = .data$upper),
+      table,
+      fill = band_fill,
+      inherit.aes = FALSE
     ),
     ggplot2::geom_line(aes(.data$level, .data$coverage), table, colour = blue, linewidth = 0.8),
     side(0, 1, "Under-confident:\ntoo wide"),

@@ -5,9 +5,15 @@ autoplot.gpcv_cv_results <- function(object, ...) {
   cv <- check_results(object)
   shown <- if (is_conformal(cv)) uncalibrated(cv) else cv
   titles <- c(
-    "Predicted vs measured", "z vs normal quantile", "Coverage vs level", "z vs predicted"
+    "Predicted vs measured",
+    "z vs normal quantile",
+    "Coverage vs level",
+    "z vs predicted"
   )
-  titles <- paste0(rep(if (length(cv$series) > 1) paste0(series_names(cv$data), "\n") else "", each = 4), titles)
+  titles <- paste0(
+    rep(if (length(cv$series) > 1) paste0(series_names(cv$data), "\n") else "", each = 4),
+    titles
+  )
   in_panel <- function(table, i) {
     table$panel <- factor(titles[4 * (as.integer(table$output) - 1) + i], titles)
     table
@@ -62,14 +68,30 @@ plot_learning_curve <- function(lc) {
   table$estimate <- pmax(table$estimate, least)
   scores <- table[table$metric != "sd_observed", ]
   ggplot2::ggplot(scores, aes(.data$n, .data$estimate)) +
-    ggplot2::geom_ribbon(aes(ymin = .data$lower, ymax = .data$upper), fill = band_fill, na.rm = TRUE) +
-    ggplot2::geom_hline(aes(yintercept = 1), scores[scores$metric == "sd_z", ], linetype = "dotted") +
-    ggplot2::geom_line(data = table[table$metric == "sd_observed", ], linetype = "dashed", colour = vermilion) +
+    ggplot2::geom_ribbon(
+      aes(ymin = .data$lower, ymax = .data$upper),
+      fill = band_fill,
+      na.rm = TRUE
+    ) +
+    ggplot2::geom_hline(
+      aes(yintercept = 1),
+      scores[scores$metric == "sd_z", ],
+      linetype = "dotted"
+    ) +
+    ggplot2::geom_line(
+      data = table[table$metric == "sd_observed", ],
+      linetype = "dashed",
+      colour = vermilion
+    ) +
     ggplot2::geom_line(colour = blue) +
     ggplot2::geom_point(colour = blue, size = 1.2) +
     ggplot2::facet_wrap("panel", scales = "free_y", ncol = 3) +
     (if (max(table$n) > 200) ggplot2::scale_x_log10()) +
-    ggplot2::labs(x = "Rows", y = NULL, caption = "Band: one standard error. Dashed: sd of the responses so far.") +
+    ggplot2::labs(
+      x = "Rows",
+      y = NULL,
+      caption = "Band: one standard error. Dashed: sd of the responses so far."
+    ) +
     plot_theme()
 }
 
@@ -89,14 +111,24 @@ autoplot.gpcv_comparison <- function(object, ...) {
   table$panel <- in_order(paste0(table$output, ": ", toupper(table$metric)))
   table$model <- factor(table$model, rev(unique(table$model)))
   verdicts <- c("best", "cannot tell apart", "worse")
-  ggplot2::ggplot(table, aes(.data$difference, .data$model, colour = .data$verdict, shape = .data$verdict)) +
+  ggplot2::ggplot(
+    table,
+    aes(.data$difference, .data$model, colour = .data$verdict, shape = .data$verdict)
+  ) +
     ggplot2::geom_vline(xintercept = 0, linetype = "dashed", colour = guide_colour) +
-    ggplot2::geom_linerange(aes(xmin = .data$difference - .data$margin, xmax = .data$difference + .data$margin), na.rm = TRUE) +
+    ggplot2::geom_linerange(
+      aes(xmin = .data$difference - .data$margin, xmax = .data$difference + .data$margin),
+      na.rm = TRUE
+    ) +
     ggplot2::geom_point(size = 2.5) +
     ggplot2::scale_colour_manual(values = setNames(c("black", blue, vermilion), verdicts)) +
     ggplot2::scale_shape_manual(values = setNames(c(15, 16, 17), verdicts)) +
     ggplot2::facet_wrap("panel", scales = "free_x", ncol = if (nlevels(table$panel) > 4) 4 else 2) +
-    ggplot2::labs(x = "Loss above that of the best model", y = NULL, caption = "Bars: 95% limits of the paired difference.") +
+    ggplot2::labs(
+      x = "Loss above that of the best model",
+      y = NULL,
+      caption = "Bars: 95% limits of the paired difference."
+    ) +
     plot_theme()
 }
 

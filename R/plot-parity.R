@@ -29,7 +29,11 @@
 plot_parity <- function(cv, level = 0.95) {
   table <- parity_table(check_results(cv), check_levels(level, single = TRUE))
   n <- nrow(table) / length(cv$series)
-  caption <- paste0("Bars: ", number(100 * level), "% intervals. Triangles: misses, the worst with row numbers.")
+  caption <- paste0(
+    "Bars: ",
+    number(100 * level),
+    "% intervals. Triangles: misses, the worst with row numbers."
+  )
   ggplot2::ggplot(table, aes(.data$observed, .data$predicted)) +
     parity_layers(table, n) +
     diagonal_line() +
@@ -47,9 +51,14 @@ parity_table <- function(cv, level) {
     limit <- calibrated_z(cv$calibration, s, level)
     miss <- abs(p$z) > limit
     list(
-      .row = cv$data$rows[p$row], observed = p$observed, predicted = p$mean, z = p$z,
-      lower = ask(predictive, "quantile", -limit), upper = ask(predictive, "quantile", limit),
-      miss = miss, labelled = miss & rank(-abs(p$z), ties.method = "first") <= most_labels
+      .row = cv$data$rows[p$row],
+      observed = p$observed,
+      predicted = p$mean,
+      z = p$z,
+      lower = ask(predictive, "quantile", -limit),
+      upper = ask(predictive, "quantile", limit),
+      miss = miss,
+      labelled = miss & rank(-abs(p$z), ties.method = "first") <= most_labels
     )
   })
 }
@@ -59,18 +68,23 @@ parity_layers <- function(table, n) {
   labelled <- table[table$labelled, ]
   list(
     ggplot2::geom_linerange(
-      aes(.data$observed, ymin = .data$lower, ymax = .data$upper), table,
-      colour = if (n > 300) band_fill else "#8FBBD9", linewidth = if (n > 100) 0.25 else 0.45,
+      aes(.data$observed, ymin = .data$lower, ymax = .data$upper),
+      table,
+      colour = if (n > 300) band_fill else "#8FBBD9",
+      linewidth = if (n > 100) 0.25 else 0.45,
       inherit.aes = FALSE
     ),
     point_layers(table, at, n),
     ggplot2::geom_text(
       aes(
-        .data$observed, .data$predicted,
-        label = paste0("  ", .data$.row, "  "), hjust = as.double(.data$z < 0)
+        .data$observed,
+        .data$predicted,
+        label = paste0("  ", .data$.row, "  "),
+        hjust = as.double(.data$z < 0)
       ),
       labelled[order(-abs(labelled$z)), ],
-      size = 3, check_overlap = TRUE
+      size = 3,
+      check_overlap = TRUE
     ),
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.08)),
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(0.08)),

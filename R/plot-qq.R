@@ -2,7 +2,11 @@
 #' @export
 plot_qq <- function(cv, level = 0.95) {
   table <- qq_table(check_results(cv), check_levels(level, single = TRUE))
-  caption <- paste0("Band: ", number(100 * level), "% simultaneous, for a right model with known hyperparameters.")
+  caption <- paste0(
+    "Band: ",
+    number(100 * level),
+    "% simultaneous, for a right model with known hyperparameters."
+  )
   ggplot2::ggplot(table, aes(.data$theoretical, .data$z)) +
     qq_layers(table, nrow(table) / length(cv$series)) +
     diagonal_line() +
@@ -18,8 +22,11 @@ qq_table <- function(cv, level) {
     band <- qq_band(cv, s, p, level)
     z <- sort(p$z)
     list(
-      .row = cv$data$rows[p$row[order(p$z)]], theoretical = qnorm((seq_len(n) - 0.5) / n), z = z,
-      lower = band[, 1], upper = band[, 2]
+      .row = cv$data$rows[p$row[order(p$z)]],
+      theoretical = qnorm((seq_len(n) - 0.5) / n),
+      z = z,
+      lower = band[, 1],
+      upper = band[, 2]
     )
   })
 }
@@ -29,7 +36,8 @@ band_simulations <- 1000
 # The band has its own fixed seed, so a plot is the same each time it is drawn.
 qq_band <- function(cv, s, p, level) {
   n <- length(p$z)
-  correlated <- inherits(cv$model, "gpcv_fit") && simulation_method(cv) == "fixed" &&
+  correlated <- inherits(cv$model, "gpcv_fit") &&
+    simulation_method(cv) == "fixed" &&
     reference_kind(cv, s, band_simulations) == "simulated"
   if (correlated) {
     z <- simulated_z(cv, s, p, if (n > 500) band_simulations / 2 else band_simulations, 1L, s)$z
@@ -41,14 +49,20 @@ qq_band <- function(cv, s, p, level) {
   gaps <- with_own_seed(1, stats::rgamma(length(shapes) * band_simulations, shapes))
   sums <- apply(matrix(gaps, length(shapes)), 2, function(g) cumsum(g)[-length(g)] / sum(g))
   band <- call_core(core_band, matrix(qnorm(sums), length(places)), seq_along(places), level)
-  if (length(places) == n) band else apply(band, 2, function(side) stats::approx(places, side, seq_len(n))$y)
+  if (length(places) == n) {
+    band
+  } else {
+    apply(band, 2, function(side) stats::approx(places, side, seq_len(n))$y)
+  }
 }
 
 qq_layers <- function(table, n) {
   list(
     ggplot2::geom_ribbon(
-      aes(.data$theoretical, ymin = .data$lower, ymax = .data$upper), table,
-      fill = band_fill, inherit.aes = FALSE
+      aes(.data$theoretical, ymin = .data$lower, ymax = .data$upper),
+      table,
+      fill = band_fill,
+      inherit.aes = FALSE
     ),
     point_layers(table, aes(.data$theoretical, .data$z), n)
   )

@@ -13,10 +13,16 @@ plot_residuals <- function(cv, inputs = NULL) {
     panel_axis(panels) +
     ggplot2::facet_wrap(
       "panel",
-      scales = "free_x", ncol = if (length(cv$series) > 1 && across <= 5) across,
+      scales = "free_x",
+      ncol = if (length(cv$series) > 1 && across <= 5) across,
       labeller = ggplot2::as_labeller(function(i) labels[as.integer(i)])
     ) +
-    plot_labels(cv, NULL, "Held-out z", "95% of z should lie between the dotted lines, evenly along each axis.") +
+    plot_labels(
+      cv,
+      NULL,
+      "Held-out z",
+      "95% of z should lie between the dotted lines, evenly along each axis."
+    ) +
     plot_theme()
 }
 
@@ -31,19 +37,36 @@ most_residual_inputs <- 11
 
 residual_panels <- function(cv, inputs) {
   names <- names(cv$data$types)
-  if (!is.null(inputs) && !is.character(inputs)) wrong_argument("inputs", "names of inputs", inputs)
+  if (!is.null(inputs) && !is.character(inputs)) {
+    wrong_argument("inputs", "names of inputs", inputs)
+  }
   check_names(inputs, names, "input")
   outputs <- series_names(cv$data)
-  do.call(c, lapply(seq_along(outputs), function(s) {
-    p <- first_round(cv, s)
-    uneven <- find_symptoms(cv, s, p)$input
-    shown <- inputs %||% names[seq_along(names) <= most_residual_inputs | seq_along(names) == uneven]
-    values <- c(list(Prediction = p$mean), lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row))
-    Map(function(value, name) {
-      label <- if (length(outputs) > 1) paste0(outputs[s], ": ", name) else name
-      list(label = label, output = outputs[s], input = name, .row = cv$data$rows[p$row], value = value, z = p$z)
-    }, unname(values), names(values))
-  }))
+  do.call(
+    c,
+    lapply(seq_along(outputs), function(s) {
+      p <- first_round(cv, s)
+      uneven <- find_symptoms(cv, s, p)$input
+      shown <- inputs %||%
+        names[seq_along(names) <= most_residual_inputs | seq_along(names) == uneven]
+      values <- c(list(Prediction = p$mean), lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row))
+      Map(
+        function(value, name) {
+          label <- if (length(outputs) > 1) paste0(outputs[s], ": ", name) else name
+          list(
+            label = label,
+            output = outputs[s],
+            input = name,
+            .row = cv$data$rows[p$row],
+            value = value,
+            z = p$z
+          )
+        },
+        unname(values),
+        names(values)
+      )
+    })
+  )
 }
 
 # Facets share one kind of axis, and these mix numbers, dates and factors. So panel i is drawn on
@@ -57,21 +80,39 @@ panel_points <- function(panel, i) {
   value <- panel$value
   nudge <- if (is.factor(value)) (panel$.row * 0.618) %% 1 * 0.4 - 0.2 else 0
   list(
-    panel = i, output = panel$output, input = panel$input, .row = panel$.row, value = as.double(value),
-    position = panel_position(as.double(value) + nudge, value, i), z = panel$z,
+    panel = i,
+    output = panel$output,
+    input = panel$input,
+    .row = panel$.row,
+    value = as.double(value),
+    position = panel_position(as.double(value) + nudge, value, i),
+    z = panel$z,
     miss = abs(panel$z) > level_z(0.95)
   )
 }
 
 panel_axis <- function(panels) {
-  ticks <- stack_tables(Map(function(panel, i) {
-    value <- panel$value
-    at <- if (is.factor(value)) sort(unique(value)) else c(pretty(value, 4), if (all(value == value[1])) value[1])
-    at <- unique(if (is.factor(value)) at else at[at >= min(value) & at <= max(value)])
-    list(position = panel_position(at, value, i)[seq_along(at)], label = if (is.factor(at)) as.character(at) else format(at, trim = TRUE))
-  }, panels, seq_along(panels)))
+  ticks <- stack_tables(Map(
+    function(panel, i) {
+      value <- panel$value
+      at <- if (is.factor(value)) {
+        sort(unique(value))
+      } else {
+        c(pretty(value, 4), if (all(value == value[1])) value[1])
+      }
+      at <- unique(if (is.factor(value)) at else at[at >= min(value) & at <= max(value)])
+      list(
+        position = panel_position(at, value, i)[seq_along(at)],
+        label = if (is.factor(at)) as.character(at) else format(at, trim = TRUE)
+      )
+    },
+    panels,
+    seq_along(panels)
+  ))
   ggplot2::scale_x_continuous(
-    breaks = ticks$position, labels = ticks$label, guide = ggplot2::guide_axis(check.overlap = TRUE),
+    breaks = ticks$position,
+    labels = ticks$label,
+    guide = ggplot2::guide_axis(check.overlap = TRUE),
     limits = function(range) round(range[1] / 10) * 10 + 0:1
   )
 }

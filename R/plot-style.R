@@ -10,15 +10,19 @@ guide_colour <- "grey35"
 ggplot2::autoplot
 
 plot_theme <- function(square = FALSE) {
-  ggplot2::theme_bw(base_size = 11) + ggplot2::theme(
-    panel.grid.minor = ggplot2::element_blank(),
-    panel.grid.major = ggplot2::element_line(colour = "grey94"),
-    strip.background = ggplot2::element_rect(fill = "grey95", colour = NA),
-    plot.caption = ggplot2::element_text(hjust = 0, colour = "grey30"),
-    plot.caption.position = "plot", plot.title.position = "plot",
-    legend.position = "bottom", legend.title = ggplot2::element_blank(),
-    plot.margin = ggplot2::margin(6, 16, 6, 6), aspect.ratio = if (square) 1
-  )
+  ggplot2::theme_bw(base_size = 11) +
+    ggplot2::theme(
+      panel.grid.minor = ggplot2::element_blank(),
+      panel.grid.major = ggplot2::element_line(colour = "grey94"),
+      strip.background = ggplot2::element_rect(fill = "grey95", colour = NA),
+      plot.caption = ggplot2::element_text(hjust = 0, colour = "grey30"),
+      plot.caption.position = "plot",
+      plot.title.position = "plot",
+      legend.position = "bottom",
+      legend.title = ggplot2::element_blank(),
+      plot.margin = ggplot2::margin(6, 16, 6, 6),
+      aspect.ratio = if (square) 1
+    )
 }
 
 # Points shrink and fade as they grow in number.
@@ -39,7 +43,12 @@ facet_outputs <- function(cv, scales) {
 }
 
 diagonal_line <- function(panels = data.frame(all = TRUE)) {
-  ggplot2::geom_abline(aes(slope = 1, intercept = 0), panels, linetype = "dashed", colour = guide_colour)
+  ggplot2::geom_abline(
+    aes(slope = 1, intercept = 0),
+    panels,
+    linetype = "dashed",
+    colour = guide_colour
+  )
 }
 
 # A miss differs in shape as well as in colour. Among many points, the furthest keep full size.
@@ -49,14 +58,20 @@ point_layers <- function(table, mapping, n) {
   layer <- function(rows, colour, shape, n) {
     if (any(rows)) {
       ggplot2::geom_point(
-        mapping, table[rows, ],
-        colour = colour, shape = shape, size = point_size(n), alpha = point_alpha(n)
+        mapping,
+        table[rows, ],
+        colour = colour,
+        shape = shape,
+        size = point_size(n),
+        alpha = point_alpha(n)
       )
     }
   }
   list(
-    layer(!miss & !far, blue, 16, n), layer(!miss & far, blue, 16, min(n, 150)),
-    layer(miss & !far, vermilion, 17, n), layer(miss & far, vermilion, 17, min(n, 100))
+    layer(!miss & !far, blue, 16, n),
+    layer(!miss & far, blue, 16, min(n, 150)),
+    layer(miss & !far, vermilion, 17, n),
+    layer(miss & far, vermilion, 17, min(n, 100))
   )
 }
 
@@ -70,7 +85,11 @@ plot_labels <- function(cv, x, y, caption) {
     if (!is.null(cv$calibration$factor)) "Calibrated, cross-fitted.",
     if (is_conformal(cv)) "Conformal intervals cover these rows by construction; z is uncalibrated."
   )
-  ggplot2::labs(x = x, y = y, caption = paste(strwrap(paste(notes, collapse = " "), 75), collapse = "\n"))
+  ggplot2::labs(
+    x = x,
+    y = y,
+    caption = paste(strwrap(paste(notes, collapse = " "), 75), collapse = "\n")
+  )
 }
 
 output_label <- function(cv, prefix) {

@@ -22,8 +22,15 @@
 #' predict(fit, new)
 #' predict(fit, new, observation_noise = FALSE, level = 0.8)
 #' @export
-predict.gpcv_model <- function(object, newdata = NULL, observation_noise = TRUE, level = 0.95,
-                               noise_var = NULL, calibration = NULL, ...) {
+predict.gpcv_model <- function(
+  object,
+  newdata = NULL,
+  observation_noise = TRUE,
+  level = 0.95,
+  noise_var = NULL,
+  calibration = NULL,
+  ...
+) {
   check_no_dots(...)
   check_model(object)
   check_flag(observation_noise)
@@ -43,17 +50,24 @@ predict.gpcv_model <- function(object, newdata = NULL, observation_noise = TRUE,
 # Joins the named lists f(s), with the suffix _<output> when there are several.
 side_by_side <- function(data, f) {
   names <- series_names(data)
-  do.call(c, lapply(seq_along(names), function(s) {
-    columns <- f(s)
-    if (length(names) > 1) names(columns) <- sprintf("%s_%s", names(columns), names[s])
-    columns
-  }))
+  do.call(
+    c,
+    lapply(seq_along(names), function(s) {
+      columns <- f(s)
+      if (length(names) > 1) {
+        names(columns) <- sprintf("%s_%s", names(columns), names[s])
+      }
+      columns
+    })
+  )
 }
 
 prediction_columns <- function(predictive, z) {
   list(
-    .pred = ask(predictive, "mean"), .sd = sqrt(ask(predictive, "variance")),
-    .pred_lower = ask(predictive, "quantile", -z), .pred_upper = ask(predictive, "quantile", z)
+    .pred = ask(predictive, "mean"),
+    .sd = sqrt(ask(predictive, "variance")),
+    .pred_lower = ask(predictive, "quantile", -z),
+    .pred_upper = ask(predictive, "quantile", z)
   )
 }
 
@@ -72,9 +86,22 @@ predict_series <- function(model, newdata, noise, env) {
     lapply(seq_along(fit$hyper), function(s) {
       points <- x[[series_batch(fit$data, s)]]
       complete <- if (anyNA(points)) !is.na(rowSums(points))
-      if (!is.null(complete)) points <- fill_missing(points)
-      moments <- call_core(core_predict, model_task(fit, s), member_table(fit, s), points)
-      if (!is.null(complete)) moments$mean[!complete, ] <- NA
+      if (!is.null(complete)) {
+        points <- fill_missing(points)
+      }
+      table <- member_table(fit, s)
+      steps <- nrow(points) * length(table$kernel)
+      moments <- call_core(
+        core_predict,
+        model_task(fit, s),
+        table,
+        points,
+        label = "Predicting",
+        steps = steps
+      )
+      if (!is.null(complete)) {
+        moments$mean[!complete, ] <- NA
+      }
       add_noise(moments, known[, s], is_log(fit))
     })
   })

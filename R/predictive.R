@@ -19,7 +19,12 @@ predictive_rows <- function(predictive, rows) {
 
 # Each member as a row of its own.
 single_members <- function(predictive) {
-  list(location = matrix(predictive$location), scale = matrix(predictive$scale), weight = NULL, log = predictive$log)
+  list(
+    location = matrix(predictive$location),
+    scale = matrix(predictive$scale),
+    weight = NULL,
+    log = predictive$log
+  )
 }
 
 # Widens each distribution about its centre, on the modelling scale.

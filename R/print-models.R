@@ -1,5 +1,8 @@
 kernel_labels <- c(
-  rbf = "RBF", matern52 = "Matern 5/2", matern32 = "Matern 3/2", matern12 = "Matern 1/2",
+  rbf = "RBF",
+  matern52 = "Matern 5/2",
+  matern32 = "Matern 3/2",
+  matern12 = "Matern 1/2",
   rq = "rational quadratic"
 )
 
@@ -22,7 +25,12 @@ say_lengthscales <- function(lengthscale, data, s, label = "Length-scales") {
   shown <- utils::head(order, 10)
   values <- ifelse(is.finite(lengthscale), number(lengthscale), "constant")
   say(label, ", the most influential input first:", indent = 2)
-  writeLines(paste0("    ", format(plain(names(data$types)[shown])), "  ", format(values[shown], justify = "right")))
+  writeLines(paste0(
+    "    ",
+    format(plain(names(data$types)[shown])),
+    "  ",
+    format(values[shown], justify = "right")
+  ))
   if (length(order) > 10) say("... and ", length(order) - 10, " more", indent = 4)
 }
 
@@ -32,8 +40,12 @@ print.gpcv_fit <- function(x, ...) {
     h <- hyper_list(x$hyper[[s]], 1, x$data)
     spec <- x$specs[[s]]
     say(
-      "Kernel: ", kernel_labels[[h$kernel]], if (!is.null(h$alpha)) paste0(", alpha ", number(h$alpha)),
-      if (length(spec$kernels) > 1) paste0(" (the best of ", listing(kernel_labels[spec$kernels]), ")"),
+      "Kernel: ",
+      kernel_labels[[h$kernel]],
+      if (!is.null(h$alpha)) paste0(", alpha ", number(h$alpha)),
+      if (length(spec$kernels) > 1) {
+        paste0(" (the best of ", listing(kernel_labels[spec$kernels]), ")")
+      },
       indent = 2
     )
     trend <- if (length(h$mean) > 1) "Linear trend" else paste("Mean", number(h$mean))
@@ -47,7 +59,12 @@ print.gpcv_fit <- function(x, ...) {
 say_jitter <- function(fit, s, h) {
   floor <- core_noise_floor() * h$outputscale
   if (min(h$noise, model_task(fit, s)$noise, na.rm = TRUE) < 2 * floor) {
-    say("Jitter: no noise sd is below ", number(sqrt(floor), 2), ", to keep the algebra stable.", indent = 2)
+    say(
+      "Jitter: no noise sd is below ",
+      number(sqrt(floor), 2),
+      ", to keep the algebra stable.",
+      indent = 2
+    )
   }
 }
 
@@ -56,12 +73,22 @@ print.gpcv_saas <- function(x, ...) {
   print_model(x, "SAAS Gaussian process", function(s) {
     mixing <- apply(saas_draws(x, s), 3, chain_summary)
     say(
-      count_of(x$settings$chains, "chain"), " of ", count_of(x$settings$num_samples, "draw"), ", thinned to ",
-      count_of(length(member_table(x, s)$kernel), "member"), ". ", noise_sentence(x, s),
+      count_of(x$settings$chains, "chain"),
+      " of ",
+      count_of(x$settings$num_samples, "draw"),
+      ", thinned to ",
+      count_of(length(member_table(x, s)$kernel), "member"),
+      ". ",
+      noise_sentence(x, s),
       indent = 2
     )
     say_mixing(x$record$divergences[s], mixing)
-    say_lengthscales(apply(x$hyper[[s]]$lengthscale, 2, stats::median), x$data, s, "Median length-scales")
+    say_lengthscales(
+      apply(x$hyper[[s]]$lengthscale, 2, stats::median),
+      x$data,
+      s,
+      "Median length-scales"
+    )
   })
 }
 
@@ -69,8 +96,14 @@ say_mixing <- function(divergences, mixing) {
   rhat <- max(mixing["rhat", ])
   ess <- round(c(min(mixing["ess", ]), stats::median(mixing["ess", ])))
   say(
-    count_of(divergences, "divergence"), ". Largest R-hat ", format(round(rhat, 2), nsmall = 2),
-    ". Effective sample size: least ", ess[1], ", median ", ess[2], ".",
+    count_of(divergences, "divergence"),
+    ". Largest R-hat ",
+    format(round(rhat, 2), nsmall = 2),
+    ". Effective sample size: least ",
+    ess[1],
+    ", median ",
+    ess[2],
+    ".",
     if (!isTRUE(rhat < 1.1)) " The chains have not mixed: raise `warmup_steps` and `num_samples`.",
     indent = 2
   )
@@ -80,6 +113,12 @@ say_mixing <- function(divergences, mixing) {
 print.gpcv_ensemble <- function(x, ...) {
   print_model(x, paste("Ensemble of", count_of(length(x$members), "fit")), function(s) {
     kernels <- vapply(x$members, function(fit) fit$hyper[[s]]$kernel, "")
-    say("Equal weights on: ", listing(kernel_labels[kernels], 10), ". ", noise_sentence(x, s), indent = 2)
+    say(
+      "Equal weights on: ",
+      listing(kernel_labels[kernels], 10),
+      ". ",
+      noise_sentence(x, s),
+      indent = 2
+    )
   })
 }

@@ -11,7 +11,9 @@ print.gpcv_cv_results <- function(x, ...) {
     heading(names[s])
     for (section in verdict(x, s)) {
       say(section$question, " ", section$answer, indent = 2, exdent = 4)
-      for (detail in section$details) say(detail, indent = 4)
+      for (detail in section$details) {
+        say(detail, indent = 4)
+      }
     }
   }
   say_omitted(length(names), "cv_metrics() and cv_diagnose()")
@@ -23,7 +25,11 @@ print.gpcv_cv_results <- function(x, ...) {
 region_note <- "The errors describe only the region that was sampled."
 
 results_title <- function(cv) {
-  kind <- c(refit = "Refit cross-validation", fixed = "Closed-form cross-validation", given = "Held-out predictions")
+  kind <- c(
+    refit = "Refit cross-validation",
+    fixed = "Closed-form cross-validation",
+    given = "Held-out predictions"
+  )
   paste0(kind[[cv$method]], ": ", data_phrase(cv$data))
 }
 
@@ -35,13 +41,23 @@ results_notes <- function(cv) {
   unstable <- sum(unlist(cv$pareto_k) > 0.7, na.rm = TRUE)
   c(
     cv$plan$about,
-    if (is_optimistic(cv)) "The hyperparameters have seen every row, so these figures are optimistic.",
-    if (length(lost) > 0) paste0("Failed folds leave out ", rows_phrase(unique(cv$data$rows[cv$held$row[lost]])), "."),
-    if (stalled > 0) paste0("The optimiser hit its limit of steps in ", count_of(stalled, "fit"), "."),
+    if (is_optimistic(cv)) {
+      "The hyperparameters have seen every row, so these figures are optimistic."
+    },
+    if (length(lost) > 0) {
+      paste0("Failed folds leave out ", rows_phrase(unique(cv$data$rows[cv$held$row[lost]])), ".")
+    },
+    if (stalled > 0) {
+      paste0("The optimiser hit its limit of steps in ", count_of(stalled, "fit"), ".")
+    },
     if (!is.null(cv$pareto_k)) {
       paste0(
-        "PSIS weights: the largest Pareto k is ", number(max(unlist(cv$pareto_k), na.rm = TRUE), 2),
-        if (unstable > 0) paste0(", and above 0.7 they are unreliable (", count_of(unstable, "value"), ")"), "."
+        "PSIS weights: the largest Pareto k is ",
+        number(max(unlist(cv$pareto_k), na.rm = TRUE), 2),
+        if (unstable > 0) {
+          paste0(", and above 0.7 they are unreliable (", count_of(unstable, "value"), ")")
+        },
+        "."
       )
     },
     if (!cv$options$untransform) "Values are on the transformed scale."
@@ -60,13 +76,23 @@ verdict <- function(cv, s, exam = examine(cv, s), suspects = NULL) {
 
 # The same folds at the full fit's hyperparameters, where that is quick.
 closed_form_beside <- function(cv, s) {
-  comparable <- inherits(cv$model, "gpcv_model") && is_refitted(cv) && is.null(cv$plan$train) &&
-    cv$options$untransform && nrow(cv$data$y) <= 2500
+  comparable <- inherits(cv$model, "gpcv_model") &&
+    is_refitted(cv) &&
+    is.null(cv$plan$train) &&
+    cv$options$untransform &&
+    nrow(cv$data$y) <= 2500
   if (!comparable) {
     return(NULL)
   }
   moments <- held_out(cv$model, cv$plan, "fixed", s)$moments[[1]]
-  predictive <- held_series(moments, cv$series[[s]]$observed, NULL, cv$held$place, is_log(cv$model), cv$options)$predictive
+  predictive <- held_series(
+    moments,
+    cv$series[[s]]$observed,
+    NULL,
+    cv$held$place,
+    is_log(cv$model),
+    cv$options
+  )$predictive
   y <- cv$series[[s]]$observed
   list(
     rmse = root_mean_square(stats::na.omit(y - ask(predictive, "mean"))),
@@ -77,7 +103,11 @@ closed_form_beside <- function(cv, s) {
 mean_verdict <- function(cv, s, exam, flattered) {
   p <- pointwise(cv, s)
   skill <- exam$skill
-  linear <- if (length(cv$data$types) > 0) root_mean_square(p$observed - linear_baseline(cv, s, p$at)) else NA
+  linear <- if (length(cv$data$types) > 0) {
+    root_mean_square(p$observed - linear_baseline(cv, s, p$at))
+  } else {
+    NA
+  }
   answer <- if (skill$none) {
     "No: it does no better than the mean of the responses."
   } else if (is.na(skill$naive)) {
@@ -89,19 +119,30 @@ mean_verdict <- function(cv, s, exam, flattered) {
   } else {
     "Yes."
   }
-  list(answer = answer, details = c(
-    paste0(
-      "RMSE ", number(skill$rmse), ", against ", number(skill$naive), " for the mean alone",
-      if (!is.na(linear)) paste0(" and ", number(linear), " for a linear model"), "."
-    ),
-    if (inherits(cv$model, "gpcv_model") && cv$options$untransform) noise_sentence(cv$model, s),
-    if (!is.null(flattered)) {
+  list(
+    answer = answer,
+    details = c(
       paste0(
-        "With fixed hyperparameters, which is optimistic: RMSE ", number(flattered$rmse),
-        ", sd(z) ", number(flattered$sd_z, 2), "."
-      )
-    }
-  ))
+        "RMSE ",
+        number(skill$rmse),
+        ", against ",
+        number(skill$naive),
+        " for the mean alone",
+        if (!is.na(linear)) paste0(" and ", number(linear), " for a linear model"),
+        "."
+      ),
+      if (inherits(cv$model, "gpcv_model") && cv$options$untransform) noise_sentence(cv$model, s),
+      if (!is.null(flattered)) {
+        paste0(
+          "With fixed hyperparameters, which is optimistic: RMSE ",
+          number(flattered$rmse),
+          ", sd(z) ",
+          number(flattered$sd_z, 2),
+          "."
+        )
+      }
+    )
+  )
 }
 
 noise_sentence <- function(model, s) {
@@ -112,18 +153,34 @@ noise_sentence <- function(model, s) {
   }
   sd <- sqrt(mean(unlist(lapply(members(model), function(fit) member_table(fit, s)$noise))))
   given <- !is.null(members(model)[[1]]$specs[[s]]$fixed$noise)
-  paste0("The ", if (given) "given" else "fitted", " noise has sd ", number(sd), if (is_log(model)) " on the log scale", ".")
+  paste0(
+    "The ",
+    if (given) "given" else "fitted",
+    " noise has sd ",
+    number(sd),
+    if (is_log(model)) " on the log scale",
+    "."
+  )
 }
 
 bars_verdict <- function(cv, s, exam, flattered) {
   found <- setdiff(exam$found, "no_skill")
   z <- exam$points$z
   counted <- paste0(
-    sum(abs(z) <= level_z(0.95)), " of ", exam$n, " rows are inside their 95% intervals",
-    if (is_conformal(cv)) " before calibration", "; sd(z) is ", number(exam$symptoms$sd, 2), "."
+    sum(abs(z) <= level_z(0.95)),
+    " of ",
+    exam$n,
+    " rows are inside their 95% intervals",
+    if (is_conformal(cv)) " before calibration",
+    "; sd(z) is ",
+    number(exam$symptoms$sd, 2),
+    "."
   )
   evidence <- vapply(found, finding_evidence, "", cv, exam, USE.NAMES = FALSE)
-  list(answer = bars_answer(cv, exam, found), details = c(evidence, counted, calibration_sentence(cv, s)))
+  list(
+    answer = bars_answer(cv, exam, found),
+    details = c(evidence, counted, calibration_sentence(cv, s))
+  )
 }
 
 bars_answer <- function(cv, exam, found) {
@@ -152,7 +209,8 @@ calibration_sentence <- function(cv, s) {
     "Calibrated conformally: only new rows can test those intervals."
   } else if (!is.null(cv$calibration)) {
     paste0(
-      "Calibrated by a factor of ", number(cv$calibration$factor[[s]]),
+      "Calibrated by a factor of ",
+      number(cv$calibration$factor[[s]]),
       "; here each row's factor comes from the other folds."
     )
   }
@@ -161,7 +219,13 @@ calibration_sentence <- function(cv, s) {
 row_verdict <- function(cv, exam, suspects) {
   p <- exam$points
   i <- which.max(abs(p$z))
-  furthest <- paste0("The furthest is row ", cv$data$rows[p$row[i]], ", with z = ", number(p$z[i], 2), ".")
+  furthest <- paste0(
+    "The furthest is row ",
+    cv$data$rows[p$row[i]],
+    ", with z = ",
+    number(p$z[i], 2),
+    "."
+  )
   quick <- is.null(suspects) && cv$options$observation_noise
   answer <- if (length(suspects) > 0) {
     paste0("Yes: measure ", rows_phrase(suspects), " again.")

@@ -48,17 +48,26 @@ reference_kind <- function(cv, s, nsim) {
 # Responses from the fitted prior, on the modelling scale: n x count, NA where none was measured.
 # Draw j of a mixture comes from member j + stream.
 simulate_responses <- function(model, s, count, seed, stream, conditional = FALSE) {
-  sources <- do.call(c, lapply(members(model), function(fit) {
-    table <- member_table(fit, s)
-    lapply(seq_along(table$kernel), function(k) list(model_task(fit, s), table_rows(table, k)))
-  }))
+  sources <- do.call(
+    c,
+    lapply(members(model), function(fit) {
+      table <- member_table(fit, s)
+      lapply(seq_along(table$kernel), function(k) list(model_task(fit, s), table_rows(table, k)))
+    })
+  )
   measured <- !is.na(model$data$y[, s])
   normals <- core_normals(sum(measured), count, seed, stream)
   source <- (seq_len(count) + stream) %% length(sources) + 1
   out <- matrix(NA_real_, length(measured), count)
   for (k in unique(source)) {
     columns <- normals[, source == k, drop = FALSE]
-    out[measured, source == k] <- call_core(core_simulate, sources[[k]][[1]], sources[[k]][[2]], columns, conditional)
+    out[measured, source == k] <- call_core(
+      core_simulate,
+      sources[[k]][[1]],
+      sources[[k]][[2]],
+      columns,
+      conditional
+    )
   }
   out
 }
@@ -76,11 +85,16 @@ simulated_z <- function(cv, s, p, count, seed, stream) {
   responses <- simulate_responses(cv$model, s, count, seed, stream)
   moments <- held_out(cv$model, plan, simulation_method(cv), s, responses)$moments
   place <- match(p$row, unlist(plan$test))
-  stack <- function(name) do.call(rbind, lapply(moments, function(m) m[[name]][place, , drop = FALSE]))
+  stack <- function(name) {
+    do.call(rbind, lapply(moments, function(m) m[[name]][place, , drop = FALSE]))
+  }
   predictive <- new_predictive(stack("mean"), stack("variance"))
   z <- matrix(ask(predictive, "z", responses[p$row, ]), ncol = count)
   whole <- is.finite(colSums(z))
-  list(z = z[, whole, drop = FALSE], mean = matrix(ask(predictive, "mean"), ncol = count)[, whole, drop = FALSE])
+  list(
+    z = z[, whole, drop = FALSE],
+    mean = matrix(ask(predictive, "mean"), ncol = count)[, whole, drop = FALSE]
+  )
 }
 
 # Which of the `observed` scores are beyond the upper `alpha` tail of their simulations.
@@ -95,7 +109,11 @@ monte_carlo <- function(observed, draw, alpha, nsim, batch_size) {
     tick(nrow(scores))
     above <- colSums(scores >= rep(observed, each = nrow(scores)), na.rm = TRUE)
     lead <- (observed - colMeans(scores, na.rm = TRUE)) / apply(scores, 2, stats::sd, na.rm = TRUE)
-    if (all(above > max(allowed, 0) | (above == 0 & nrow(scores) >= 30 & lead > 4.5), na.rm = TRUE)) break
+    if (
+      all(above > max(allowed, 0) | (above == 0 & nrow(scores) >= 30 & lead > 4.5), na.rm = TRUE)
+    ) {
+      break
+    }
   }
   # With too few simulations to reach so far into the tail, a t tail stands in.
   found <- if (allowed >= 0) above <= allowed else above == 0 & lead > stats::qt(1 - alpha, 10)

@@ -14,18 +14,37 @@
 #' @export
 cv_report <- function(cv, file, title = "Model check", nsim = 199, seed = 1) {
   check_results(cv)
-  if (missing(file)) fail("`file` is missing.", "Give a path such as \"model-check.html\".")
-  if (!is_string(file) || !nzchar(file) || dir.exists(file)) wrong_argument("file", "the path of a file", file)
-  if (file.access(dirname(file), 2) != 0) {
-    fail(paste0("Cannot write in the folder ", quoted(dirname(file)), "."), "Create it, or choose another.")
+  if (missing(file)) {
+    fail("`file` is missing.", "Give a path such as \"model-check.html\".")
   }
-  if (!is_string(title)) wrong_argument("title", "one string", title)
+  if (!is_string(file) || !nzchar(file) || dir.exists(file)) {
+    wrong_argument("file", "the path of a file", file)
+  }
+  if (file.access(dirname(file), 2) != 0) {
+    fail(
+      paste0("Cannot write in the folder ", quoted(dirname(file)), "."),
+      "Create it, or choose another."
+    )
+  }
+  if (!is_string(title)) {
+    wrong_argument("title", "one string", title)
+  }
   body <- report_body(cv, title, check_nsim(nsim), take_seed(seed))
   head <- htmltools::tagList(
-    tag("meta", charset = "utf-8"), tag("meta", name = "viewport", content = "width=device-width, initial-scale=1"),
-    tag("title", title), tag("style", htmltools::includeText(system.file("report.css", package = "gpcv")))
+    tag("meta", charset = "utf-8"),
+    tag("meta", name = "viewport", content = "width=device-width, initial-scale=1"),
+    tag("title", title),
+    tag("style", htmltools::includeText(system.file("report.css", package = "gpcv")))
   )
-  page <- c("<!DOCTYPE html>", "<html lang=\"en\">", "<head>", format(head), "</head>", format(body), "</html>")
+  page <- c(
+    "<!DOCTYPE html>",
+    "<html lang=\"en\">",
+    "<head>",
+    format(head),
+    "</head>",
+    format(body),
+    "</html>"
+  )
   explain_errors(writeLines(enc2utf8(page), file, useBytes = TRUE), "Cannot write the report")
   invisible(file)
 }
@@ -41,20 +60,42 @@ report_body <- function(cv, title, nsim, seed) {
     report_output(cv, s, exams[[s]], as.data.frame(suspects)[suspects$.output == names[s], ])
   })
   tag(
-    "body", tag("h1", title),
-    tag("p", class = "lead", paste(c(paste0(results_title(cv), "."), results_notes(cv), region_note), collapse = " ")),
-    outputs, report_plots(cv), report_tables(cv),
-    tag("footer", paste(c(diagnosis_notes(cv, exams), paste0("Made with gpcv ", utils::packageVersion("gpcv"), ".")), collapse = " "))
+    "body",
+    tag("h1", title),
+    tag(
+      "p",
+      class = "lead",
+      paste(c(paste0(results_title(cv), "."), results_notes(cv), region_note), collapse = " ")
+    ),
+    outputs,
+    report_plots(cv),
+    report_tables(cv),
+    tag(
+      "footer",
+      paste(
+        c(
+          diagnosis_notes(cv, exams),
+          paste0("Made with gpcv ", utils::packageVersion("gpcv"), ".")
+        ),
+        collapse = " "
+      )
+    )
   )
 }
 
 report_output <- function(cv, s, exam, suspects) {
   answers <- lapply(verdict(cv, s, exam, suspects$.row), function(section) {
-    tag("section", tag("h3", section$question), tag("p", class = "answer", section$answer), lapply(section$details, tag, .name = "p"))
+    tag(
+      "section",
+      tag("h3", section$question),
+      tag("p", class = "answer", section$answer),
+      lapply(section$details, tag, .name = "p")
+    )
   })
   findings <- new_table(explain_findings(cv, exam))
   list(
-    tag("h2", series_names(cv$data)[s]), tag("div", class = "verdict", answers),
+    tag("h2", series_names(cv$data)[s]),
+    tag("div", class = "verdict", answers),
     if (nrow(findings) > 0) list(tag("h3", "Findings"), html_table(findings)),
     if (nrow(suspects) > 0) list(tag("h3", "Rows to measure again"), html_table(suspects[-2]))
   )
@@ -67,40 +108,80 @@ report_plots <- function(cv) {
   panels <- nlevels(residuals$data$panel)
   list(
     tag("h2", "Plots"),
-    html_plot(overview, "Parity, Q-Q, calibration and residual plots", if (count == 1) 9 else 0.5 + 2.8 * count, if (count == 1) 8.4 else 10),
-    html_plot(residuals, "z against the predictions and each input", 0.8 + 2 * ceiling(panels / max(3, sqrt(panels) + 1)), 10)
+    html_plot(
+      overview,
+      "Parity, Q-Q, calibration and residual plots",
+      if (count == 1) 9 else 0.5 + 2.8 * count,
+      if (count == 1) 8.4 else 10
+    ),
+    html_plot(
+      residuals,
+      "z against the predictions and each input",
+      0.8 + 2 * ceiling(panels / max(3, sqrt(panels) + 1)),
+      10
+    )
   )
 }
 
 html_plot <- function(plot, description, height, width) {
   file <- withr::local_tempfile(fileext = ".png")
-  ggplot2::ggsave(file, plot, grDevices::png, width = width, height = min(height, 100), dpi = 130, limitsize = FALSE)
+  ggplot2::ggsave(
+    file,
+    plot,
+    grDevices::png,
+    width = width,
+    height = min(height, 100),
+    dpi = 130,
+    limitsize = FALSE
+  )
   tag("img", alt = description, src = base64enc::dataURI(file = file, mime = "image/png"))
 }
 
 report_tables <- function(cv) {
   values <- as.data.frame(cv)
-  furthest <- utils::head(values[order(-abs(values$.z)), c(".row", ".output", ".observed", ".pred", ".sd", ".z")], 10)
+  furthest <- utils::head(
+    values[order(-abs(values$.z)), c(".row", ".output", ".observed", ".pred", ".sd", ".z")],
+    10
+  )
   list(
     tag("h2", "Tables"),
-    tag("h3", "Metrics"), html_table(cv_metrics(cv)),
+    tag("h3", "Metrics"),
+    html_table(cv_metrics(cv)),
     if (!is_conformal(cv)) {
       list(
-        tag("h3", "Coverage"), html_table(calibration_curve(cv)),
-        tag("p", class = "note", "The status is a rule of thumb, not a test: with few rows a right model often misses it.")
+        tag("h3", "Coverage"),
+        html_table(calibration_curve(cv)),
+        tag(
+          "p",
+          class = "note",
+          "The status is a rule of thumb, not a test: with few rows a right model often misses it."
+        )
       )
     },
-    tag("h3", "Furthest rows"), html_table(furthest),
-    if (inherits(cv$model, "gpcv_model")) list(tag("h3", "Hyperparameters on all rows"), html_table(tidy(cv$model)))
+    tag("h3", "Furthest rows"),
+    html_table(furthest),
+    if (inherits(cv$model, "gpcv_model")) {
+      list(tag("h3", "Hyperparameters on all rows"), html_table(tidy(cv$model)))
+    }
   )
 }
 
 html_table <- function(table) {
   cells <- function(name, text, column) tag(name, class = if (is.numeric(column)) "number", text)
-  text <- lapply(table, function(column) if (is.double(column)) number(column, 4) else as.character(column))
+  text <- lapply(table, function(column) {
+    if (is.double(column)) number(column, 4) else as.character(column)
+  })
   headers <- chartr("_.", "  ", sub("^[.]", "", names(table)))
   rows <- lapply(seq_len(nrow(table)), function(i) {
     tag("tr", unname(Map(cells, "td", lapply(text, `[`, i), table)))
   })
-  tag("div", class = "scroll", tag("table", tag("thead", tag("tr", unname(Map(cells, "th", headers, table)))), tag("tbody", rows)))
+  tag(
+    "div",
+    class = "scroll",
+    tag(
+      "table",
+      tag("thead", tag("tr", unname(Map(cells, "th", headers, table)))),
+      tag("tbody", rows)
+    )
+  )
 }

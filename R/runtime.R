@@ -10,7 +10,7 @@ runtime <- function(progress = NULL) {
 }
 
 # Returns a function that shows how many of `total` steps are done. The bar is made on first use,
-# so that quick calls pay nothing, and it ends with the calling function.
+# so that quick calls pay nothing, and it ends with the calling function. One step gets a spinner.
 progress_bar <- function(label, total, frame = parent.frame()) {
   if (is.null(label) || !rlang::is_interactive()) {
     return(function(done) NULL)
@@ -19,7 +19,12 @@ progress_bar <- function(label, total, frame = parent.frame()) {
   id <- NULL
   function(done) {
     if (is.null(id)) {
-      id <<- cli::cli_progress_bar(label, total = total, current = FALSE, .envir = frame)
+      id <<- cli::cli_progress_bar(
+        label,
+        total = if (total > 1) total else NA,
+        current = FALSE,
+        .envir = frame
+      )
     }
     cli::cli_progress_update(set = min(done, total - 1), id = id, .envir = frame)
   }

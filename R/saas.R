@@ -21,15 +21,33 @@
 #' fit
 #' predict(fit, x[1:3, ])
 #' @export
-saas_fit <- function(x, y = NULL, noise_var = NULL, warmup_steps = 512, num_samples = 256,
-                     thinning = 16, max_tree_depth = 6, chains = 1, seed = NULL, ...,
-                     formula = NULL, data = NULL) {
+saas_fit <- function(
+  x,
+  y = NULL,
+  noise_var = NULL,
+  warmup_steps = 512,
+  num_samples = 256,
+  thinning = 16,
+  max_tree_depth = 6,
+  chains = 1,
+  seed = NULL,
+  ...,
+  formula = NULL,
+  data = NULL
+) {
   check_no_dots(...)
   given <- data_arguments(if (!missing(x)) x, y, formula, data)
-  fit_saas(read_data(given[[1]], given[[2]], rlang::enquo(noise_var)), list(
-    warmup_steps = warmup_steps, num_samples = num_samples, thinning = thinning,
-    max_tree_depth = max_tree_depth, chains = chains, seed = seed
-  ))
+  fit_saas(
+    read_data(given[[1]], given[[2]], rlang::enquo(noise_var)),
+    list(
+      warmup_steps = warmup_steps,
+      num_samples = num_samples,
+      thinning = thinning,
+      max_tree_depth = max_tree_depth,
+      chains = chains,
+      seed = seed
+    )
+  )
 }
 
 fit_saas <- function(data, settings) {

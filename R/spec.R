@@ -12,7 +12,9 @@ auto_kernels <- c("matern52", "rbf", "matern32")
 #' @export
 gp_control <- function(max_iterations = 200, tolerance = 1e-3, ...) {
   check_no_dots(...)
-  if (!is_number(tolerance) || tolerance <= 0) wrong_argument("tolerance", "above 0", tolerance)
+  if (!is_number(tolerance) || tolerance <= 0) {
+    wrong_argument("tolerance", "above 0", tolerance)
+  }
   fields <- list(max_iterations = check_count(max_iterations), tolerance = tolerance)
   new_object(fields, "gpcv_control")
 }
@@ -37,7 +39,9 @@ series_specs <- function(settings, data) {
     spec$fixed <- check_fixed(fixed, settings, data)
     kernel <- spec$fixed$kernel %||% settings$kernel
     spec$kernels <- if (kernel == "auto") auto_kernels else kernel
-    if (length(spec$fixed$mean) > 1) spec$mean <- "linear"
+    if (length(spec$fixed$mean) > 1) {
+      spec$mean <- "linear"
+    }
     spec
   })
 }
@@ -47,7 +51,8 @@ fixed_by_series <- function(fixed, data) {
   if (!is.null(fixed) && !is.list(fixed)) {
     wrong_argument("fixed", "a list such as list(noise = 0.01)", fixed)
   }
-  nested <- length(fixed) > 0 && all(vapply(fixed, function(f) is.list(f) || is.null(f), NA)) &&
+  nested <- length(fixed) > 0 &&
+    all(vapply(fixed, function(f) is.list(f) || is.null(f), NA)) &&
     any(vapply(fixed, is.list, NA))
   if (!nested) {
     return(rep(list(fixed), length(names)))
@@ -62,7 +67,15 @@ fixed_by_series <- function(fixed, data) {
 match_named <- function(values, names, argument, noun) {
   if (length(values) != length(names)) {
     fail(
-      paste0("`", argument, "` has ", count_of(length(values), "element"), " for ", count_of(length(names), noun), "."),
+      paste0(
+        "`",
+        argument,
+        "` has ",
+        count_of(length(values), "element"),
+        " for ",
+        count_of(length(names), noun),
+        "."
+      ),
       paste0("Give one for each of ", listing(ticked(names)), ".")
     )
   }
@@ -94,12 +107,17 @@ check_fixed <- function(fixed, settings, data) {
 }
 
 check_fixed_kernel <- function(fixed, kernel) {
-  if (!is.null(fixed$kernel)) check_choice(fixed$kernel, kernel_names, "fixed$kernel")
+  if (!is.null(fixed$kernel)) {
+    check_choice(fixed$kernel, kernel_names, "fixed$kernel")
+  }
   if (!is.null(fixed$kernel) && !kernel %in% c("auto", fixed$kernel)) {
     fail("`kernel` and `fixed$kernel` name different kernels.", "Keep one of them.")
   }
   if (!is.null(fixed$alpha) && (fixed$kernel %||% kernel) != "rq") {
-    fail("`fixed$alpha` belongs to the rational quadratic kernel.", "Set kernel = \"rq\", or remove it.")
+    fail(
+      "`fixed$alpha` belongs to the rational quadratic kernel.",
+      "Set kernel = \"rq\", or remove it."
+    )
   }
 }
 
@@ -110,7 +128,9 @@ fixed_lengthscale <- function(value, inputs) {
   if (!is.numeric(value) || length(value) == 0 || !isTRUE(all(value > 0))) {
     wrong_argument("fixed$lengthscale", "positive numbers", value)
   }
-  if (length(value) == 1 && is.null(names(value))) value <- rep(value, length(inputs))
+  if (length(value) == 1 && is.null(names(value))) {
+    value <- rep(value, length(inputs))
+  }
   as.double(match_named(value, inputs, "fixed$lengthscale", "input"))
 }
 
@@ -128,6 +148,11 @@ fixed_mean <- function(value, mean, data) {
     return(as.double(value))
   }
   all <- numeric(length(data$types) + 1)
-  all[c(TRUE, !is_factor(data))] <- match_named(value, mean_names(data), "fixed$mean", "coefficient")
+  all[c(TRUE, !is_factor(data))] <- match_named(
+    value,
+    mean_names(data),
+    "fixed$mean",
+    "coefficient"
+  )
   all
 }

@@ -35,17 +35,32 @@ most_suspects <- 10
 find_suspects <- function(cv, s, nsim, seed) {
   alpha <- false_alarm_rate / length(cv$series)
   n <- sum(!is.na(cv$data$y[, s]))
-  found <- list(.row = integer(), .observed = double(), .pred = double(), .sd = double(), .z = double())
+  found <- list(
+    .row = integer(),
+    .observed = double(),
+    .pred = double(),
+    .sd = double(),
+    .z = double()
+  )
   next_suspect <- suspect_test(cv, s, nsim)
   dropped <- integer()
   while (length(dropped) < min(most_suspects, n %/% 4)) {
     suspect <- next_suspect(cv, s, dropped, alpha, nsim, seed)
-    if (is.null(suspect)) break
+    if (is.null(suspect)) {
+      break
+    }
     dropped <- c(dropped, suspect$row)
-    found <- Map(c, found, list(
-      cv$data$rows[suspect$row], suspect$observed, ask(suspect$predictive, "mean"),
-      sqrt(ask(suspect$predictive, "variance")), ask(suspect$predictive, "z", suspect$observed)
-    ))
+    found <- Map(
+      c,
+      found,
+      list(
+        cv$data$rows[suspect$row],
+        suspect$observed,
+        ask(suspect$predictive, "mean"),
+        sqrt(ask(suspect$predictive, "variance")),
+        ask(suspect$predictive, "z", suspect$observed)
+      )
+    )
   }
   found
 }
@@ -54,7 +69,8 @@ suspect_test <- function(cv, s, nsim) {
   if (!inherits(cv$model, "gpcv_model")) {
     return(suspect_by_z)
   }
-  refits <- inherits(cv$model, "gpcv_fit") && has_estimates(cv$model) &&
+  refits <- inherits(cv$model, "gpcv_fit") &&
+    has_estimates(cv$model) &&
     fit_seconds(cv$model, s) * (refitted_candidates + 1) * nsim <= most_simulated_seconds
   if (refits) suspect_by_refit else suspect_by_closed_form
 }
@@ -83,7 +99,9 @@ suspect_by_z <- function(cv, s, dropped, alpha, ...) {
 
 without_responses <- function(model, s, rows) {
   model$data$y[rows, s] <- NA
-  if (inherits(model, "gpcv_ensemble")) model$members <- lapply(model$members, without_responses, s, rows)
+  if (inherits(model, "gpcv_ensemble")) {
+    model$members <- lapply(model$members, without_responses, s, rows)
+  }
   model
 }
 
@@ -119,7 +137,13 @@ suspect_by_refit <- function(cv, s, dropped, alpha, nsim, seed) {
   }
   model$hyper[[s]] <- best$hyper
   draw <- function(count, batch) {
-    responses <- simulate_responses(model, s, count, seed, batch + 100L * length(dropped) + 10000L * (s - 1L))
+    responses <- simulate_responses(
+      model,
+      s,
+      count,
+      seed,
+      batch + 100L * length(dropped) + 10000L * (s - 1L)
+    )
     matrix(largest_gain(model, s, responses)$score)
   }
   # Simulating from a fit that lacks its worst row is a little liberal, so the level is stricter.

@@ -11,7 +11,10 @@ tidy_text <- function(values, name) {
   row <- which(!validEnc(raw))[1]
   if (!is.na(row)) {
     cell_error(
-      name, row, "text", " that is not valid in this encoding",
+      name,
+      row,
+      "text",
+      " that is not valid in this encoding",
       "Read the file with its own `fileEncoding`, such as \"latin1\"."
     )
   }
@@ -40,7 +43,13 @@ refuse_text <- function(values, name, otherwise = NULL) {
   } else {
     "Convert the column with as.numeric()."
   }
-  cell_error(name, row, paste("the text", quoted(text[row])), " where a number belongs", c(fix, otherwise))
+  cell_error(
+    name,
+    row,
+    paste("the text", quoted(text[row])),
+    " where a number belongs",
+    c(fix, otherwise)
+  )
 }
 
 # factor() shows that the user means categories, unless the levels show a failed import.
@@ -63,7 +72,9 @@ check_not_numbers <- function(text, levels, name) {
     cell_error(name, row, paste("the text", quoted(text[row])), ", which looks like a date", fix)
   }
   numeric <- looks_numeric(levels)
-  if (sum(counts[numeric]) >= sum(counts) / 2 || mean(numeric) > 0.5) refuse_text(text, name, keep)
+  if (sum(counts[numeric]) >= sum(counts) / 2 || mean(numeric) > 0.5) {
+    refuse_text(text, name, keep)
+  }
   marker <- levels[tolower(levels) %in% missing_markers][1]
   if (!is.na(marker)) {
     fix <- c("Set it to NA, for example with `na.strings` in read.csv().", keep)
@@ -78,9 +89,13 @@ check_letter_case <- function(levels, text, name, known = character()) {
   twin <- which(duplicated(folded))[1]
   if (!is.na(twin)) {
     pair <- all[folded == folded[twin]][1:2]
-    if (length(known) == 0) pair <- pair[order(-tabulate(match(text, pair), 2))]
+    if (length(known) == 0) {
+      pair <- pair[order(-tabulate(match(text, pair), 2))]
+    }
     cell_error(
-      name, match(pair[2], text), quoted(pair[2]),
+      name,
+      match(pair[2], text),
+      quoted(pair[2]),
       paste(", which differs from", quoted(pair[1]), "only in letter case or spacing"),
       "Spell them alike if they are one level, or rename one if they are two."
     )
@@ -93,7 +108,9 @@ learn_levels <- function(values, name, trusted) {
   if (length(levels) == 0) {
     return(levels)
   }
-  if (!trusted && !chosen_categories(values, levels)) check_not_numbers(text, levels, name)
+  if (!trusted && !chosen_categories(values, levels)) {
+    check_not_numbers(text, levels, name)
+  }
   check_letter_case(levels, text, name)
   levels
 }
@@ -107,8 +124,13 @@ level_codes <- function(values, levels, name) {
     new <- unique(text[unseen])
     check_letter_case(new, text, name, known = levels)
     warn(
-      "Column ", ticked(name), " has ", listing(quoted(new)), ", which the training data lack (",
-      rows_phrase(which(unseen)), "). It is predicted as a level unlike all the others."
+      "Column ",
+      ticked(name),
+      " has ",
+      listing(quoted(new)),
+      ", which the training data lack (",
+      rows_phrase(which(unseen)),
+      "). It is predicted as a level unlike all the others."
     )
     codes[unseen] <- 0L
   }

@@ -22,7 +22,7 @@ counts a group, a setting that was held out whole, or a repeated row as one obse
    \code{rmse}, \code{mae} \tab Root mean squared and mean absolute error of the predictive mean \cr
    \code{r2} \tab One less the squared error over the response's variance; \code{NA} if that is 0 \cr
    \code{mape} \tab Mean absolute error as a percentage of the response; \code{NA} if any is 0 \cr
-   \code{mean_z}, \code{sd_z} \tab Near 0 and 1 when the error bars hold; positive \code{mean_z} is under-prediction \cr
+   \code{mean_z}, \code{sd_z} \tab Near 0 and 1 if the error bars hold; \code{mean_z} > 0 is under-prediction \cr
    \code{nlpd} \tab Mean negative log predictive density \cr
    \code{msll} \tab \code{nlpd} less that of a normal fitted to each fold's training responses \cr
    \code{crps} \tab Mean continuous ranked probability score, in the response's units \cr

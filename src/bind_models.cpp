@@ -14,7 +14,7 @@ struct Table {
   Matrix mean, variance, noise, floor;
 
   Table(Eigen::Index rows, int members)
-      : mean(Matrix::Constant(rows, members, NAN)), variance(mean), noise(mean), floor(mean) {}
+      : mean(Matrix::Constant(rows, members, kNaN)), variance(mean), noise(mean), floor(mean) {}
 
   void set_noise(Eigen::Index first, Eigen::Index rows, const std::vector<Hyper>& members) {
     for (int k = 0; k < length(members); ++k) {
@@ -77,11 +77,12 @@ Rcpp::List from_fold_fits(const std::vector<FoldFit>& fits, const Rows& offsets)
     draws.insert(draws.end(), fold.fit.draws.begin(), fold.fit.draws.end());
     fold_of_draw.resize(draws.size(), f);
   }
-  return named_list({{"moments", table.list()},
-                     {"failure", Rcpp::wrap(failure)},
-                     {"record", fit_records(fits, [](const FoldFit& f) -> const Fit& { return f.fit; })},
-                     {"hyper", from_members(draws)},
-                     {"hyper_fold", from_rows(fold_of_draw)}});
+  return named_list(
+      {{"moments", table.list()},
+       {"failure", Rcpp::wrap(failure)},
+       {"record", fit_records(fits, [](const FoldFit& f) -> const Fit& { return f.fit; })},
+       {"hyper", from_members(draws)},
+       {"hyper_fold", from_rows(fold_of_draw)}});
 }
 
 }  // namespace
@@ -93,8 +94,8 @@ Rcpp::List core_fit(const Rcpp::List& tasks, const Rcpp::List& runtime) {
   run(runtime, [&](const Context& context) { fits = fit_all(context, problems); });
   Rcpp::List hyper(length(fits));
   for (int t = 0; t < length(fits); ++t) hyper[t] = from_members(fits[t].draws);
-  return named_list(
-      {{"hyper", hyper}, {"record", fit_records(fits, [](const Fit& f) -> const Fit& { return f; })}});
+  return named_list({{"hyper", hyper},
+                     {"record", fit_records(fits, [](const Fit& f) -> const Fit& { return f; })}});
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -112,7 +113,8 @@ Rcpp::List core_refit(const Rcpp::List& tasks, const Rcpp::List& plan, const Rcp
 Rcpp::List core_outliers(const Rcpp::List& tasks, int candidates, const Rcpp::List& runtime) {
   const std::vector<Task> problems = to_tasks(tasks);
   std::vector<Outlier> found;
-  run(runtime, [&](const Context& context) { found = find_outliers(context, problems, candidates); });
+  run(runtime,
+      [&](const Context& context) { found = find_outliers(context, problems, candidates); });
   Vector scores(length(found));
   for (int t = 0; t < length(found); ++t) scores[t] = found[t].score;
   return named_list({{"score", from_vector(scores)},
@@ -129,7 +131,8 @@ Rcpp::List core_predict(const Rcpp::List& task, const Rcpp::List& hyper, SEXP x,
   require(points.ncol() == data.inputs());
   const Eigen::Map<const Matrix> in_place(points.begin(), points.nrow(), points.ncol());
   Moments moments;
-  run(runtime, [&](const Context& context) { moments = predict(context, data, members, in_place); });
+  run(runtime,
+      [&](const Context& context) { moments = predict(context, data, members, in_place, true); });
   return from_moments(moments, members);
 }
 
@@ -142,7 +145,8 @@ Rcpp::List core_closed_form(const Rcpp::List& task, const Rcpp::List& hyper, con
   const Matrix y = Rf_isNull(responses) ? Matrix(data.y) : to_matrix(responses);
   require(y.rows() == data.rows());
   Moments moments;
-  run(runtime, [&](const Context& context) { moments = closed_form(context, data, members, folds, y); });
+  run(runtime,
+      [&](const Context& context) { moments = closed_form(context, data, members, folds, y); });
   return from_moments(moments, members);
 }
 
@@ -153,7 +157,8 @@ Rcpp::NumericVector core_residual_covariance(const Rcpp::List& task, const Rcpp:
   const Hyper member = to_members(hyper, data.inputs()).at(0);
   const std::vector<Fold> folds = to_folds(plan, data.rows());
   Matrix out;
-  run(runtime, [&](const Context& context) { out = residual_covariance(context, data, member, folds); });
+  run(runtime,
+      [&](const Context& context) { out = residual_covariance(context, data, member, folds); });
   return from_matrix(out);
 }
 
@@ -178,7 +183,8 @@ Rcpp::NumericVector core_normals(int rows, int cols, int seed, int stream) {
 }
 
 // [[Rcpp::export(rng = false)]]
-double core_log_likelihood(const Rcpp::List& task, const Rcpp::List& hyper, const Rcpp::List& runtime) {
+double core_log_likelihood(const Rcpp::List& task, const Rcpp::List& hyper,
+                           const Rcpp::List& runtime) {
   const Data data = measured(to_data(task));
   Hyper member = to_members(hyper, data.inputs()).at(0);
   member.trend_estimated = false;

@@ -49,7 +49,7 @@ Rcpp::NumericVector core_ask(const Rcpp::List& predictive, const std::string& qu
         s = scale.row(i).transpose();
         if (weight.size() > 0) w = weight.row(i).transpose();
         const bool missing = std::isnan(m.sum() + s.sum() + points[i]);
-        out[i] = missing ? NAN : ask(Predictive(m, s, w, log), points[i]);
+        out[i] = missing ? kNaN : ask(Predictive(m, s, w, log), points[i]);
       }
     });
   });
@@ -60,8 +60,8 @@ Rcpp::NumericVector core_ask(const Rcpp::List& predictive, const std::string& qu
 Rcpp::List core_metrics(SEXP columns, SEXP unit) {
   const Matrix p = to_matrix(columns);
   require(p.rows() > 0 && p.cols() == 6 && p.rows() == Rf_length(unit));
-  const auto all = metrics({p.col(0), p.col(1), p.col(2), p.col(3), p.col(4), p.col(5),
-                            to_rows(unit, Rf_length(unit))});
+  const auto all = metrics(
+      {p.col(0), p.col(1), p.col(2), p.col(3), p.col(4), p.col(5), to_rows(unit, Rf_length(unit))});
   std::vector<std::string> names;
   Matrix values(length(all), 2);
   for (const auto& [name, estimate] : all) {
@@ -101,7 +101,8 @@ Rcpp::NumericVector core_linear_baseline(const Rcpp::List& task, const Rcpp::Lis
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_symptoms(SEXP z, SEXP predicted, const Rcpp::List& task, const Rcpp::List& runtime) {
+Rcpp::List core_symptoms(SEXP z, SEXP predicted, const Rcpp::List& task,
+                         const Rcpp::List& runtime) {
   const Data data = to_data(task);
   const Matrix values = to_matrix(z);
   const Matrix means = to_matrix(predicted);
@@ -134,6 +135,7 @@ Rcpp::NumericVector core_band(SEXP z, SEXP places, double level, const Rcpp::Lis
   require(values.size() > 0 && values.allFinite());
   const Rows at = to_rows(places, static_cast<int>(values.rows()));
   Matrix band;
-  run(runtime, [&](const Context& context) { band = simultaneous_band(context, values, at, level); });
+  run(runtime,
+      [&](const Context& context) { band = simultaneous_band(context, values, at, level); });
   return from_matrix(band);
 }

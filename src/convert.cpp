@@ -34,8 +34,9 @@ std::optional<double> maybe_number(SEXP value) {
 }
 
 Sampling to_sampling(const Rcpp::List& spec) {
-  return {get<int>(spec, "warmup_steps"),   get<int>(spec, "num_samples"), get<int>(spec, "thinning"),
-          get<int>(spec, "max_tree_depth"), get<int>(spec, "chains"),      get<int>(spec, "seed")};
+  return {get<int>(spec, "warmup_steps"), get<int>(spec, "num_samples"),
+          get<int>(spec, "thinning"),     get<int>(spec, "max_tree_depth"),
+          get<int>(spec, "chains"),       get<int>(spec, "seed")};
 }
 
 template <class Get>
@@ -106,7 +107,8 @@ Spec to_spec(const Rcpp::List& spec) {
   const auto text = [&](const char* name) { return get<std::string>(spec, name); };
   out.ard = get<bool>(spec, "ard");
   out.mean = to_enum<Mean>(text("mean"), {"zero", "constant", "linear"});
-  out.input = to_enum<InputTransform>(text("input_transform"), {"normalize", "standardize", "none"});
+  out.input =
+      to_enum<InputTransform>(text("input_transform"), {"normalize", "standardize", "none"});
   out.standardize = text("outcome_transform") != "none";
   out.prior = to_enum<Prior>(text("prior"), {"default", "botorch", "none"});
   out.objective = to_enum<Objective>(text("objective"), {"mll", "loo"});
@@ -126,6 +128,8 @@ std::vector<Task> to_tasks(const Rcpp::List& tasks) {
     out.push_back({to_data(task), to_spec(task["spec"])});
     const Given& given = out.back().spec.given;
     require(!given.lengthscale || length(*given.lengthscale) == out.back().data.inputs());
+    require(!given.mean || length(*given.mean) == 1 ||
+            length(*given.mean) == out.back().data.inputs() + 1);
     require(out.back().data.rows() == out[0].data.rows());
   }
   return out;
@@ -152,7 +156,8 @@ std::vector<Hyper> to_members(const Rcpp::List& table, int inputs) {
   const Matrix covariance = to_matrix(field(table, "covariance"));
   require(lengthscale.cols() == inputs && (mean.cols() == 1 || mean.cols() == inputs + 1));
   require(covariance.size() == 0 || covariance.rows() == inputs + kSlots);
-  for (const auto size : {lengthscale.rows(), mean.rows(), outputscale.size(), noise.size(), alpha.size()}) {
+  for (const auto size :
+       {lengthscale.rows(), mean.rows(), outputscale.size(), noise.size(), alpha.size()}) {
     require(size == length(kernel));
   }
   std::vector<Hyper> out(kernel.size());
@@ -189,7 +194,8 @@ Rcpp::List from_members(const std::vector<Hyper>& members) {
 }
 
 Rcpp::NumericVector from_vector(const Eigen::Ref<const Vector>& values) {
-  Rcpp::NumericVector out(Rcpp::unwindProtect([&] { return Rf_allocVector(REALSXP, values.size()); }));
+  Rcpp::NumericVector out(
+      Rcpp::unwindProtect([&] { return Rf_allocVector(REALSXP, values.size()); }));
   Eigen::Map<Vector>(out.begin(), values.size()) = values.array().isNaN().select(NA_REAL, values);
   return out;
 }

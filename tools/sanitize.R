@@ -11,7 +11,11 @@ build <- function(library) {
   dir.create(source, recursive = TRUE)
   file.copy(c("DESCRIPTION", "NAMESPACE", "R", "src", "inst"), source, recursive = TRUE)
   # Eigen's own assertions check every size and index.
-  flags <- if (kind == "thread") "thread" else "address,undefined -fno-sanitize-recover=all -UNDEBUG"
+  flags <- if (kind == "thread") {
+    "thread"
+  } else {
+    "address,undefined -fno-sanitize-recover=all -UNDEBUG"
+  }
   makevars <- tempfile()
   writeLines(paste0("CXX17FLAGS = -O1 -g1 -w -fsanitize=", flags), makevars)
   Sys.setenv(R_MAKEVARS_USER = makevars, MAKEFLAGS = "-j2")
@@ -21,7 +25,9 @@ build <- function(library) {
 # Run in the sanitized process.
 exercise <- function(count) {
   home <- new.env(parent = asNamespace("gpcv"))
-  for (helper in dir("tests/testthat", "^helper", full.names = TRUE)) sys.source(helper, home)
+  for (helper in dir("tests/testthat", "^helper", full.names = TRUE)) {
+    sys.source(helper, home)
+  }
   outcomes <- vapply(seq_len(count), function(seed) isTRUE(home$fuzz_case(seed)), NA)
   # Large enough to share one factorisation among threads.
   options(gpcv.threads = 4)
@@ -43,7 +49,8 @@ script <- tempfile()
 writeLines(deparse(call("do.call", exercise, list(count))), script)
 Sys.setenv(
   R_LIBS = paste(c(library, .libPaths()), collapse = ":"),
-  ASAN_OPTIONS = "detect_leaks=0", TSAN_OPTIONS = "halt_on_error=1"
+  ASAN_OPTIONS = "detect_leaks=0",
+  TSAN_OPTIONS = "halt_on_error=1"
 )
 # The runtime is loaded into R itself, not its start-up script, at addresses that it can map.
 r <- c("-R", "env", paste0("LD_PRELOAD=", paste(preload, collapse = ":")), R.home("bin/exec/R"))

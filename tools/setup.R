@@ -25,13 +25,17 @@ install_missing <- function(fields) {
   }
   Sys.setenv(USE_BUNDLED_LIBUV = "1") # testthat needs fs, which would look for a system library
   wanted <- missing_packages(fields)
-  if (length(wanted) > 0) utils::install.packages(wanted, Ncpus = 2)
+  if (length(wanted) > 0) {
+    utils::install.packages(wanted, Ncpus = 2)
+  }
   left <- missing_packages(fields)
   if (length(left) > 0) stop("Could not install: ", toString(left), call. = FALSE)
 }
 
 install_gpcv <- function() {
-  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = "-j2")
+  if (!nzchar(Sys.getenv("MAKEFLAGS"))) {
+    Sys.setenv(MAKEFLAGS = "-j2")
+  }
   if (tools::Rcmd(c("INSTALL", "--preclean", "--clean", ".")) != 0) {
     stop("Could not install gpcv.", call. = FALSE)
   }

@@ -2,7 +2,9 @@
 # Usage: Rscript inst/bench/accuracy.R
 
 library(gpcv)
-for (name in c("problems.R", "peers.R")) source(system.file("bench", name, package = "gpcv"))
+for (name in c("problems.R", "peers.R")) {
+  source(system.file("bench", name, package = "gpcv"))
+}
 
 # Each peer's own default kernel. scikit-learn's default has no noise term and no ARD, so it gets
 # the usual choice: a scaled Matern 5/2 with ARD, plus white noise.
@@ -20,11 +22,19 @@ compare <- function(title, problems) {
     mapply(function(data, run) score_numbers(data$y, run$numbers)[["crps"]], problems, runs)
   })
   ratios <- ours[, "crps"] / cbind(theirs, best = apply(theirs, 1, min, na.rm = TRUE))
-  cat("\n", title, ": gpcv's CRPS over each peer's (NA: not installed), and its 95% coverage\n", sep = "")
-  print(round(rbind(
-    cbind(ratios, coverage = ours[, "coverage95"]),
-    "geometric mean" = c(exp(colMeans(log(ratios))), mean(ours[, "coverage95"]))
-  ), 3))
+  cat(
+    "\n",
+    title,
+    ": gpcv's CRPS over each peer's (NA: not installed), and its 95% coverage\n",
+    sep = ""
+  )
+  print(round(
+    rbind(
+      cbind(ratios, coverage = ours[, "coverage95"]),
+      "geometric mean" = c(exp(colMeans(log(ratios))), mean(ours[, "coverage95"]))
+    ),
+    3
+  ))
 }
 
 compare("Development problems", development_problems())

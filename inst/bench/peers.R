@@ -16,8 +16,10 @@ run_python <- function(peer, job, kernel, folds, tables) {
   files <- vapply(tables, function(table) tempfile(fileext = ".csv"), "")
   Map(utils::write.csv, tables, files, row.names = FALSE)
   status <- suppressWarnings(system2(
-    Sys.getenv("GPCV_PYTHON", "python3"), shQuote(c(bench_file("peers.py"), peer, job, kernel, folds, files)),
-    stdout = FALSE, stderr = FALSE
+    Sys.getenv("GPCV_PYTHON", "python3"),
+    shQuote(c(bench_file("peers.py"), peer, job, kernel, folds, files)),
+    stdout = FALSE,
+    stderr = FALSE
   ))
   if (status != 0) {
     return(NULL)
@@ -39,12 +41,21 @@ r_peers <- list(
   },
   DiceKriging = function(x, y, kernel) {
     model <- DiceKriging::km(
-      design = data.frame(x), response = y, covtype = if (kernel == "rbf") "gauss" else "matern5_2",
-      nugget.estim = TRUE, control = list(trace = FALSE)
+      design = data.frame(x),
+      response = y,
+      covtype = if (kernel == "rbf") "gauss" else "matern5_2",
+      nugget.estim = TRUE,
+      control = list(trace = FALSE)
     )
     function(new) {
       # A new row that equals a training row would be given that row's response.
-      p <- stats::predict(model, data.frame(new + 1e-9), "UK", checkNames = FALSE, light.return = TRUE)
+      p <- stats::predict(
+        model,
+        data.frame(new + 1e-9),
+        "UK",
+        checkNames = FALSE,
+        light.return = TRUE
+      )
       cbind(p$mean, p$sd)
     }
   }
@@ -61,13 +72,17 @@ run_r <- function(peer, job, kernel, folds, tables) {
       r_peers[[peer]](x[!held, , drop = FALSE], y[!held], kernel)(x[held, , drop = FALSE])
     }
     set.seed(1)
-    seconds <- system.time(if (job == "refit") {
-      out <- matrix(0, length(y), 2)
-      fold <- rep_len(seq_len(folds), length(y))
-      for (f in seq_len(folds)) out[fold == f, ] <- predict_rows(fold == f)
-    } else {
-      out <- predict_rows(seq_along(y) > folds)
-    })[["elapsed"]]
+    seconds <- system.time(
+      if (job == "refit") {
+        out <- matrix(0, length(y), 2)
+        fold <- rep_len(seq_len(folds), length(y))
+        for (f in seq_len(folds)) {
+          out[fold == f, ] <- predict_rows(fold == f)
+        }
+      } else {
+        out <- predict_rows(seq_along(y) > folds)
+      }
+    )[["elapsed"]]
     list(seconds = seconds, numbers = c(out))
   })
 }

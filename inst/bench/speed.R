@@ -3,10 +3,18 @@
 # Run R on a tuned BLAS, which the R peers need and gpcv does not use.
 
 library(gpcv)
-for (name in c("problems.R", "peers.R")) source(system.file("bench", name, package = "gpcv"))
+for (name in c("problems.R", "peers.R")) {
+  source(system.file("bench", name, package = "gpcv"))
+}
 Sys.setenv(OMP_NUM_THREADS = 2, MKL_NUM_THREADS = 2, OPENBLAS_NUM_THREADS = 2)
 pattern <- c(commandArgs(TRUE), "")[1]
-cat("BLAS:", extSoftVersion()[["BLAS"]], "\nInstruction sets:", gpcv:::core_instruction_sets(), "\n")
+cat(
+  "BLAS:",
+  extSoftVersion()[["BLAS"]],
+  "\nInstruction sets:",
+  gpcv:::core_instruction_sets(),
+  "\n"
+)
 
 friedman_rows <- function(n, d = 6) simulated(friedman(d), n, 0.1, 1000 + n)
 
@@ -39,17 +47,29 @@ race <- function(name, ours, peers, size, data, quality) {
   cat(sprintf("\n%s\n  %-12s %9.4f s %9s  %s\n", name, "gpcv", own$seconds, "", quality(own$value)))
   for (peer in names(peers)) {
     run <- time_peer(peer, peers[[peer]], size, data)
-    cat(sprintf("  %-12s ", peer), if (is.null(run)) {
-      "missing\n"
-    } else {
-      sprintf("%9.4f s %8.1fx  %s\n", run$seconds, run$seconds / own$seconds, quality(run$numbers))
-    }, sep = "")
+    cat(
+      sprintf("  %-12s ", peer),
+      if (is.null(run)) {
+        "missing\n"
+      } else {
+        sprintf(
+          "%9.4f s %8.1fx  %s\n",
+          run$seconds,
+          run$seconds / own$seconds,
+          quality(run$numbers)
+        )
+      },
+      sep = ""
+    )
   }
 }
 
 crps_of <- function(y) {
   function(result) {
-    sprintf("CRPS %.4f", (if (is.numeric(result)) score_numbers(y, result) else scores(result))[["crps"]])
+    sprintf(
+      "CRPS %.4f",
+      (if (is.numeric(result)) score_numbers(y, result) else scores(result))[["crps"]]
+    )
   }
 }
 
@@ -84,12 +104,22 @@ vendor_seconds <- function(data) {
 for (n in c(2000, 4000)) {
   name <- paste("closed-form LOO, n =", n)
   data <- friedman_rows(n)
-  fixed <- list(lengthscale = 1, outputscale = var(data$y), noise = 0.01 * var(data$y), mean = mean(data$y))
+  fixed <- list(
+    lengthscale = 1,
+    outputscale = var(data$y),
+    noise = 0.01 * var(data$y),
+    mean = mean(data$y)
+  )
   loo <- function() loo_cv(gp_fit(y ~ ., data, kernel = "rbf", fixed = fixed))
   race(name, loo, c(botorch = "closed_loo"), n, data, crps_of(data$y))
   if (grepl(pattern, name)) {
     vendor <- vendor_seconds(data)[1]
-    cat(sprintf("  %-12s %9.4f s %8.1fx  dpotrf and dtrtri alone\n", "LAPACK", vendor, vendor / time_ours(loo)$seconds))
+    cat(sprintf(
+      "  %-12s %9.4f s %8.1fx  dpotrf and dtrtri alone\n",
+      "LAPACK",
+      vendor,
+      vendor / time_ours(loo)$seconds
+    ))
   }
 }
 
@@ -101,7 +131,14 @@ sample_size <- function(result) {
 
 for (n in c(50, 100)) {
   data <- friedman_rows(n, 30)
-  race(paste("SAAS, n =", n), function() saas_fit(y ~ ., data, seed = 1), c(botorch = "saas"), 1, data, sample_size)
+  race(
+    paste("SAAS, n =", n),
+    function() saas_fit(y ~ ., data, seed = 1),
+    c(botorch = "saas"),
+    1,
+    data,
+    sample_size
+  )
 }
 
 if (grepl(pattern, "gradient")) {
@@ -109,15 +146,25 @@ if (grepl(pattern, "gradient")) {
   task <- gpcv:::model_task(gp_fit(y ~ ., data, kernel = "rbf"), 1)
   seconds <- time_ours(function() gpcv:::call_core(gpcv:::core_log_posterior, task, NULL))$seconds
   rates <- c(1 / seconds, 2 / vendor_seconds(data)[2]) * 4000^3 / 1e9
-  cat(sprintf("\nlikelihood and gradient, n = 4000: %.0f GFLOP/s, %.0f%% of dgemm's %.0f\n", rates[1], 100 * rates[1] / rates[2], rates[2]))
+  cat(sprintf(
+    "\nlikelihood and gradient, n = 4000: %.0f GFLOP/s, %.0f%% of dgemm's %.0f\n",
+    rates[1],
+    100 * rates[1] / rates[2],
+    rates[2]
+  ))
 }
 
 if (grepl(pattern, "threads")) {
   small <- gp_fit(y ~ ., friedman_rows(200), kernel = "rbf")
   large <- friedman_rows(3000)
-  jobs <- list("folds, n = 200" = function() cross_validate(small), "one fit, n = 3000" = function() gp_fit(y ~ ., large, kernel = "rbf"))
+  jobs <- list(
+    "folds, n = 200" = function() cross_validate(small),
+    "one fit, n = 3000" = function() gp_fit(y ~ ., large, kernel = "rbf")
+  )
   for (name in names(jobs)) {
-    seconds <- sapply(1:2, function(threads) withr::with_options(list(gpcv.threads = threads), time_ours(jobs[[name]])$seconds))
+    seconds <- sapply(1:2, function(threads) {
+      withr::with_options(list(gpcv.threads = threads), time_ours(jobs[[name]])$seconds)
+    })
     cat(sprintf("two threads against one, %s: %.2fx\n", name, seconds[1] / seconds[2]))
   }
 }

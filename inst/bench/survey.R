@@ -45,13 +45,29 @@ every_job <- function(n) {
     logLik = milliseconds(logLik(fit))
   )
   readers <- c(
-    "print", "as.data.frame", "cv_metrics", "calibration_curve", "cv_diagnose", "cv_suspects", "augment",
-    "plot_parity", "plot_qq", "plot_calibration", "plot_residuals", "autoplot"
+    "print",
+    "as.data.frame",
+    "cv_metrics",
+    "calibration_curve",
+    "cv_diagnose",
+    "cv_suspects",
+    "augment",
+    "plot_parity",
+    "plot_qq",
+    "plot_calibration",
+    "plot_residuals",
+    "autoplot"
   )
   c(times, sapply(readers, function(name) milliseconds(print(head_of(match.fun(name)(cv))))))
 }
 
-head_of <- function(value) if (is.data.frame(value)) utils::head(value) else if (!inherits(value, "gpcv_cv_results")) value
+head_of <- function(value) {
+  if (is.data.frame(value)) {
+    utils::head(value)
+  } else if (!inherits(value, "gpcv_cv_results")) {
+    value
+  }
+}
 
 sizes <- Filter(function(n) n <= most, c(20, 200, 2000, 10000))
 print(`colnames<-`(sapply(sizes, every_job), sizes))
@@ -64,13 +80,23 @@ variants <- c(
   lapply(c("1 input" = 1, "10 inputs" = 10, "30 inputs" = 30, "100 inputs" = 100), function(d) {
     function() gp_fit(y ~ ., make_data(200, d))
   }),
-  sapply(c("rbf", "matern52", "matern32", "matern12", "rq"), function(k) function() gp_fit(y ~ ., data, kernel = k)),
+  sapply(c("rbf", "matern52", "matern32", "matern12", "rq"), function(k) {
+    function() gp_fit(y ~ ., data, kernel = k)
+  }),
   "2 factors" = function() gp_fit(y ~ ., with_factors),
   "4 outputs" = function() gp_fit(data[1:4], outer(data$y, 1:4, `^`)),
-  "ensemble of 3" = function() gp_ensemble(lapply(c("rbf", "matern32", "rq"), function(k) gp_fit(y ~ ., data, kernel = k))),
+  "ensemble of 3" = function() {
+    gp_ensemble(lapply(c("rbf", "matern32", "rq"), function(k) gp_fit(y ~ ., data, kernel = k)))
+  },
   "loo objective" = function() gp_fit(y ~ ., data, objective = "loo"),
   "botorch prior" = function() gp_fit(y ~ ., data, prior = "botorch", kernel = "rbf"),
-  "short length-scales" = function() gp_fit(y ~ ., data, kernel = "rbf", fixed = list(lengthscale = 0.01))
+  "short length-scales" = function() {
+    gp_fit(y ~ ., data, kernel = "rbf", fixed = list(lengthscale = 0.01))
+  }
 )
 print(cbind("fit to verdict, 200 rows" = sapply(variants, verdict_time)))
-cat("Fit to verdict with every default, 100 rows:", milliseconds(print(cross_validate(gp_fit(y ~ ., make_data(100, 6))))), "\n")
+cat(
+  "Fit to verdict with every default, 100 rows:",
+  milliseconds(print(cross_validate(gp_fit(y ~ ., make_data(100, 6))))),
+  "\n"
+)

@@ -8,15 +8,28 @@ count <- as.integer(c(commandArgs(TRUE), 500)[1])
 draw_problem <- function(n, extra = 0) {
   d <- sample(6, 1)
   truth <- list(
-    lengthscale = sqrt(d) * exp(runif(d, log(0.2), 0)), outputscale = 1,
-    noise = sample(c(0.05, 0.1, 0.3), 1)^2, mean = 0, kernel = sample(c("rbf", "matern52"), 1)
+    lengthscale = sqrt(d) * exp(runif(d, log(0.2), 0)),
+    outputscale = 1,
+    noise = sample(c(0.05, 0.1, 0.3), 1)^2,
+    mean = 0,
+    kernel = sample(c("rbf", "matern52"), 1)
   )
   x <- matrix(runif((n + extra) * d), ncol = d)
   r <- as.matrix(dist(t(t(x) / truth$lengthscale)))
-  k <- if (truth$kernel == "rbf") exp(-r^2 / 2) else (1 + sqrt(5) * r + 5 * r^2 / 3) * exp(-sqrt(5) * r)
+  k <- if (truth$kernel == "rbf") {
+    exp(-r^2 / 2)
+  } else {
+    (1 + sqrt(5) * r + 5 * r^2 / 3) * exp(-sqrt(5) * r)
+  }
   y <- drop(rnorm(n + extra) %*% chol(k + diag(truth$noise, n + extra)))
   old <- seq_len(n)
-  list(x = x[old, , drop = FALSE], y = y[old], new_x = x[-old, , drop = FALSE], new_y = y[-old], truth = truth)
+  list(
+    x = x[old, , drop = FALSE],
+    y = y[old],
+    new_x = x[-old, , drop = FALSE],
+    new_y = y[-old],
+    truth = truth
+  )
 }
 
 known_cv <- function(p) loo_cv(gp_fit(p$x, p$y, fixed = p$truth))
@@ -35,7 +48,8 @@ for (n in c(20, 40, 100)) {
     cv <- known_cv(draw_problem(n))
     band <- plot_qq(cv)$data
     c(
-      "any finding" = length(findings(cv)) > 0, "print() raises one" = printed_alarm(cv),
+      "any finding" = length(findings(cv)) > 0,
+      "print() raises one" = printed_alarm(cv),
       "Q-Q band left" = any(band$z < band$lower | band$z > band$upper)
     )
   })
@@ -55,10 +69,14 @@ report("Power, 40 rows", function() {
     "sd half the truth" = finds("over_confident", with_sd(0.5)),
     "sd twice the truth" = finds("under_confident", with_sd(2)),
     "two errors of 8 sd: heavy_tails" = finds("heavy_tails", replace(p, "y", list(spoilt))),
-    "4 sd more noise in a third of one input: uneven_spread" = finds("uneven_spread", replace(p, "y", list(noisier))),
-    "independent z shifted by 0.6: biased" = "biased" %in% findings(as_cv_results(rnorm(40, 0.6), numeric(40), 1)),
-    "shuffled response, refitted: no_skill" =
-      "no_skill" %in% cv_diagnose(cross_validate(gp_fit(p$x, sample(p$y)), 5), 19)$finding
+    "4 sd more noise in a third of one input: uneven_spread" = finds(
+      "uneven_spread",
+      replace(p, "y", list(noisier))
+    ),
+    "independent z shifted by 0.6: biased" = "biased" %in%
+      findings(as_cv_results(rnorm(40, 0.6), numeric(40), 1)),
+    "shuffled response, refitted: no_skill" = "no_skill" %in%
+      cv_diagnose(cross_validate(gp_fit(p$x, sample(p$y)), 5), 19)$finding
   )
 })
 
@@ -74,9 +92,11 @@ report("Everything refitted, 25 rows", function() {
   p$y[row] <- p$y[row] + sample(c(-10, 10), 1) * as.data.frame(known_cv(p))$.sd[row]
   named <- cv_suspects(cross_validate(gp_fit(p$x, p$y)))$.row
   c(
-    "any finding" = length(findings(cv)) > 0, "print() raises one" = printed_alarm(cv),
+    "any finding" = length(findings(cv)) > 0,
+    "print() raises one" = printed_alarm(cv),
     "a clean row is named" = nrow(cv_suspects(cv)) > 0,
-    "a planted error of 10 sd is named" = row %in% named, "and alone" = identical(named, row),
+    "a planted error of 10 sd is named" = row %in% named,
+    "and alone" = identical(named, row),
     "new points covered" = covers(NULL),
     "after rms calibration" = covers(suppressWarnings(cv_calibrate(cv))),
     "after conformal calibration" = covers(cv_calibrate(cv, "conformal"))

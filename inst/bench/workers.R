@@ -3,8 +3,12 @@
 library(gpcv)
 source(system.file("bench", "problems.R", package = "gpcv"))
 
-fits <- lapply(c("25" = 25, "100" = 100, "200" = 200), function(n) gp_fit(y ~ ., simulated(friedman(6), n, 0.1, n)))
-seconds <- function() sapply(fits, function(fit) min(replicate(3, system.time(cross_validate(fit))[["elapsed"]])))
+fits <- lapply(c("25" = 25, "100" = 100, "200" = 200), function(n) {
+  gp_fit(y ~ ., simulated(friedman(6), n, 0.1, n))
+})
+seconds <- function() {
+  sapply(fits, function(fit) min(replicate(3, system.time(cross_validate(fit))[["elapsed"]])))
+}
 
 threads <- seconds()
 future::plan(future::multisession, workers = 2)

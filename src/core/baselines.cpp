@@ -16,7 +16,8 @@ Matrix linear_basis(const Data& data) {
   for (int j = 0; j < data.inputs() && length(terms) <= kMostTerms; ++j) {
     const auto x = data.x.col(j).array();
     if (!data.factor[j]) terms.emplace_back(x - x[0]);
-    for (int level = 2; data.factor[j] && level <= x.maxCoeff() && length(terms) <= kMostTerms; ++level) {
+    for (int level = 2; data.factor[j] && level <= x.maxCoeff() && length(terms) <= kMostTerms;
+         ++level) {
       terms.emplace_back((x == level).cast<double>());
     }
   }
@@ -40,7 +41,8 @@ Vector without_rows(const Matrix& held, const Vector& y_held, const Vector& whol
     return fitted - product(held, solve_ridged(gram, cross(held, residual)));
   }
   const Matrix hat = product(held, held.transpose());
-  return fitted - product(hat, solve_ridged(Matrix::Identity(hat.rows(), hat.rows()) - hat, residual));
+  return fitted -
+         product(hat, solve_ridged(Matrix::Identity(hat.rows(), hat.rows()) - hat, residual));
 }
 
 }  // namespace
@@ -77,7 +79,7 @@ Vector linear_baseline(const Context& context, const Data& data, const std::vect
   const double centre = zeroed.sum() / rows;
   const Vector y = data.y.array().isNaN().select(0, data.y.array() - centre);
   const Vector whole = cross(basis, y);
-  Vector out = Vector::Constant(offsets.back(), NAN);
+  Vector out = Vector::Constant(offsets.back(), kNaN);
   parallel_for(context.with_threads(1), basis.cols() > 0 ? length(folds) : 0, [&](int f) {
     const Fold& fold = folds[f];
     const Matrix held = take_rows(basis, fold.test);
@@ -87,7 +89,8 @@ Vector linear_baseline(const Context& context, const Data& data, const std::vect
       result = without_rows(held, take_rows(y, fold.test), whole);
     } else if (length(measured(data.y, *fold.train)) > basis.cols()) {
       const Matrix train = take_rows(basis, *fold.train);
-      result = product(held, solve_ridged(cross(train, train), cross(train, take_rows(y, *fold.train))));
+      result =
+          product(held, solve_ridged(cross(train, train), cross(train, take_rows(y, *fold.train))));
     }
   });
   return out.array() + centre;

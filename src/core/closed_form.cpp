@@ -98,8 +98,8 @@ Moments closed_form(const Context& context, const Data& data, const std::vector<
   const Matrix y = take_rows(responses, kept);
   const std::vector<Held> held = held_rows(kept, data.rows(), folds);
   const int total = fold_offsets(folds).back();
-  Moments out{Matrix::Constant(total, y.cols() * length(members), NAN),
-              Matrix::Constant(total, length(members), NAN)};
+  Moments out{Matrix::Constant(total, y.cols() * length(members), kNaN),
+              Matrix::Constant(total, length(members), kNaN)};
   for_each_model(context, length(members), used.rows(), [&](int k, const Context& inner) {
     const Hyper& hyper = members[k];
     Gp gp(inner, used, hyper);
@@ -110,7 +110,8 @@ Moments closed_form(const Context& context, const Data& data, const std::vector<
       for (int i = 0; i < length(fold.rows); ++i) {
         const int row = fold.rows[i];
         const double latent = std::max(covariance.diagonal()[i] - gp.nugget()[row], kVarianceFloor);
-        out.mean.row(fold.places[i]).segment(k * y.cols(), y.cols()) = y.row(row) - residuals.row(i);
+        out.mean.row(fold.places[i]).segment(k * y.cols(), y.cols()) =
+            y.row(row) - residuals.row(i);
         out.variance(fold.places[i], k) = latent * hyper.outputscale;
       }
     });
@@ -128,7 +129,7 @@ Matrix residual_covariance(const Context& context, const Data& data, const Hyper
   Panels map(context);
   map.resize(total, used.rows());
   map.set_zero();
-  Vector present = Vector::Constant(total, NAN);
+  Vector present = Vector::Constant(total, kNaN);
   {
     Gp gp(context, used, hyper);
     gp.condition(hyper, false);

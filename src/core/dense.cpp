@@ -171,6 +171,23 @@ Matrix Cholesky::solve(const Matrix& b) {
   return rows_.transposed();
 }
 
+Vector Cholesky::solve_transposed(const Vector& b) const {
+  const View& l = lower_.view();
+  Vector x = Vector::Zero(l.stride);
+  x.head(l.rows) = b;
+  for (int top = l.stride - l.width; top >= 0; top -= l.width) {
+    const Eigen::Map<const Matrix> panel(l.at(top / l.width, 0), l.width, top + l.width);
+    auto solved = x.segment(top, l.width);
+    for (int r = l.width - 1; r >= 0; --r) {
+      const int below = l.width - 1 - r;
+      solved[r] =
+          (solved[r] - panel.col(top + r).tail(below).dot(solved.tail(below))) * pivots_[top + r];
+    }
+    x.head(top) -= panel.leftCols(top).transpose().lazyProduct(solved);
+  }
+  return x.head(l.rows);
+}
+
 void Cholesky::inverse_root(Panels& upper) {
   upper.resize(lower_.rows(), lower_.rows(), Shape::upper);
   for_tiles(context_, upper.view(), [&](Tile tile) {

@@ -31,10 +31,11 @@ class Cholesky {
   bool factor(const Vector& diagonal,
               const std::function<void(const simd::View&, simd::Tile)>& fill);
 
-  double log_determinant() const;      // of A
-  void solve_rows(Panels& x);          // x := x L^-T
-  Matrix solve(const Matrix& b);       // L^-1 b
-  void inverse_root(Panels& upper);    // U = L^-T, so that A^-1 = U U'
+  double log_determinant() const;                  // of A
+  void solve_rows(Panels& x);                      // x := x L^-T
+  Matrix solve(const Matrix& b);                   // L^-1 b
+  Vector solve_transposed(const Vector& b) const;  // L^-T b
+  void inverse_root(Panels& upper);                // U = L^-T, so that A^-1 = U U'
   const Panels& lower() const { return lower_; }
 
  private:

@@ -41,14 +41,14 @@ bool Gp::factorise(bool slopes) {
   if (slopes) slope_.resize(n, n, Shape::lower);
   if (slopes && hyper_.kernel == Kernel::rq) alpha_slope_.resize(n, n, Shape::lower);
   return cholesky_.factor(nugget_, [&](const simd::View& value, simd::Tile tile) {
-    context_.ops->correlate({hyper_.kernel, hyper_.alpha, value, slope_.view(), alpha_slope_.view()},
-                            pairs(), tile);
+    context_.ops->correlate(
+        {hyper_.kernel, hyper_.alpha, value, slope_.view(), alpha_slope_.view()}, pairs(), tile);
   });
 }
 
 bool Gp::try_condition(const Hyper& hyper, bool slopes) {
   hyper_ = hyper;
-  conditioned_ = inverted_ = false;
+  conditioned_ = weighted_ = inverted_ = false;
   if (!factorise(slopes)) return false;
   const int p = trend_.size();
   Matrix columns(data_.rows(), p + 1);
@@ -89,7 +89,7 @@ void Gp::rescale(double factor) {
   residual_ *= shrink;
   white_ *= shrink;
   trend_fit_ *= shrink;
-  inverted_ = false;
+  weighted_ = inverted_ = false;
 }
 
 Vector Gp::fitted_mean() const {
@@ -107,6 +107,13 @@ Matrix Gp::times_precision(const Matrix& columns) {
   return product(context_, inverse().root, remove_trend(cholesky_.solve(columns)));
 }
 
+const Vector& Gp::weights() {
+  if (weighted_) return inverse_.weights;
+  inverse_.weights = cholesky_.solve_transposed(white_);
+  weighted_ = true;
+  return inverse_.weights;
+}
+
 const Gp::Inverse& Gp::inverse() {
   if (inverted_) return inverse_;
   cholesky_.inverse_root(inverse_.root);
@@ -120,8 +127,9 @@ const Gp::Inverse& Gp::inverse() {
   const Vector whole = row_squares(context_, inverse_.root);
   inverse_.diagonal = whole;
   for (int j = 0; j < p; ++j) inverse_.diagonal -= columns.col(j).cwiseAbs2();
-  inverse_.diagonal = (inverse_.diagonal.array() < 1e-10 * whole.array()).select(0, inverse_.diagonal);
-  inverted_ = true;
+  inverse_.diagonal =
+      (inverse_.diagonal.array() < 1e-10 * whole.array()).select(0, inverse_.diagonal);
+  weighted_ = inverted_ = true;
   return inverse_;
 }
 

@@ -46,12 +46,15 @@ class Gp {
   Matrix times_precision(const Matrix& columns);
 
   struct Inverse {
-    Panels root;        // U
-    Matrix trend;       // B
-    Vector weights;     // a = Q (y - mean)
-    Vector diagonal;    // of Q; 0 where the other rows cannot determine the trend
+    Panels root;      // U
+    Matrix trend;     // B
+    Vector weights;   // a = Q (y - mean)
+    Vector diagonal;  // of Q; 0 where the other rows cannot determine the trend
   };
   const Inverse& inverse();  // computed on first use
+
+  // a, without the inverse if that has not been needed.
+  const Vector& weights();
 
   // Inputs over length-scales, and their pairing with the training rows.
   void scale_points(const Matrix& x, Panels& out) const;
@@ -73,6 +76,7 @@ class Gp {
   Matrix directions_, trend_map_;
   Inverse inverse_;
   bool conditioned_ = false;
+  bool weighted_ = false;
   bool inverted_ = false;
 };
 

@@ -30,8 +30,8 @@ class Sums {
   }
 
   template <class Contract, class Weight>
-  void add(Contract contract, const Panels& slope, const Panels& alpha_slope,
-           const Weight& weights, Tile tile) {
+  void add(Contract contract, const Panels& slope, const Panels& alpha_slope, const Weight& weights,
+           Tile tile) {
     contract(inputs_.view(), slope.view(), weights, pairs_, tile);
     if (!has_alpha_) return;
     contract(alpha_.view(), alpha_slope.view(), weights, {pairs_.left, pairs_.right, 0, nullptr},
@@ -110,8 +110,8 @@ Gradient loo_gradient(Gp& gp) {
   Matrix left(length(a), 2);
   left << u, a;
   const Vector diagonal = row_squares(gp.context(), m) - 2 * u.cwiseProduct(a);
-  return {weighted_gradient(gp, {m, left, left.rowwise().reverse(), diagonal,
-                                 (a.dot(e) - length(a)) / 2}),
+  return {weighted_gradient(
+              gp, {m, left, left.rowwise().reverse(), diagonal, (a.dot(e) - length(a)) / 2}),
           u};
 }
 
@@ -125,7 +125,8 @@ double log_objective(Gp& gp, Objective objective) {
     return (precision.log() - q.weights.array().square() / precision - per_row).sum() / 2;
   }
   // log |F' K^-1 F| - log |F' F|, which does not depend on the choice of basis.
-  const double trend = -2 * (gp.trend_map().diagonal().array() * std::sqrt(gp.data().rows())).log().sum();
+  const double trend =
+      -2 * (gp.trend_map().diagonal().array() * std::sqrt(gp.data().rows())).log().sum();
   return -(gp.white_residual().squaredNorm() + gp.cholesky().log_determinant() + trend +
            gp.freedom() * per_row) /
          2;
@@ -140,7 +141,7 @@ Gradient objective_gradient(Gp& gp, Objective objective) {
 Matrix slopes_times_weights(Gp& gp, const Context& context, const simd::Pairs& pairs,
                             const Panels& slope, const Panels& alpha_slope) {
   Vector a = Vector::Zero(slope.view().stride);
-  a.head(gp.data().rows()) = gp.inverse().weights;
+  a.head(gp.data().rows()) = gp.weights();
   View whole = slope.view();
   whole.shape = Shape::full;
   Sums sums(context, pairs, gp.hyper().kernel);
@@ -153,7 +154,7 @@ Matrix slopes_times_weights(Gp& gp, const Context& context, const simd::Pairs& p
 Matrix white_sensitivities(Gp& gp) {
   const int d = gp.data().inputs();
   Matrix v = slopes_times_weights(gp, gp.context(), gp.pairs(), gp.slope(), gp.alpha_slope());
-  v.col(d + kNoiseSlot) = gp.noise_share().cwiseProduct(gp.inverse().weights);
+  v.col(d + kNoiseSlot) = gp.noise_share().cwiseProduct(gp.weights());
   v.col(d + kScaleSlot) = gp.residual() - v.col(d + kNoiseSlot);
   return gp.cholesky().solve(v);
 }

@@ -36,13 +36,13 @@ Matrix cross(const MatrixRef& a, const MatrixRef& b) { return a.transpose() * b;
 
 Matrix lower_root(const Matrix& a) {
   const Eigen::LLT<Matrix> llt(a);
-  if (llt.info() != Eigen::Success) return Matrix::Constant(a.rows(), a.cols(), NAN);
+  if (llt.info() != Eigen::Success) return Matrix::Constant(a.rows(), a.cols(), kNaN);
   return llt.matrixL();
 }
 
 Matrix solve_positive(const MatrixRef& a, const MatrixRef& b) {
   const Eigen::LLT<Matrix> llt(a);
-  if (llt.info() != Eigen::Success) return Matrix::Constant(b.rows(), b.cols(), NAN);
+  if (llt.info() != Eigen::Success) return Matrix::Constant(b.rows(), b.cols(), kNaN);
   if (b.cols() == 1) return llt.solve(b.col(0));
   return llt.solve(b);
 }

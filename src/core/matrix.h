@@ -3,6 +3,7 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
+#include <limits>
 #include <vector>
 
 namespace gpcv {
@@ -12,6 +13,8 @@ using Vector = Eigen::VectorXd;
 using MatrixRef = Eigen::Ref<const Matrix>;  // takes vectors and blocks without a copy
 using Rows = std::vector<int>;
 
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr double kLogTwoPi = 1.8378770664093453;
 
 template <class T>

@@ -8,7 +8,7 @@
 namespace gpcv {
 namespace {
 
-constexpr Estimate kUndefined{NAN, NAN};
+constexpr Estimate kUndefined{kNaN, kNaN};
 
 Vector centred(const Vector& values) { return values.array() - values.mean(); }
 
@@ -39,7 +39,8 @@ Estimate rank_correlation(const Vector& a, const Vector& b, const Rows& unit) {
   const Vector v = centred(ranks(b)).normalized();
   if (u.isZero() || v.isZero()) return kUndefined;
   const double r = u.dot(v);
-  const Vector influence = (u.cwiseProduct(v) - r * (u.cwiseAbs2() + v.cwiseAbs2()) / 2) * length(a);
+  const Vector influence =
+      (u.cwiseProduct(v) - r * (u.cwiseAbs2() + v.cwiseAbs2()) / 2) * length(a);
   return {r, pooled_mean(influence, unit).std_error};
 }
 
@@ -50,7 +51,7 @@ Estimate pooled_mean(const Vector& values, const Rows& unit) {
   const int units = *std::max_element(unit.begin(), unit.end()) + 1;
   Vector sums = Vector::Zero(units);
   for (int i = 0; i < length(unit); ++i) sums[unit[i]] += values[i] - mean;
-  if (units < 2) return {mean, NAN};
+  if (units < 2) return {mean, kNaN};
   return {mean, sums.norm() * std::sqrt(units / (units - 1.0)) / length(values)};
 }
 

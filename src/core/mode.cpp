@@ -24,7 +24,7 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
                              : "one row is too few to estimate hyperparameters");
   }
 
-  Minimum best{{}, INFINITY, false};
+  Minimum best{{}, kInfinity, false};
   Kernel chosen = hyper.kernel;
   for (const Kernel kernel : spec.kernels) {
     const Found found = search_mode(gp, Parameters(scaling, spec, kernel), spec, best.value);
@@ -35,16 +35,19 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
     }
   }
   if (!std::isfinite(best.value)) {
-    throw FitError(spec.objective == Objective::leave_one_out && trend > 1
-      ? "one row alone decides a term of the linear trend, so it cannot be left out"
-      : "the likelihood is not finite; check the fixed values and the known noise");
+    throw FitError(
+        spec.objective == Objective::leave_one_out && trend > 1
+            ? "one row alone decides a term of the linear trend, so it cannot be left out"
+            : "the likelihood is not finite; check the fixed values and the known noise");
   }
 
   const Parameters parameters(scaling, spec, chosen);
   Posterior posterior(gp, parameters, spec.objective);
   fit.draws = {scaling.to_data_units(posterior.result(best.x, spec.prior != Prior::botorch))};
   fit.converged = best.converged;
-  fit.log_posterior = -best.value + scaling.log_jacobian(spec.objective == Objective::marginal ? gp.freedom() : data.rows());
+  fit.log_posterior =
+      -best.value +
+      scaling.log_jacobian(spec.objective == Objective::marginal ? gp.freedom() : data.rows());
   return fit;
 }
 

@@ -27,6 +27,7 @@ struct Data {
   bool known_noise() const { return noise.size() > 0; }
 
   Data subset(const Rows& rows) const {
+    if (rows.empty()) throw FitError("there are no rows to train on");
     return {take_rows(x, rows), factor, take_rows(y, rows),
             known_noise() ? take_rows(noise, rows) : noise};
   }

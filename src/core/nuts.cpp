@@ -25,7 +25,9 @@ struct Stretch {
   bool valid;
 };
 
-double log_add(double a, double b) { return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b))); }
+double log_add(double a, double b) {
+  return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
+}
 
 bool heads_on(const Vector& first, const Vector& last, const Vector& sum) {
   return first.dot(sum) > 0 && last.dot(sum) > 0;

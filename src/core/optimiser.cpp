@@ -41,8 +41,13 @@ Vector bounded_step(const Minimisable& problem, const Point& at, const Matrix& h
     int first = -1;
     double reach = 1;
     for (int j = 0; j < length(step); ++j) {
-      const double room = step[j] < least[j] ? least[j] / step[j] : step[j] > most[j] ? most[j] / step[j] : 1;
-      if (room < reach) { reach = room; first = j; }
+      const double room = step[j] < least[j]  ? least[j] / step[j]
+                          : step[j] > most[j] ? most[j] / step[j]
+                                              : 1;
+      if (room < reach) {
+        reach = room;
+        first = j;
+      }
     }
     if (first < 0) return step;
     hold(first, step[first] < 0 ? least[first] : most[first]);

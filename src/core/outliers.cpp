@@ -14,11 +14,13 @@ Rows by_surprise(const Context& context, const Data& data, const Hyper& hyper) {
   Gp gp(context, data, hyper);
   gp.condition(hyper, false);
   const Gp::Inverse& q = gp.inverse();
-  return sorted_order((q.diagonal.array() > 0).select(-q.weights.cwiseAbs2().cwiseQuotient(q.diagonal), 0));
+  return sorted_order(
+      (q.diagonal.array() > 0).select(-q.weights.cwiseAbs2().cwiseQuotient(q.diagonal), 0));
 }
 
 // The modes differ by the row's negative log density, z^2 / 2 + log(sd sqrt(2 pi)).
-Outlier weigh(const Context& context, const Data& data, const Spec& spec, const Fit& whole, int row) {
+Outlier weigh(const Context& context, const Data& data, const Spec& spec, const Fit& whole,
+              int row) {
   const Data rest = data.subset(Fold{{row}, {}}.training_rows(data.rows()));
   const Fit fit = fit_mode(context, rest, spec);
   Hyper hyper = fit.draws[0];
@@ -26,7 +28,8 @@ Outlier weigh(const Context& context, const Data& data, const Spec& spec, const 
   hyper.inflation = 1;
   const double variance = predict(context, rest, {hyper}, data.x.row(row)).variance(0, 0) +
                           (data.known_noise() ? data.noise[row] : hyper.noise);
-  const double square = 2 * (fit.log_posterior - whole.log_posterior) - std::log(variance) - kLogTwoPi;
+  const double square =
+      2 * (fit.log_posterior - whole.log_posterior) - std::log(variance) - kLogTwoPi;
   return {row, std::sqrt(std::max(square, 0.0)), hyper};
 }
 

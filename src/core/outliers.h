@@ -6,9 +6,9 @@
 namespace gpcv {
 
 struct Outlier {
-  int row = -1;        // -1 if nothing could be fitted
-  double score = NAN;  // equals the row's |z| when no hyperparameter is estimated
-  Hyper without;       // fitted to the other rows
+  int row = -1;         // -1 if nothing could be fitted
+  double score = kNaN;  // equals the row's |z| when no hyperparameter is estimated
+  Hyper without;        // fitted to the other rows
 };
 
 // For each task, refits without each of the `candidates` rows of largest closed-form |z|, and

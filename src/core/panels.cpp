@@ -2,10 +2,29 @@
 
 #include <algorithm>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace gpcv {
 namespace {
 
-constexpr std::size_t kAlignment = 64;
+constexpr std::size_t kCacheLine = 64;
+constexpr std::size_t kHugePage = std::size_t{1} << 21;
+
+// Aligns a new buffer. A large one asks for huge pages, which spare most page faults.
+double* allocate(std::unique_ptr<double[]>& buffer, std::size_t bytes) {
+  const std::size_t alignment = bytes > 2 * kHugePage ? kHugePage : kCacheLine;
+  std::size_t space = bytes + alignment;
+  buffer.reset();
+  buffer.reset(new double[space / sizeof(double)]);
+  void* start = buffer.get();
+  std::align(alignment, bytes, start, space);
+#ifdef MADV_HUGEPAGE
+  if (alignment == kHugePage) madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+  return static_cast<double*>(start);
+}
 
 // Calls visit(element, i, j) for every element of a full matrix.
 template <class Visit>
@@ -25,13 +44,8 @@ void Panels::resize(int rows, int cols, Shape shape) {
   const std::size_t height = padded(rows);
   size_ = shape == Shape::full ? height * padded(cols) : height * (height + view_.width) / 2;
   if (size_ > capacity_ || !buffer_) {
-    std::size_t space = size_ * sizeof(double) + kAlignment;
-    capacity_ = 0;
-    buffer_.reset();
-    buffer_.reset(new double[space / sizeof(double)]);
+    view_.data = allocate(buffer_, size_ * sizeof(double));
     capacity_ = size_;
-    void* start = buffer_.get();
-    view_.data = static_cast<double*>(std::align(kAlignment, size_ * sizeof(double), start, space));
   }
   view_ = {view_.data, shape, view_.width, rows, cols, padded(cols), 0};
 }

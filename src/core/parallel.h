@@ -22,7 +22,7 @@ class Monitor {
   explicit Monitor(std::function<void(int)> poll) : poll_(std::move(poll)) {}
 
   void check();  // throws Cancelled once the job has been stopped
-  void step() { ++steps_; }
+  void step(int count = 1) { steps_ += count; }
   std::exception_ptr reason() const { return reason_; }
 
  private:

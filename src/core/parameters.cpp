@@ -23,10 +23,10 @@ Parameters::Parameters(const Scaling& scaling, const Spec& spec, Kernel kernel)
                                  ? mean_coefficients(scaling.data(), spec)
                                  : 0) {
   const Data& data = scaling.data();
-  const Given given = scaling.to_fit_units(spec.given);
+  const Given given = scaling.given_in_fit_units();
   const bool botorch = spec.prior == Prior::botorch;
   base_.kernel = kernel;
-  base_.lengthscale = given.lengthscale.value_or(Vector::Constant(data.inputs(), INFINITY));
+  base_.lengthscale = given.lengthscale.value_or(Vector::Constant(data.inputs(), kInfinity));
   base_.outputscale = given.outputscale.value_or(1);
   base_.noise = given.noise.value_or(0);
   base_.alpha = given.alpha.value_or(1);
@@ -34,12 +34,13 @@ Parameters::Parameters(const Scaling& scaling, const Spec& spec, Kernel kernel)
   base_.trend_estimated = estimates_mean(spec) && !botorch;
 
   // A log-normal density on the natural scale peaks where a normal one with mean mu - sd^2 does.
-  const Belief noise = botorch ? Belief{-5, 1, 1e-4, 1e100, std::exp(-5)} : Belief{-3, 4, 1e-10, 10, 0.1};
+  const Belief noise =
+      botorch ? Belief{-5, 1, 1e-4, 1e100, std::exp(-5)} : Belief{-3, 4, 1e-10, 10, 0.1};
   add_lengthscales(scaling, spec);
   place_.push_back(given.outputscale || botorch ? -1 : add({2, 3, 1e-4, 1e6, 1}));
   place_.push_back(given.noise || data.known_noise() ? -1 : add(noise));
   place_.push_back(given.alpha || kernel != Kernel::rq ? -1 : add({0.5, 1.5, 0.01, 1e4, 2}));
-  for (int j = 0; j < trend_.size(); ++j) add({0, INFINITY, 0, INFINITY, 1});
+  for (int j = 0; j < trend_.size(); ++j) add({0, kInfinity, 0, kInfinity, 1});
   if (spec.prior == Prior::none) precision.setZero();
 }
 
@@ -63,10 +64,10 @@ void Parameters::add_lengthscales(const Scaling& scaling, const Spec& spec) {
   if (spec.given.lengthscale || varying.empty()) return;
   varying_ = length(varying);
   const double typical = std::sqrt(2) + std::log(varying_) / 2;
-  const Belief belief =
-      spec.prior == Prior::botorch
-          ? Belief{typical - 3, std::sqrt(3), 0.025, 1e100, std::exp(typical - 3)}
-          : Belief{typical, std::sqrt(3), std::min(0.025, 0.5 / data.rows()), 1e4, std::sqrt(varying_) * 0.25};
+  const Belief belief = spec.prior == Prior::botorch
+                            ? Belief{typical - 3, std::sqrt(3), 0.025, 1e100, std::exp(typical - 3)}
+                            : Belief{typical, std::sqrt(3), std::min(0.025, 0.5 / data.rows()), 1e4,
+                                     std::sqrt(varying_) * 0.25};
   for (const int j : varying) place_[j] = spec.ard || size() == 0 ? add(belief) : 0;
   lengthscales_ = size();
 }

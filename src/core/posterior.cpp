@@ -14,13 +14,13 @@ constexpr double kSensitivityWeight = 3;
 
 double Posterior::current_value() {
   const double value = -log_objective(gp_, objective_) - parameters_.log_prior(theta_);
-  return std::isfinite(value) ? value : INFINITY;
+  return std::isfinite(value) ? value : kInfinity;
 }
 
 double Posterior::value_at(const Vector& theta) {
   ++evaluations_;
   theta_ = theta;
-  return gp_.try_condition(parameters_.hyper(theta), true) ? current_value() : INFINITY;
+  return gp_.try_condition(parameters_.hyper(theta), true) ? current_value() : kInfinity;
 }
 
 // Scaling the output scale and the noise together needs no new factorisation, so every
@@ -93,7 +93,8 @@ Hyper Posterior::result(const Vector& theta, bool allowance) {
   if (!covariance.allFinite()) return hyper;
   const Matrix jacobian = parameters_.jacobian(hyper);
   const double determined = p - covariance.cwiseProduct(parameters_.precision).sum();
-  hyper.covariance = kSensitivityWeight * product(jacobian, product(covariance, jacobian.transpose()));
+  hyper.covariance =
+      kSensitivityWeight * product(jacobian, product(covariance, jacobian.transpose()));
   hyper.inflation = 1 + 2 * determined / gp_.freedom();
   return hyper;
 }

@@ -42,7 +42,8 @@ class Predictor {
     if (uncertain_) {
       jacobian.col(x.cols() + kScaleSlot) = along.col(0);
       jacobian -= along.rightCols(jacobian.cols()) + product(basis, trend_sensitivity_);
-      variance += product(jacobian, hyper.covariance).cwiseProduct(jacobian).rowwise().sum().cwiseMax(0);
+      variance +=
+          product(jacobian, hyper.covariance).cwiseProduct(jacobian).rowwise().sum().cwiseMax(0);
     }
     Matrix out(x.rows(), 2);
     out.col(0) = hyper.mean_at(x) +
@@ -90,7 +91,7 @@ Matrix correlated(const Gp& gp, const Cholesky& cholesky, const Matrix& standard
 }  // namespace
 
 Moments predict(const Context& context, const Data& data, const std::vector<Hyper>& members,
-                const MatrixRef& x) {
+                const MatrixRef& x, bool report) {
   constexpr int kBlock = simd::kTileRows;
   const int rows = static_cast<int>(x.rows());
   Moments out{Matrix(rows, length(members)), Matrix(rows, length(members))};
@@ -102,6 +103,7 @@ Moments predict(const Context& context, const Data& data, const std::vector<Hype
       const Matrix moments = predictor.block(x.middleRows(first, count));
       out.mean.col(k).segment(first, count) = moments.col(0);
       out.variance.col(k).segment(first, count) = moments.col(1);
+      if (report) context.monitor->step(count);
     });
   });
   return out;
@@ -126,10 +128,12 @@ Matrix simulate_repeats(const Context& context, const Data& data, const Hyper& h
   Cholesky middle(context);
   middle.factor(2 * gp.nugget().cwiseInverse(), [&](const simd::View& out, simd::Tile tile) {
     const simd::View& u = q.root.view();
-    context.ops->multiply(out, trend.view(), trend.view(), tile, trend.cols(), simd::Update::assign);
+    context.ops->multiply(out, trend.view(), trend.view(), tile, trend.cols(),
+                          simd::Update::assign);
     context.ops->multiply(out, u, u, tile, u.cols, simd::Update::subtract);
   });
-  Matrix out = correlated(gp, middle, standard_normals).colwise() - q.weights * std::sqrt(hyper.outputscale);
+  Matrix out =
+      correlated(gp, middle, standard_normals).colwise() - q.weights * std::sqrt(hyper.outputscale);
   return (out.array().colwise() * gp.nugget().array()).matrix().colwise() + data.y;
 }
 

@@ -17,8 +17,9 @@ constexpr double kVarianceFloor = 1e-16;
 // Where hyperparameters were estimated, the variance has two allowances. J' covariance J, with J
 // the gradient of the mean, is for the mean moving with them. `inflation` multiplies the variance
 // of a new measurement, for the degrees of freedom that estimating them has used.
+// With `report`, each row of each member is one step of the monitor.
 Moments predict(const Context& context, const Data& data, const std::vector<Hyper>& members,
-                const MatrixRef& x);
+                const MatrixRef& x, bool report = false);
 
 // Draws of the responses from the prior with noise: n x count.
 Matrix simulate(const Context& context, const Data& data, const Hyper& hyper,

@@ -36,7 +36,7 @@ double quantile_of_log(double log_p) {
 // log sum_k weight_k exp(term(k)).
 template <class Term>
 double log_mixture(const Vector& weight, Term term) {
-  double top = -INFINITY;
+  double top = -kInfinity;
   double sum = 0;
   for (int k = 0; k < length(weight); ++k) {
     const double value = term(k);

@@ -7,7 +7,6 @@ namespace gpcv {
 namespace {
 
 Fit fit_one(const Context& context, const Data& data, const Spec& spec, bool report) {
-  if (data.rows() == 0) throw FitError("there are no rows to train on");
   return spec.sampling ? fit_saas(context, data, *spec.sampling, report)
                        : fit_mode(context, data, spec);
 }
@@ -16,8 +15,8 @@ FoldFit fit_fold(const Context& context, const Task& task, const Fold& fold) {
   FoldFit out;
   const Data& data = task.data;
   if (measured(data.y, fold.test).empty()) return out;
-  const Data train = data.subset(measured(data.y, fold.training_rows(data.rows())));
   try {
+    const Data train = data.subset(measured(data.y, fold.training_rows(data.rows())));
     Fit fit = fit_one(context, train, task.spec, false);
     if (task.spec.sampling) fit.draws = thin(fit.draws, *task.spec.sampling);
     out.moments = predict(context, train, fit.draws, take_rows(data.x, fold.test));
@@ -44,10 +43,11 @@ std::vector<std::vector<FoldFit>> refit(const Context& context, const std::vecto
                                         const std::vector<Fold>& folds) {
   const int count = length(folds);
   std::vector<std::vector<FoldFit>> out(tasks.size(), std::vector<FoldFit>(count));
-  for_each_model(context, length(tasks) * count, tasks[0].data.rows(), [&](int i, const Context& inner) {
-    out[i / count][i % count] = fit_fold(inner, tasks[i / count], folds[i % count]);
-    context.monitor->step();
-  });
+  for_each_model(context, length(tasks) * count, tasks[0].data.rows(),
+                 [&](int i, const Context& inner) {
+                   out[i / count][i % count] = fit_fold(inner, tasks[i / count], folds[i % count]);
+                   context.monitor->step();
+                 });
   return out;
 }
 

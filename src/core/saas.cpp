@@ -56,7 +56,7 @@ Vector SaasDensity::start() const {
 Hyper SaasDensity::hyper(const Vector& theta) const {
   Hyper out;
   out.kernel = Kernel::matern52;
-  out.lengthscale = Vector::Constant(data_.inputs(), INFINITY);
+  out.lengthscale = Vector::Constant(data_.inputs(), kInfinity);
   for (int j = 0; j < length(varying_); ++j) {
     out.lengthscale[varying_[j]] = std::exp(-theta[kFirstInput + j] / 2);
   }
@@ -68,10 +68,11 @@ Hyper SaasDensity::hyper(const Vector& theta) const {
 
 double SaasDensity::operator()(const Vector& theta, Vector& gradient) {
   const double prior = log_prior(theta, gradient);
-  if (!std::isfinite(prior) || !gp_.try_condition(hyper(theta), true)) return -INFINITY;
+  if (!std::isfinite(prior) || !gp_.try_condition(hyper(theta), true)) return -kInfinity;
   const Gradient slope = objective_gradient(gp_, Objective::marginal);
   const int d = data_.inputs();
-  for (int j = 0; j < length(varying_); ++j) gradient[kFirstInput + j] -= slope.hyper[varying_[j]] / 2;
+  for (int j = 0; j < length(varying_); ++j)
+    gradient[kFirstInput + j] -= slope.hyper[varying_[j]] / 2;
   gradient[kMean] += slope.mean.sum();
   gradient[kScale] += slope.hyper[d + kScaleSlot];
   if (!data_.known_noise()) {
@@ -95,8 +96,8 @@ Fit fit_saas(const Context& context, const Data& data, const Sampling& sampling,
       ++evaluations;
       return density(theta, gradient);
     };
-    const Chain chain =
-        sample_nuts(counted, start, {sampling.warmup, sampling.draws, sampling.max_depth}, random, [&] {
+    const Chain chain = sample_nuts(
+        counted, start, {sampling.warmup, sampling.draws, sampling.max_depth}, random, [&] {
           if (report) context.monitor->step();
         });
     for (int i = 0; i < sampling.draws; ++i) {

@@ -4,7 +4,8 @@
 
 namespace gpcv {
 
-Scaling::Scaling(const Data& data, const Spec& spec) : standardize_(spec.standardize), scaled_(data) {
+Scaling::Scaling(const Data& data, const Spec& spec)
+    : standardize_(spec.standardize), given_(spec.given), scaled_(data) {
   learn_inputs(data, spec);
   learn_response(data.y, spec);
   for (int j = 0; j < data.inputs(); ++j) {
@@ -48,7 +49,8 @@ void Scaling::learn_response(const Vector& y, const Spec& spec) {
   if (scale_ == 0) scale_ = y[0] == 0 ? 1 : std::abs(y[0]);  // constant within a fold
 }
 
-Given Scaling::to_fit_units(Given given) const {
+Given Scaling::given_in_fit_units() const {
+  Given given = given_;
   if (given.lengthscale) *given.lengthscale = given.lengthscale->cwiseQuotient(unit_);
   if (given.outputscale) *given.outputscale /= scale_ * scale_;
   if (given.noise) *given.noise /= scale_ * scale_;
@@ -74,6 +76,10 @@ Hyper Scaling::to_data_units(Hyper hyper) const {
     hyper.mean[j] /= unit_[j - 1];
     hyper.mean[0] -= hyper.mean[j] * origin_[j - 1];
   }
+  hyper.lengthscale = given_.lengthscale.value_or(hyper.lengthscale);
+  hyper.outputscale = given_.outputscale.value_or(hyper.outputscale);
+  hyper.noise = given_.noise.value_or(hyper.noise);
+  hyper.mean = given_.mean.value_or(hyper.mean);
   return hyper;
 }
 

@@ -12,8 +12,8 @@ class Scaling {
   const Data& data() const { return scaled_; }
   bool varies(int input) const { return varies_[input]; }
 
-  Given to_fit_units(Given given) const;
-  Hyper to_data_units(Hyper hyper) const;
+  Given given_in_fit_units() const;
+  Hyper to_data_units(Hyper hyper) const;  // given values come back exactly
 
   // A Fit that has only the outcome transform filled in.
   Fit empty_fit() const;
@@ -30,6 +30,7 @@ class Scaling {
   double centre_ = 0;
   double scale_ = 1;
   bool standardize_;
+  Given given_;
   Data scaled_;
 };
 

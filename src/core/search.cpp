@@ -13,8 +13,8 @@ namespace {
 constexpr int kRowsPerParameter = 10;
 constexpr double kMuchNoise = 0.1;
 
-constexpr int kManyInputs = 8;       // from here on, inputs can often stand in for each other
-constexpr int kFewInputs = 4;        // up to here, rows can be close enough to show a fast signal
+constexpr int kManyInputs = 8;  // from here on, inputs can often stand in for each other
+constexpr int kFewInputs = 4;   // up to here, rows can be close enough to show a fast signal
 constexpr int kRowsToSubsample = 360;
 
 // Every third row by response.
@@ -32,7 +32,11 @@ Data subsample(const Data& data) {
 class Search {
  public:
   Search(Gp& gp, const Parameters& parameters, const Spec& spec, double rival)
-      : gp_(gp), parameters_(parameters), spec_(spec), posterior_(gp, parameters, spec.objective), rival_(rival) {}
+      : gp_(gp),
+        parameters_(parameters),
+        spec_(spec),
+        posterior_(gp, parameters, spec.objective),
+        rival_(rival) {}
 
   Found run() {
     const bool single = spec_.prior == Prior::botorch || parameters_.lengthscales() == 0;
@@ -52,7 +56,7 @@ class Search {
     Gp small(gp_.context(), part, parameters_.hyper(parameters_.start));
     Spec rough = spec_;
     rough.tolerance = 0.1;
-    return search_mode(small, parameters_, rough, INFINITY).best.x;
+    return search_mode(small, parameters_, rough, kInfinity).best.x;
   }
 
   void try_other_starts() {
@@ -96,7 +100,8 @@ class Search {
   }
 
   void climb(const Vector& start) {
-    const Stopping stopping{spec_.max_iterations, spec_.tolerance, std::min(rival_, best_.value), best_.x};
+    const Stopping stopping{spec_.max_iterations, spec_.tolerance, std::min(rival_, best_.value),
+                            best_.x};
     const Minimum found = minimise(posterior_, start, stopping);
     // A mere repeat of the best is not taken, so that rounding cannot decide between the two.
     if (best_.x.size() == 0 || found.value < best_.value - spec_.tolerance) best_ = found;
@@ -107,7 +112,7 @@ class Search {
   const Spec& spec_;
   Posterior posterior_;
   double rival_;
-  Minimum best_{{}, INFINITY, false};
+  Minimum best_{{}, kInfinity, false};
 };
 
 }  // namespace

@@ -2,8 +2,8 @@
 // the wrong one. No start depends on the order of rows or columns.
 #pragma once
 
-#include "parameters.h"
 #include "optimiser.h"
+#include "parameters.h"
 
 namespace gpcv {
 

@@ -50,7 +50,7 @@ struct Fit {
   std::vector<Hyper> draws;  // in the data's units: one mode, or every draw, chain after chain
   double centre = 0;         // of the outcome transform
   double scale = 1;
-  double log_posterior = NAN;
+  double log_posterior = kNaN;
   int parameters = 0;  // how many were estimated
   int evaluations = 0;
   int divergences = 0;

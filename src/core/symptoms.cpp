@@ -47,14 +47,16 @@ Unevenness compare_parts(const Rows& part, const Vector& size, const Vector& sco
 
 Unevenness most_uneven(const std::vector<Rows>& inputs, const Vector& predicted, const Vector& size,
                        const Vector& score_of_rank) {
-  Vector scores = ranks(size).unaryExpr([&](double rank) { return score_of_rank[std::lround(rank) - 1]; });
+  Vector scores =
+      ranks(size).unaryExpr([&](double rank) { return score_of_rank[std::lround(rank) - 1]; });
   const double spread = standard_deviation(scores);
   Unevenness best;
   if (spread == 0) return best;
   scores = (scores.array() - scores.mean()) / spread;
   const Rows by_prediction = parts_of(predicted, false);
   for (int j = 0; j <= length(inputs); ++j) {
-    const Unevenness found = compare_parts(j < length(inputs) ? inputs[j] : by_prediction, size, scores);
+    const Unevenness found =
+        compare_parts(j < length(inputs) ? inputs[j] : by_prediction, size, scores);
     if (found.widest < 0 || found.score <= best.score) continue;
     best = found;
     best.input = j;
@@ -85,7 +87,8 @@ std::vector<Symptoms> symptoms(const Context& context, const Matrix& z, const Ma
   return out;
 }
 
-Matrix simultaneous_band(const Context& context, const Matrix& z, const Rows& places, double level) {
+Matrix simultaneous_band(const Context& context, const Matrix& z, const Rows& places,
+                         double level) {
   const int count = static_cast<int>(z.cols());
   Matrix sorted(length(places), count);
   parallel_for(context, count, [&](int c) {
@@ -100,9 +103,11 @@ Matrix simultaneous_band(const Context& context, const Matrix& z, const Rows& pl
   const Vector above = sorted.cwiseMax(0).rowwise().norm();
   Vector reach(count);
   for (int c = 0; c < count; ++c) {
-    reach[c] = sorted.col(c).cwiseQuotient(above).cwiseMax(-sorted.col(c).cwiseQuotient(below)).maxCoeff();
+    reach[c] =
+        sorted.col(c).cwiseQuotient(above).cwiseMax(-sorted.col(c).cwiseQuotient(below)).maxCoeff();
   }
-  const double limit = reach[sorted_order(reach)[std::min(count - 1, static_cast<int>(level * count))]];
+  const double limit =
+      reach[sorted_order(reach)[std::min(count - 1, static_cast<int>(level * count))]];
   Matrix band(length(places), 2);
   band << centre - limit * below, centre + limit * above;
   return band;

@@ -9,10 +9,10 @@ namespace gpcv {
 // The strongest difference in the size of z between parts of the data: the levels of a factor,
 // or the thirds of a numeric input or of the predictions.
 struct Unevenness {
-  double score = NAN;  // the Fligner-Killeen statistic, as a normal score
-  double ratio = 1;    // mean |z| in the widest part over that in the narrowest
-  int input = -1;      // d for the predictions
-  int widest = -1;     // a third from 0, or a factor's code
+  double score = kNaN;  // the Fligner-Killeen statistic, as a normal score
+  double ratio = 1;     // mean |z| in the widest part over that in the narrowest
+  int input = -1;       // d for the predictions
+  int widest = -1;      // a third from 0, or a factor's code
   int narrowest = -1;
 };
 

@@ -72,7 +72,8 @@ void correlate_with(const Correlation& out, const Pairs& pairs, Tile tile) {
     for (std::ptrdiff_t j = begin; j < end; j += kWidth) {
       KernelTerms terms[kWidth];
       GPCV_UNROLL
-      for (int c = 0; c < kWidth; ++c) terms[c] = evaluate<K>(load(value + (j + c) * kWidth), alpha);
+      for (int c = 0; c < kWidth; ++c)
+        terms[c] = evaluate<K>(load(value + (j + c) * kWidth), alpha);
       GPCV_UNROLL
       for (int c = 0; c < kWidth; ++c) {
         const std::ptrdiff_t at = (j + c) * kWidth;
@@ -154,7 +155,8 @@ inline void contract_vector(const View& sums, const View& slope, const double* w
     Vec* out = w;
     for (std::ptrdiff_t q = tile.q0; q < tile.q1; ++q, out += kWidth) {
       const bool mirrored = slope.shape == Shape::lower && q > p;
-      const double* in = mirrored ? slope.at(q, std::ptrdiff_t{p} * kWidth) : slope.at(p, q * kWidth);
+      const double* in =
+          mirrored ? slope.at(q, std::ptrdiff_t{p} * kWidth) : slope.at(p, q * kWidth);
       GPCV_UNROLL
       for (std::ptrdiff_t c = 0; c < kWidth; ++c) {
         out[c] = (mirrored ? load_across(in + c) : load(in + c * kWidth)) * weights[q * kWidth + c];

@@ -46,7 +46,8 @@ struct View {
 
   // One tile of this lower triangle, held in a buffer of kTileRows x kTileRows.
   View tile_in(double* buffer, Tile tile) const {
-    const std::ptrdiff_t first = std::ptrdiff_t{tile.p0} * kTileRows + std::ptrdiff_t{tile.q0} * width;
+    const std::ptrdiff_t first =
+        std::ptrdiff_t{tile.p0} * kTileRows + std::ptrdiff_t{tile.q0} * width;
     return {buffer, Shape::lower_tile, width, rows, cols, kTileRows, -first};
   }
 };

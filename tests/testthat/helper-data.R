@@ -1,7 +1,9 @@
 x12 <- (0:11) / 11
 y12 <- sin(6 * x12) + c(.2, -.3, .1, .3, -.2, 0, -.1, .3, -.3, .2, .1, -.2)
 known <- list(lengthscale = 0.25, outputscale = 1, noise = 0.04, mean = 0)
-known_fit <- function(x = x12, y = y12, fixed = known, ...) gp_fit(x, y, kernel = "rbf", fixed = fixed, ...)
+known_fit <- function(x = x12, y = y12, fixed = known, ...) {
+  gp_fit(x, y, kernel = "rbf", fixed = fixed, ...)
+}
 
 # Two numeric inputs, a factor and two positive responses.
 runs <- function(n = 24, seed = 1, noise = 0.1) {
@@ -25,14 +27,19 @@ quick_saas <- function(..., thinning = 8, seed = 1) {
 
 oracle <- function(name) {
   testthat::skip_if_not_installed("jsonlite")
-  jsonlite::fromJSON(testthat::test_path("fixtures", paste0(name, ".json")), simplifyDataFrame = FALSE)
+  jsonlite::fromJSON(
+    testthat::test_path("fixtures", paste0(name, ".json")),
+    simplifyDataFrame = FALSE
+  )
 }
 
 metric <- function(cv, name) with(cv_metrics(cv), estimate[metric == name])
 held <- function(cv, column) as.data.frame(cv)[[column]]
 printed <- function(x) gsub(" +", " ", paste(utils::capture.output(print(x)), collapse = " "))
 
-expect_refused <- function(code, pattern) testthat::expect_error(code, pattern, class = "gpcv_error")
+expect_refused <- function(code, pattern) {
+  testthat::expect_error(code, pattern, class = "gpcv_error")
+}
 
 # Relative, element by element.
 expect_close <- function(actual, expected, tolerance = 1e-6) {

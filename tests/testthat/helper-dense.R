@@ -7,13 +7,15 @@ dense_kernel <- function(a, b, h, factor = logical(ncol(a))) {
     r2 <- r2 + (gap / rep_len(h$lengthscale, ncol(a))[j])^2
   }
   r <- sqrt(r2)
-  h$outputscale * switch(h$kernel,
-    rbf = exp(-r2 / 2),
-    matern12 = exp(-r),
-    matern32 = (1 + sqrt(3) * r) * exp(-sqrt(3) * r),
-    matern52 = (1 + sqrt(5) * r + 5 * r2 / 3) * exp(-sqrt(5) * r),
-    rq = (1 + r2 / (2 * h$alpha))^-h$alpha
-  )
+  h$outputscale *
+    switch(
+      h$kernel,
+      rbf = exp(-r2 / 2),
+      matern12 = exp(-r),
+      matern32 = (1 + sqrt(3) * r) * exp(-sqrt(3) * r),
+      matern52 = (1 + sqrt(5) * r + 5 * r2 / 3) * exp(-sqrt(5) * r),
+      rq = (1 + r2 / (2 * h$alpha))^-h$alpha
+    )
 }
 
 # Kriging `weights`, the `mean` and the latent `variance`. `trend` gives an estimated trend's basis.
@@ -23,11 +25,13 @@ dense_predict <- function(x, y, new, h, noise = h$noise, trend = NULL, factor = 
   weights <- solve(k, across)
   if (!is.null(trend)) {
     f <- trend(x)
-    weights <- weights + solve(k, f) %*% solve(crossprod(f, solve(k, f)), t(trend(new)) - crossprod(f, weights))
+    weights <- weights +
+      solve(k, f) %*% solve(crossprod(f, solve(k, f)), t(trend(new)) - crossprod(f, weights))
   }
   level <- if (is.null(trend)) h$mean else 0
   list(
-    weights = weights, mean = level + drop(crossprod(weights, y - level)),
+    weights = weights,
+    mean = level + drop(crossprod(weights, y - level)),
     variance = h$outputscale - 2 * colSums(weights * across) + colSums(weights * (k %*% weights))
   )
 }

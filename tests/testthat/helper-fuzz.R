@@ -6,12 +6,14 @@ one_of <- function(...) {
 }
 
 fuzz_numbers <- function(n) {
-  values <- one_of(runif(n), rnorm(n), rexp(n)^3, sample(3, n, TRUE), seq_len(n), runif(n) > 0.9) + 0
+  values <- one_of(runif(n), rnorm(n), rexp(n)^3, sample(3, n, TRUE), seq_len(n), runif(n) > 0.9) +
+    0
   values * one_of(1, 1, 1, 1e-9, 1e9, 1e-80, 1e80) + one_of(0, 0, 0, 1e6)
 }
 
 fuzz_column <- function(n) {
-  switch(sample(10, 1, prob = c(12, 1, 2, 2, 1, 1, 1, 1, 0.3, 0.3)),
+  switch(
+    sample(10, 1, prob = c(12, 1, 2, 2, 1, 1, 1, 1, 0.3, 0.3)),
     fuzz_numbers(n),
     rep(1, n),
     sample(c("a", "b ", "<c>", "\u00e9"), n, TRUE),
@@ -27,15 +29,27 @@ fuzz_column <- function(n) {
 
 fuzz_frame <- function() {
   n <- one_of(sample(0:6, 1), sample(7:30, 1), sample(7:30, 1), sample(7:30, 1))
-  if (runif(1) < 0.02) n <- sample(90:130, 1)
+  if (runif(1) < 0.02) {
+    n <- sample(90:130, 1)
+  }
   columns <- replicate(sample(5, 1), fuzz_column(n), simplify = FALSE)
   names(columns) <- sample(c("a", "b c", "{d}", "%s", "\u00b5", "e`f"), length(columns))
   data <- as.data.frame(columns, check.names = FALSE)
-  data$y <- if (is.double(data[[1]]) && runif(1) < 0.5) as.double(data[[1]])^one_of(1, 2) else fuzz_numbers(n)
+  data$y <- if (is.double(data[[1]]) && runif(1) < 0.5) {
+    as.double(data[[1]])^one_of(1, 2)
+  } else {
+    fuzz_numbers(n)
+  }
   data$y2 <- fuzz_numbers(n)
-  if (n > 0 && runif(1) < 0.2) data <- data[sample(n, n, TRUE), ]
-  if (n > 0 && runif(1) < 0.3) data[[sample(ncol(data), 1)]][sample(n, 1)] <- NA
-  if (n > 0 && runif(1) < 0.05) data$y[sample(n, 1)] <- one_of(Inf, NaN, 1e300, 0)
+  if (n > 0 && runif(1) < 0.2) {
+    data <- data[sample(n, n, TRUE), ]
+  }
+  if (n > 0 && runif(1) < 0.3) {
+    data[[sample(ncol(data), 1)]][sample(n, 1)] <- NA
+  }
+  if (n > 0 && runif(1) < 0.05) {
+    data$y[sample(n, 1)] <- one_of(Inf, NaN, 1e300, 0)
+  }
   data
 }
 
@@ -43,16 +57,35 @@ fuzz_model <- function(data) {
   formula <- one_of(y ~ . - y2, y ~ . - y2, cbind(y, y2) ~ .)
   noise <- one_of(NULL, NULL, NULL, 0, abs(fuzz_numbers(nrow(data))))
   if (runif(1) < 0.04) {
-    return(saas_fit(formula, data, noise, warmup_steps = 15, num_samples = 8, thinning = 4, max_tree_depth = 3))
+    return(saas_fit(
+      formula,
+      data,
+      noise,
+      warmup_steps = 15,
+      num_samples = 8,
+      thinning = 4,
+      max_tree_depth = 3
+    ))
   }
   fit <- gp_fit(
-    formula, data,
-    noise_var = noise, kernel = one_of("auto", "rbf", "matern12", "rq"), ard = runif(1) < 0.8,
+    formula,
+    data,
+    noise_var = noise,
+    kernel = one_of("auto", "rbf", "matern12", "rq"),
+    ard = runif(1) < 0.8,
     mean = one_of("constant", "constant", "zero", "linear"),
     input_transform = one_of("normalize", "standardize", "none"),
     outcome_transform = one_of("standardize", "standardize", "standardize", "log", "none"),
-    prior = one_of("default", "default", "botorch", "none"), objective = one_of("mll", "mll", "loo"),
-    fixed = one_of(NULL, NULL, NULL, list(lengthscale = 10^runif(1, -12, 12)), list(mean = 0), list(outputscale = 1))
+    prior = one_of("default", "default", "botorch", "none"),
+    objective = one_of("mll", "mll", "loo"),
+    fixed = one_of(
+      NULL,
+      NULL,
+      NULL,
+      list(lengthscale = 10^runif(1, -12, 12)),
+      list(mean = 0),
+      list(outputscale = 1)
+    )
   )
   if (runif(1) < 0.1) gp_ensemble(list(fit, update(fit, kernel = "matern32"))) else fit
 }
@@ -71,7 +104,9 @@ fuzz_use <- function(fit, seed) {
   table <- as.data.frame(cv)
   stopifnot(is.finite(table$.z), table$.sd > 0, !is.na(table$.pred), !is.na(table$.log_density))
   # A log-normal's moments can overflow, when its log is very uncertain.
-  if (!is_log(fit)) stopifnot(is.finite(table$.pred + table$.sd), is.finite(as.matrix(predict(fit))))
+  if (!is_log(fit)) {
+    stopifnot(is.finite(table$.pred + table$.sd), is.finite(as.matrix(predict(fit))))
+  }
   utils::capture.output(print(fit), print(cv))
   cv_metrics(cv)
   if (seed %% 10 == 0 && nrow(table) < 40) {

@@ -11,7 +11,10 @@ test_that("calibration acts exactly once, and only when asked for", {
   expect_null(cv$calibration)
   expect_identical(cv_calibrate(calibrated), calibrated)
   expect_identical(calibrated$model, fit)
-  expect_equal(predict(fit, 0.3, calibration = calibrated)$.sd, predict(fit, 0.3)$.sd * calibrated$calibration$factor)
+  expect_equal(
+    predict(fit, 0.3, calibration = calibrated)$.sd,
+    predict(fit, 0.3)$.sd * calibrated$calibration$factor
+  )
   expect_equal(c(calibrated$posterior$variance), held(calibrated, ".sd")^2)
   expect_equal(plot_qq(calibrated)$data$z, sort(held(calibrated, ".z")))
   expect_match(printed(calibrated), "Calibrated by a factor")
@@ -37,7 +40,10 @@ test_that("each output has its own factor, on the modelling scale", {
   expect_refused(predict(gp_fit(b ~ a, runs()), calibration = calibrated), "another model")
   both <- gp_ensemble(list(known_fit(), known_fit(fixed = replace(known, 1, 0.1))))
   calibrated <- cv_calibrate(loo_cv(both))
-  expect_equal(predict(both, 0.5, calibration = calibrated)$.sd, predict(both, 0.5)$.sd * calibrated$calibration$factor)
+  expect_equal(
+    predict(both, 0.5, calibration = calibrated)$.sd,
+    predict(both, 0.5)$.sd * calibrated$calibration$factor
+  )
 })
 
 test_that("conformal limits use the corrected quantile, and never validate themselves", {
@@ -48,7 +54,10 @@ test_that("conformal limits use the corrected quantile, and never validate thems
   new <- predict(fit, runs(2), level = 0.8, calibration = conformal)
   expect_equal((new$.pred_upper - new$.pred) / new$.sd, rep(conformal$calibration$scores[20], 2))
   expect_refused(predict(fit, level = 0.99, calibration = conformal), "at least 99 held-out rows")
-  expect_refused(predict(fit, observation_noise = FALSE, calibration = conformal), "new measurements")
+  expect_refused(
+    predict(fit, observation_noise = FALSE, calibration = conformal),
+    "new measurements"
+  )
   expect_refused(calibration_curve(conformal), "by construction")
   expect_identical(metric(conformal, "coverage95"), NA_real_)
   expect_match(printed(conformal), "only new rows can test")
@@ -56,7 +65,10 @@ test_that("conformal limits use the corrected quantile, and never validate thems
 
 test_that("dishonest z are refused, and a driving row is named", {
   expect_refused(cv_calibrate(loo_cv(gp_fit(x12, y12))), "optimistic")
-  expect_refused(cv_calibrate(cross_validate(known_fit(), observation_noise = FALSE)), "leave out the noise")
+  expect_refused(
+    cv_calibrate(cross_validate(known_fit(), observation_noise = FALSE)),
+    "leave out the noise"
+  )
   expect_refused(cv_calibrate(as_cv_results(1:2, 2:1, 1)), "at least three")
   expect_refused(cv_calibrate(as_cv_results(1:4, 1:4, 1)), "do not vary")
   expect_warning(cv_calibrate(as_cv_results(replace(y12, 4, 30), numeric(12), 1)), "Row 4 drives")

@@ -16,7 +16,10 @@ test_that("equally good models are seldom told apart", {
   withr::local_seed(1)
   told <- replicate(200, {
     y <- rnorm(30)
-    table <- cv_compare(a = as_cv_results(y, y + rnorm(30), 1), b = as_cv_results(y, y + rnorm(30), 1))
+    table <- cv_compare(
+      a = as_cv_results(y, y + rnorm(30), 1),
+      b = as_cv_results(y, y + rnorm(30), 1)
+    )
     "worse" %in% table$verdict[table$metric == "crps"]
   })
   expect_lt(mean(told), 0.09)
@@ -26,9 +29,18 @@ test_that("results that cannot be paired are refused", {
   cv <- cross_validate(gp_fit(x12, y12))
   expect_refused(cv_compare(cv), "at least two")
   expect_refused(cv_compare(a = cv, b = 1), "`b` must be")
-  expect_refused(cv_compare(a = cv, b = cross_validate(known_fit(x12[-1], y12[-1]))), "different rows")
+  expect_refused(
+    cv_compare(a = cv, b = cross_validate(known_fit(x12[-1], y12[-1]))),
+    "different rows"
+  )
   expect_refused(cv_compare(a = cv, b = cross_validate(known_fit(y = rev(y12)))), "different rows")
   expect_refused(cv_compare(a = cv, b = loo_cv(gp_fit(x12, y12))), "optimistic")
-  expect_refused(cv_compare(a = cv, b = cross_validate(known_fit(), observation_noise = FALSE)), "observation_noise")
-  expect_match(printed(cv_compare(a = cv, b = cross_validate(known_fit(), 3, seed = 1))), "folds differ")
+  expect_refused(
+    cv_compare(a = cv, b = cross_validate(known_fit(), observation_noise = FALSE)),
+    "observation_noise"
+  )
+  expect_match(
+    printed(cv_compare(a = cv, b = cross_validate(known_fit(), 3, seed = 1))),
+    "folds differ"
+  )
 })

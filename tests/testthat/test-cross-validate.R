@@ -1,11 +1,33 @@
 test_that("LOO under known hyperparameters has the known values", {
-  for (cv in list(loo_cv(known_fit()), cross_validate(known_fit()), cross_validate(known_fit(), 12:1))) {
+  for (cv in list(
+    loo_cv(known_fit()),
+    cross_validate(known_fit()),
+    cross_validate(known_fit(), 12:1)
+  )) {
     expect_close(c(cv$posterior$mean[1], cv$posterior$variance[1]), c(-0.14817, 0.15233), 1e-4)
-    expect_close(sapply(c("rmse", "r2", "sd_z", "coverage95"), metric, cv = cv), c(0.33255, 0.78711, 1.3279, 11 / 12), 1e-4)
+    expect_close(
+      sapply(c("rmse", "r2", "sd_z", "coverage95"), metric, cv = cv),
+      c(0.33255, 0.78711, 1.3279, 11 / 12),
+      1e-4
+    )
     expect_identical(held(cv, ".row"), 1:12)
   }
   expect_identical(held(cv, ".fold"), 12:1)
-  expect_named(as.data.frame(cv), c(".row", ".output", ".fold", ".repeat", ".observed", ".pred", ".sd", ".z", ".pit", ".log_density"))
+  expect_named(
+    as.data.frame(cv),
+    c(
+      ".row",
+      ".output",
+      ".fold",
+      ".repeat",
+      ".observed",
+      ".pred",
+      ".sd",
+      ".z",
+      ".pit",
+      ".log_density"
+    )
+  )
   latent <- loo_cv(known_fit(), observation_noise = FALSE)
   expect_close(c(metric(latent, "sd_z"), metric(latent, "coverage95")), c(2.135, 7 / 12), 1e-3)
 })
@@ -13,7 +35,11 @@ test_that("LOO under known hyperparameters has the known values", {
 test_that("known noise is split with the folds", {
   fit <- known_fit(fixed = known[-3], noise_var = rep(c(0.01, 0.09), 6))
   for (cv in list(loo_cv(fit), cross_validate(fit))) {
-    expect_close(c(cv$posterior$mean[1], cv$posterior$variance[1], metric(cv, "rmse")), c(0.26078, 0.16171, 0.35999), 1e-4)
+    expect_close(
+      c(cv$posterior$mean[1], cv$posterior$variance[1], metric(cv, "rmse")),
+      c(0.26078, 0.16171, 0.35999),
+      1e-4
+    )
   }
   expect_refused(gp_fit(x12, y12, noise_var = rep(0.1, 6)), "6 values for 12 rows")
 })
@@ -24,8 +50,12 @@ test_that("a refit fold equals a fit to the other rows and a prediction", {
   fitters <- list(
     function(d) gp_fit(y ~ a + b + g, d),
     function(d) gp_fit(y ~ a + b, d, outcome_transform = "log", noise_var = v),
-    function(d) gp_fit(y ~ a + b, d, mean = "linear", ard = FALSE, objective = "loo", kernel = "rq"),
-    function(d) gp_fit(y ~ a + b, d, prior = "botorch", kernel = "rbf", input_transform = "standardize"),
+    function(d) {
+      gp_fit(y ~ a + b, d, mean = "linear", ard = FALSE, objective = "loo", kernel = "rq")
+    },
+    function(d) {
+      gp_fit(y ~ a + b, d, prior = "botorch", kernel = "rbf", input_transform = "standardize")
+    },
     function(d) gp_ensemble(list(gp_fit(y ~ a, d), gp_fit(y ~ a + b, d, kernel = "matern12"))),
     function(d) quick_saas(y ~ a + b, d)
   )
@@ -71,7 +101,9 @@ test_that("the closed form equals deleting the rows, residual covariance include
   data$y[5] <- 10
   x <- cbind(data$a, data$b)
   noise <- rep_len(c(0.01, 0.05), 23)
-  trends <- list(zero = NULL, constant = function(x) matrix(1, nrow(x)), linear = function(x) cbind(1, x))
+  trends <- list(zero = NULL, constant = function(x) matrix(1, nrow(x)), linear = function(x) {
+    cbind(1, x)
+  })
   for (mean in c("zero", "constant", "linear")) {
     fit <- gp_fit(x, data$y, noise_var = noise, mean = mean)
     h <- hyperparameters(fit)
@@ -81,7 +113,14 @@ test_that("the closed form equals deleting the rows, residual covariance include
       expected <- matrix(0, 23, 2)
       for (f in unique(fold)) {
         out <- fold == f
-        rest <- dense_predict(x[!out, ], data$y[!out], x[out, , drop = FALSE], h, noise[!out], trends[[mean]])
+        rest <- dense_predict(
+          x[!out, ],
+          data$y[!out],
+          x[out, , drop = FALSE],
+          h,
+          noise[!out],
+          trends[[mean]]
+        )
         expected[out, ] <- cbind(rest$mean, rest$variance + noise[out])
         map[out, !out] <- -t(rest$weights)
       }
@@ -93,14 +132,23 @@ test_that("the closed form equals deleting the rows, residual covariance include
 })
 
 test_that("large folds in closed form equal a refit with nothing to estimate", {
-  fit <- gp_fit(y ~ a + b, runs(420), fixed = list(lengthscale = c(0.3, 30), outputscale = 1, noise = 0.01, kernel = "rbf"))
-  both <- lapply(c("fixed", "refit"), function(method) as.data.frame(cross_validate(fit, 2, hyperparameters = method, seed = 1)))
+  fit <- gp_fit(
+    y ~ a + b,
+    runs(420),
+    fixed = list(lengthscale = c(0.3, 30), outputscale = 1, noise = 0.01, kernel = "rbf")
+  )
+  both <- lapply(c("fixed", "refit"), function(method) {
+    as.data.frame(cross_validate(fit, 2, hyperparameters = method, seed = 1))
+  })
   expect_equal(both[[1]], both[[2]])
 })
 
 test_that("what is constant only within a fold gives finite predictions", {
   data <- data.frame(x = x12, spike = c(5, numeric(11)), once = c("p", rep("q", 11)), y = y12)
-  expect_equal(held(cross_validate(gp_fit(y ~ ., data)), ".z")[1], held(cross_validate(gp_fit(y ~ x, data)), ".z")[1])
+  expect_equal(
+    held(cross_validate(gp_fit(y ~ ., data)), ".z")[1],
+    held(cross_validate(gp_fit(y ~ x, data)), ".z")[1]
+  )
   expect_true(all(is.finite(held(cross_validate(gp_fit(x12, c(1, numeric(11)))), ".z"))))
   data$once <- c("p", rep_len(c("q", "r"), 11))
   sd <- held(cross_validate(gp_fit(I(y + 3 * (once == "r")) ~ x + once, data)), ".sd")
@@ -108,7 +156,10 @@ test_that("what is constant only within a fold gives finite predictions", {
 })
 
 test_that("a fold that fails is named, and the others are kept", {
-  expect_warning(cv <- cross_validate(gp_fit(x12, y12), rep(c("a", "b"), c(11, 1))), "Fold a \\(rows 1, 2")
+  expect_warning(
+    cv <- cross_validate(gp_fit(x12, y12), rep(c("a", "b"), c(11, 1))),
+    "Fold a \\(rows 1, 2"
+  )
   expect_identical(held(cv, ".row"), 12L)
   expect_identical(is.na(c(cv$posterior$mean)), 1:12 < 12)
   expect_identical(cv$fold_fits$converged, c(NA, TRUE))
@@ -126,7 +177,14 @@ test_that("batch_cross_validation() is the same engine", {
   expect_identical(batch_cross_validation(folds, kernel = "rbf")$posterior, expected)
   own <- function(x, y, ...) gp_fit(x, y, ...)
   expect_equal(batch_cross_validation(folds, own, kernel = "rbf")$posterior, expected)
-  latent <- function(model) batch_cross_validation(folds, model, outcome_transform = "log", observation_noise = FALSE)$posterior
+  latent <- function(model) {
+    batch_cross_validation(
+      folds,
+      model,
+      outcome_transform = "log",
+      observation_noise = FALSE
+    )$posterior
+  }
   expect_equal(latent(own), latent(gp_fit))
   sampled <- batch_cross_validation(folds, saas_fit, warmup_steps = 20, num_samples = 32, seed = 1)
   expect_identical(dim(sampled$posterior$mean), c(15L, 2L, 1L, 1L))

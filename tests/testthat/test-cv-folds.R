@@ -7,13 +7,20 @@ test_that("LOO folds have BoTorch's shapes and values", {
   for (i in 1:5) {
     expect_identical(folds$train_X[, , i, , ], x[, , -i, ])
     expect_identical(folds$test_X[, , i, 1, ], x[, , i, ])
-    expect_identical(folds[["train_Yvar"]][, , i, , 1], y[, , -i] / 10)
+    expect_identical(folds$train_Yvar[, , i, , 1], y[, , -i] / 10)
   }
   plain <- gen_loo_cv_folds(x12, cbind(y12, y12 + 1, y12 + 2))
-  expect_identical(lapply(plain, dim), list(
-    train_X = c(12L, 11L, 1L), test_X = c(12L, 1L, 1L), train_Y = c(12L, 11L, 3L),
-    test_Y = c(12L, 1L, 3L), train_Yvar = NULL, test_Yvar = NULL
-  ))
+  expect_identical(
+    lapply(plain, dim),
+    list(
+      train_X = c(12L, 11L, 1L),
+      test_X = c(12L, 1L, 1L),
+      train_Y = c(12L, 11L, 3L),
+      test_Y = c(12L, 1L, 3L),
+      train_Yvar = NULL,
+      test_Yvar = NULL
+    )
+  )
   expect_identical(plain[2], list(test_X = plain[[2]]))
   expect_identical(c(length(plain), length(names(plain))), c(6L, 6L))
   expect_match(printed(plain), "12 rows.*3 outputs")

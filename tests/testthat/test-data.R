@@ -5,11 +5,21 @@ test_that("every ordinary column type just works", {
   data <- data.frame(a = round(100 * clean$a), g = clean$g, on = clean$b > 30, y = clean$y)
   expected <- z_of(data)
   kinds <- list(
-    as.integer(data$a), as.Date("2024-01-01") + data$a, as.POSIXct("2024-01-01", "UTC") + 60 * data$a,
-    as.difftime(data$a, units = "mins"), I(data$a), scale(data$a)
+    as.integer(data$a),
+    as.Date("2024-01-01") + data$a,
+    as.POSIXct("2024-01-01", "UTC") + 60 * data$a,
+    as.difftime(data$a, units = "mins"),
+    I(data$a),
+    scale(data$a)
   )
-  for (kind in kinds) expect_equal(z_of(replace(data, "a", list(kind))), expected, tolerance = 1e-6)
-  for (kind in list(factor(data$g, c("w", "unused", "u", "v")), ordered(data$g), paste0(data$g, c(" ", "\u00a0")))) {
+  for (kind in kinds) {
+    expect_equal(z_of(replace(data, "a", list(kind))), expected, tolerance = 1e-6)
+  }
+  for (kind in list(
+    factor(data$g, c("w", "unused", "u", "v")),
+    ordered(data$g),
+    paste0(data$g, c(" ", "\u00a0"))
+  )) {
     expect_equal(z_of(replace(data, "g", list(kind))), expected, tolerance = 1e-6)
   }
   expect_equal(z_of(setNames(data, c("Temp (\u00b0C)", "a`b", "{x} %s", "y"))), expected)
@@ -60,13 +70,19 @@ test_that("values that cannot be modelled are refused by column and row", {
   for (text in c("3,5", "12 mg", "n/a", "<0.1")) {
     for (column in c("a", "y")) {
       data <- spoil(column, text)
-      expect_refused(gp_fit(y ~ ., data), paste0("`", column, "` has the text \"", text, "\" in row 5"))
+      expect_refused(
+        gp_fit(y ~ ., data),
+        paste0("`", column, "` has the text \"", text, "\" in row 5")
+      )
       expect_refused(gp_fit(y ~ ., replace(data, column, list(factor(data[[column]])))), "row 5")
     }
   }
   expect_refused(gp_fit(y ~ ., spoil("g", "V")), "\"V\" in row 5.*\"v\"")
   expect_refused(gp_fit(y ~ ., spoil("g", "#N/A")), "row 5.*missing value")
-  expect_refused(gp_fit(y ~ ., transform(clean, g = rep(c("2024-01-05", "2024-02-01"), 9))), "as.Date")
+  expect_refused(
+    gp_fit(y ~ ., transform(clean, g = rep(c("2024-01-05", "2024-02-01"), 9))),
+    "as.Date"
+  )
   skip_if_not(l10n_info()$`UTF-8`)
   expect_refused(gp_fit(y ~ ., spoil("g", rawToChar(as.raw(0xe9)))), "fileEncoding")
 })
@@ -78,7 +94,11 @@ test_that("number-like text is a factor only when the user says so", {
     expect_equal(z_of(data, y ~ a + b + factor(g)), z_of(clean), tolerance = 1e-6)
     expect_equal(z_of(transform(data, g = factor(g))), z_of(clean), tolerance = 1e-6)
   }
-  expect_equal(z_of(transform(clean, g = rep(c("1-butanol", "2-propanol", "water"), 6))), z_of(clean), tolerance = 1e-6)
+  expect_equal(
+    z_of(transform(clean, g = rep(c("1-butanol", "2-propanol", "water"), 6))),
+    z_of(clean),
+    tolerance = 1e-6
+  )
 })
 
 test_that("a run id is refused, with the formula that leaves it out", {
@@ -96,7 +116,10 @@ test_that("the noise column is not an input", {
   expect_identical(predict(gp_fit(y ~ ., variances, noise_var = "v")), expected)
   expect_identical(predict(gp_fit(y ~ ., variances, noise_var = variances$v)), expected)
   expect_identical(predict(gp_fit(y ~ ., data, noise_var = se^2)), expected)
-  expect_named(hyperparameters(gp_fit(y ~ ., clean, noise_var = a / 10))$lengthscale, c("a", "b", "g"))
+  expect_named(
+    hyperparameters(gp_fit(y ~ ., clean, noise_var = a / 10))$lengthscale,
+    c("a", "b", "g")
+  )
   expect_refused(gp_fit(y ~ ., variances, noise_var = "V"), "Did you mean `v`")
   expect_refused(gp_fit(y ~ ., clean, noise_var = matrix(1, 18, 2)), "2 columns for 1 output")
 })
@@ -126,6 +149,7 @@ test_that("formulas are checked, and leave their environment behind", {
   expect_refused(gp_fit(y ~ a + offset(b), clean), "offset")
   expect_refused(gp_fit(y ~ log(g), clean), "Cannot evaluate `log\\(g\\)`")
   expect_refused(gp_fit(y ~ ., cbind(clean, a = 1)), "Two columns are named `a`")
+  expect_refused(gp_fit(clean$y ~ clean$a), "bare column names")
   expect_refused(gp_fit(nothing ~ at_all), "Cannot find `nothing`")
   fit <- local({
     secret <- runif(1e5)

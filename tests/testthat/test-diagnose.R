@@ -5,7 +5,11 @@ test_that("a right model seldom gets a finding, and a wrong sd nearly always", {
   outcomes <- replicate(100, {
     p <- gp_draw(40)
     with_sd <- function(times) {
-      findings(loo_cv(gp_fit(p$x, p$y, fixed = modifyList(truth, list(outputscale = times^2, noise = 0.02 * times^2)))))
+      findings(loo_cv(gp_fit(
+        p$x,
+        p$y,
+        fixed = modifyList(truth, list(outputscale = times^2, noise = 0.02 * times^2))
+      )))
     }
     c(length(with_sd(1)) > 0, "over_confident" %in% with_sd(0.5), "under_confident" %in% with_sd(2))
   })
@@ -46,29 +50,50 @@ test_that("uneven spread names the input", {
   found <- cv_diagnose(cross_validate(gp_fit(accel ~ times, MASS::mcycle)), seed = 1)
   expect_named(found, c("output", "finding", "evidence", "cause", "action"))
   expect_match(found$evidence[found$finding == "uneven_spread"], "`times`")
-  data <- transform(runs(90, noise = 0.02), y = y + (g == "w") * withr::with_seed(2, rnorm(90, sd = 0.4)))
-  expect_match(printed(cv_diagnose(loo_cv(gp_fit(y ~ a + b + g, data)), seed = 1)), "`g` is \"w\".*optimistic")
+  data <- transform(
+    runs(90, noise = 0.02),
+    y = y + (g == "w") * withr::with_seed(2, rnorm(90, sd = 0.4))
+  )
+  expect_match(
+    printed(cv_diagnose(loo_cv(gp_fit(y ~ a + b + g, data)), seed = 1)),
+    "`g` is \"w\".*optimistic"
+  )
 })
 
 test_that("the reference suits the result, and is named", {
   reference <- function(cv) attr(cv_diagnose(cv, seed = 1), "reference")
   expect_identical(reference(cross_validate(gp_fit(x12, y12))), "simulated")
   expect_identical(reference(cross_validate(gp_fit(y ~ a, runs(100)), 5, seed = 1)), "widened")
-  expect_match(printed(cv_diagnose(as_cv_results(y12, y12 + 0.1 * sin(1:12), 0.1))), "No findings.*independent")
-  expect_match(printed(cv_diagnose(loo_cv(known_fit(), observation_noise = FALSE), seed = 1)), "noise was left out")
+  expect_match(
+    printed(cv_diagnose(as_cv_results(y12, y12 + 0.1 * sin(1:12), 0.1))),
+    "No findings.*independent"
+  )
+  expect_match(
+    printed(cv_diagnose(loo_cv(known_fit(), observation_noise = FALSE), seed = 1)),
+    "noise was left out"
+  )
   expect_refused(cv_diagnose(loo_cv(known_fit()), nsim = 5), "nsim")
 })
 
 test_that("verdicts work for several outputs, log outcomes and mixtures", {
   data <- runs(30)
   narrow <- function(kernel) {
-    gp_fit(cbind(y, w) ~ ., data, kernel = kernel, outcome_transform = "log", fixed = list(lengthscale = c(3, 300, 5), outputscale = 0.05, noise = 1e-4))
+    gp_fit(
+      cbind(y, w) ~ .,
+      data,
+      kernel = kernel,
+      outcome_transform = "log",
+      fixed = list(lengthscale = c(3, 300, 5), outputscale = 0.05, noise = 1e-4)
+    )
   }
   for (model in list(narrow("rbf"), gp_ensemble(list(narrow("rbf"), narrow("matern52"))))) {
     found <- cv_diagnose(loo_cv(model), nsim = 40, seed = 1)
     expect_identical(found$output[found$finding == "over_confident"], c("y", "w"))
   }
-  found <- cv_diagnose(cross_validate(gp_fit(y ~ a + b, data, noise_var = 4), 5, seed = 1), seed = 1)
+  found <- cv_diagnose(
+    cross_validate(gp_fit(y ~ a + b, data, noise_var = 4), 5, seed = 1),
+    seed = 1
+  )
   expect_match(found$action[found$finding == "under_confident"], "`noise_var` holds variances")
 })
 

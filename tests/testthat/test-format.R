@@ -2,7 +2,11 @@ test_that("objects saved in format 1 open, and work as they did", {
   saved <- readRDS(test_path("fixtures", "format-1.rds"))
   for (name in names(saved$models)) {
     expect_identical(saved$models[[name]]$format_version, 1L)
-    expect_equal(predict(saved$models[[name]], runs(3)), saved$predictions[[name]], tolerance = 1e-8)
+    expect_equal(
+      predict(saved$models[[name]], runs(3)),
+      saved$predictions[[name]],
+      tolerance = 1e-8
+    )
     expect_output(print(saved$models[[name]]))
   }
   for (name in names(saved$results)) {

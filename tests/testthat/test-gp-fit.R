@@ -16,14 +16,22 @@ test_that("the ways of giving the data agree", {
 
 test_that("hyperparameters are in the data's units, and can be fixed again", {
   data <- runs()
-  for (settings in list(list(), list(kernel = "rq", mean = "linear"), list(outcome_transform = "log"))) {
+  for (settings in list(
+    list(),
+    list(kernel = "rq", mean = "linear"),
+    list(outcome_transform = "log")
+  )) {
     fit <- do.call(gp_fit, c(list(cbind(y, w) ~ ., data), settings))
     h <- hyperparameters(fit)
     expect_named(h, c("y", "w"))
     again <- update(fit, fixed = rev(h))
     expect_equal(hyperparameters(again), h)
-    expect_equal(predict(again, observation_noise = FALSE, level = 1e-9)[c(3, 7)], predict(fit, level = 1e-9)[c(3, 7)])
+    expect_equal(
+      predict(again, observation_noise = FALSE, level = 1e-9)[c(3, 7)],
+      predict(fit, level = 1e-9)[c(3, 7)]
+    )
   }
+  expect_identical(hyperparameters(known_fit()), c(known, kernel = "rbf"))
   small <- hyperparameters(gp_fit(x12, y12))
   large <- hyperparameters(gp_fit(1000 * x12, 10 * y12 + 5))
   expect_equal(large$lengthscale, 1000 * small$lengthscale)
@@ -32,14 +40,18 @@ test_that("hyperparameters are in the data's units, and can be fixed again", {
 })
 
 test_that("'auto' keeps the kernel with the highest mode", {
-  modes <- sapply(auto_kernels, function(k) gp_fit(mpg ~ wt + hp, mtcars, kernel = k)$record$log_posterior)
+  modes <- sapply(auto_kernels, function(k) {
+    gp_fit(mpg ~ wt + hp, mtcars, kernel = k)$record$log_posterior
+  })
   expect_identical(hyperparameters(gp_fit(mpg ~ wt + hp, mtcars))$kernel, names(which.max(modes)))
 })
 
 test_that("a shared length-scale is shared after the input transform", {
   data <- runs()
   scales <- function(transform) {
-    unname(hyperparameters(gp_fit(y ~ a + b, data, ard = FALSE, input_transform = transform))$lengthscale)
+    unname(
+      hyperparameters(gp_fit(y ~ a + b, data, ard = FALSE, input_transform = transform))$lengthscale
+    )
   }
   ratio <- function(pair) pair[1] / pair[2]
   expect_equal(ratio(scales("normalize")), diff(range(data$a)) / diff(range(data$b)))
@@ -62,7 +74,10 @@ test_that("outputs and batch elements are independent models", {
   one <- gp_fit(x[2, 3, , ], y[2, 3, , 2], noise_var = noise[2, 3, , 2])
   expect_equal(hyperparameters(fit)[["y2[2,3]"]], hyperparameters(one))
   expect_equal(predict(fit, x)[[".sd_y2[2,3]"]], predict(one)$.sd)
-  expect_equal(predict(fit, x, noise_var = 2 * noise)[[".sd_y2[2,3]"]], predict(one, noise_var = 2 * noise[2, 3, , 2])$.sd)
+  expect_equal(
+    predict(fit, x, noise_var = 2 * noise)[[".sd_y2[2,3]"]],
+    predict(one, noise_var = 2 * noise[2, 3, , 2])$.sd
+  )
   expect_equal(predict(fit, x[1, 1, , ])[[".pred_y2[2,3]"]], predict(one, x[1, 1, , ])$.pred)
   for (run in list(loo_cv, cross_validate)) {
     cv <- run(fit)
@@ -96,7 +111,10 @@ test_that("a fast signal on many rows is not taken for noise", {
   y <- sin(150 * x[, 1]) + rnorm(600, sd = 0.05)
   expect_lt(metric(cross_validate(gp_fit(x[, 1], y), 5), "rmse"), 0.065)
   expect_lt(metric(loo_cv(gp_fit(x, y + x[, 2], kernel = "rbf")), "rmse"), 0.065)
-  expect_lt(metric(loo_cv(gp_fit(x, sin(25 * x[, 1]) * sin(25 * x[, 2]), kernel = "rbf")), "rmse"), 0.05)
+  expect_lt(
+    metric(loo_cv(gp_fit(x, sin(25 * x[, 1]) * sin(25 * x[, 2]), kernel = "rbf")), "rmse"),
+    0.05
+  )
 })
 
 test_that("tiny and wide data give a result or a clear error", {
@@ -125,7 +143,9 @@ test_that("a misspelt argument or value gets a suggestion", {
 })
 
 test_that("fixed values that nothing would use, or that cannot be, are refused", {
-  refused <- function(fixed, pattern, ...) expect_refused(gp_fit(y ~ a + b, runs(), fixed = fixed, ...), pattern)
+  refused <- function(fixed, pattern, ...) {
+    expect_refused(gp_fit(y ~ a + b, runs(), fixed = fixed, ...), pattern)
+  }
   refused(list(alpha = 1), "rational quadratic")
   refused(list(noise = 1), "Both `noise_var`", noise_var = 1)
   refused(list(kernel = "rq"), "different kernels", kernel = "rbf")

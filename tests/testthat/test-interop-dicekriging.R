@@ -5,11 +5,22 @@ test_that("closed-form k-fold equals DiceKriging's cv(), residual covariance inc
   folds <- unname(split(1:20, rep(1:4, each = 5)))
   for (mean in c("constant", "linear")) {
     model <- DiceKriging::km(
-      if (mean == "linear") ~. else ~1, data[1:2], data$y, "gauss",
-      coef.cov = c(0.3, 20), coef.var = 2, nugget = 0.05
+      if (mean == "linear") ~. else ~1,
+      data[1:2],
+      data$y,
+      "gauss",
+      coef.cov = c(0.3, 20),
+      coef.var = 2,
+      nugget = 0.05
     )
     theirs <- DiceKriging::cv(model, folds, type = "UK", trend.reestim = TRUE, light = FALSE)
-    fit <- gp_fit(data[1:2], data$y, kernel = "rbf", mean = mean, fixed = list(lengthscale = c(0.3, 20), outputscale = 2, noise = 0.05))
+    fit <- gp_fit(
+      data[1:2],
+      data$y,
+      kernel = "rbf",
+      mean = mean,
+      fixed = list(lengthscale = c(0.3, 20), outputscale = 2, noise = 0.05)
+    )
     ours <- cross_validate(fit, folds, hyperparameters = "fixed")
     expect_equal(held(ours, ".pred"), unname(unlist(theirs$mean)))
     expect_equal(cv_covariance(ours), theirs$cvcov.mat, ignore_attr = TRUE)
@@ -20,11 +31,27 @@ test_that("a km is refitted with its own settings", {
   data <- runs(20)
   fold <- rep(1:4, 5)
   fitter <- function(rows, ...) {
-    DiceKriging::km(~a, data[rows, 1:2], data$y[rows], "matern3_2", parinit = c(0.5, 20), control = list(trace = FALSE), ...)
+    DiceKriging::km(
+      ~a,
+      data[rows, 1:2],
+      data$y[rows],
+      "matern3_2",
+      parinit = c(0.5, 20),
+      control = list(trace = FALSE),
+      ...
+    )
   }
-  for (settings in list(list(nugget.estim = TRUE), list(nugget = 0.1, upper = c(1, 40)), list(coef.cov = c(0.4, 30), coef.var = 1))) {
+  for (settings in list(
+    list(nugget.estim = TRUE),
+    list(nugget = 0.1, upper = c(1, 40)),
+    list(coef.cov = c(0.4, 30), coef.var = 1)
+  )) {
     cv <- cross_validate(do.call(fitter, c(list(1:20), settings)), fold, seed = 1)
-    expected <- DiceKriging::predict.km(do.call(fitter, c(list(fold != 2), settings)), data[fold == 2, 1:2], "UK")
+    expected <- DiceKriging::predict.km(
+      do.call(fitter, c(list(fold != 2), settings)),
+      data[fold == 2, 1:2],
+      "UK"
+    )
     expect_equal(held(cv, ".pred")[fold == 2], expected$mean, tolerance = 1e-3)
     expect_equal(held(cv, ".sd")[fold == 2], expected$sd, tolerance = 1e-2)
   }
@@ -33,9 +60,19 @@ test_that("a km is refitted with its own settings", {
 test_that("a km's known noise and replicates are respected", {
   design <- data.frame(x = rep(x12, 2))
   y <- c(y12, y12 + 0.2)
-  fixed <- list(design = design, response = y, covtype = "gauss", coef.trend = 0, coef.cov = 0.25, coef.var = 1)
+  fixed <- list(
+    design = design,
+    response = y,
+    covtype = "gauss",
+    coef.trend = 0,
+    coef.cov = 0.25,
+    coef.var = 1
+  )
   expected <- as.data.frame(loo_cv(known_fit(design$x, y)))
   for (noise in list(list(nugget = 0.04), list(noise.var = rep(0.04, 24)))) {
-    expect_equal(as.data.frame(cross_validate(do.call(DiceKriging::km, c(fixed, noise)), "loo")), expected)
+    expect_equal(
+      as.data.frame(cross_validate(do.call(DiceKriging::km, c(fixed, noise)), "loo")),
+      expected
+    )
   }
 })

@@ -8,9 +8,14 @@ local_plan <- function(..., frame = parent.frame()) {
 
 test_that("workers give identical results", {
   jitter <- 0.01
-  random <- cv_learner(y ~ a, runs(), function(train) mean(train$y) + rnorm(1, sd = jitter), function(model, test) {
-    list(mean = rep(model, nrow(test)), sd = 1)
-  })
+  random <- cv_learner(
+    y ~ a,
+    runs(),
+    function(train) mean(train$y) + rnorm(1, sd = jitter),
+    function(model, test) {
+      list(mean = rep(model, nrow(test)), sd = 1)
+    }
+  )
   jobs <- function() {
     list(
       cross_validate(gp_fit(cbind(y, w) ~ ., runs())),
@@ -22,14 +27,21 @@ test_that("workers give identical results", {
   here <- jobs()
   local_plan(future::multisession, workers = 2)
   expect_identical(jobs(), here)
-  where <- cv_learner(y ~ a, runs(), function(train) Sys.getpid(), function(model, test) list(mean = model, sd = 1))
+  where <- cv_learner(y ~ a, runs(), function(train) Sys.getpid(), function(model, test) {
+    list(mean = model, sd = 1)
+  })
   expect_false(Sys.getpid() %in% held(cross_validate(where), ".pred"))
 })
 
 test_that("a worker that dies gives a clear error", {
   skip_on_cran()
   local_plan(future::multisession, workers = 2)
-  fatal <- cv_learner(y ~ a, runs(), function(train) tools::pskill(Sys.getpid(), tools::SIGKILL), identity)
+  fatal <- cv_learner(
+    y ~ a,
+    runs(),
+    function(train) tools::pskill(Sys.getpid(), tools::SIGKILL),
+    identity
+  )
   expect_refused(suppressWarnings(cross_validate(fatal, 2)), "A worker failed")
 })
 

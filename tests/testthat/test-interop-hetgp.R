@@ -6,8 +6,17 @@ test_that("a hetGP model is refitted with its own settings", {
   y <- sin(6 * x[, 1]) + rnorm(60, sd = 0.02 + 0.5 * x^2)
   fold <- rep(rep(1:4, 5), each = 3)
   fitters <- list(
-    function(rows) hetGP::mleHomGP(x[rows, , drop = FALSE], y[rows], covtype = "Matern5_2", known = list(beta0 = 0)),
-    function(rows) hetGP::mleHetGP(x[rows, , drop = FALSE], y[rows], lower = 0.01, upper = 2, maxit = 30)
+    function(rows) {
+      hetGP::mleHomGP(
+        x[rows, , drop = FALSE],
+        y[rows],
+        covtype = "Matern5_2",
+        known = list(beta0 = 0)
+      )
+    },
+    function(rows) {
+      hetGP::mleHetGP(x[rows, , drop = FALSE], y[rows], lower = 0.01, upper = 2, maxit = 30)
+    }
   )
   for (fitter in fitters) {
     cv <- cross_validate(fitter(1:60), fold)

@@ -3,8 +3,14 @@ test_that("results go into loo_compare()", {
   good <- cross_validate(gp_fit(y ~ a + b + g, runs()))
   poor <- cross_validate(gp_fit(y ~ b, runs()))
   gap <- held(poor, ".log_density") - held(good, ".log_density")
-  for (table in list(loo::loo_compare(poor, good), loo::loo_compare(list(loo::kfold(poor), loo::kfold(good))))) {
-    expect_equal(unname(unlist(table[2, c("elpd_diff", "se_diff")])), c(sum(gap), sd(gap) * sqrt(24)))
+  for (table in list(
+    loo::loo_compare(poor, good),
+    loo::loo_compare(list(loo::kfold(poor), loo::kfold(good)))
+  )) {
+    expect_equal(
+      unname(unlist(table[2, c("elpd_diff", "se_diff")])),
+      c(sum(gap), sd(gap) * sqrt(24))
+    )
   }
   expect_refused(loo::loo_compare(good, loo_cv(known_fit())), "different rows")
 })
@@ -14,7 +20,12 @@ test_that("PSIS weights use every draw, and correct equal weights' optimism", {
   fit <- saas_fit(y ~ a + b + g, runs(), seed = 1)
   smoothed <- ensemble_loo_cv(fit, weights = "psis")
   expect_identical(dim(smoothed$posterior$mean), c(24L, 256L, 1L, 1L))
-  log_density <- dnorm(runs()$y, smoothed$posterior$mean[, , 1, 1], sqrt(smoothed$posterior$variance[, , 1, 1]), log = TRUE)
+  log_density <- dnorm(
+    runs()$y,
+    smoothed$posterior$mean[, , 1, 1],
+    sqrt(smoothed$posterior$variance[, , 1, 1]),
+    log = TRUE
+  )
   theirs <- suppressWarnings(loo::loo(t(log_density), r_eff = rep(1, 24)))
   expect_equal(held(smoothed, ".log_density"), unname(theirs$pointwise[, "elpd_loo"]))
   expect_equal(smoothed$pareto_k, loo::pareto_k_values(theirs))

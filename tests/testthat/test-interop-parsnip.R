@@ -7,22 +7,33 @@ test_that("gp_reg() predicts means and both kinds of interval", {
   fitted <- parsnip::fit(spec, y ~ a + g, data)
   own <- gp_fit(y ~ a + g, data, kernel = "rbf", mean = "linear")
   expect_equal(predict(fitted, data)$.pred, predict(own)$.pred)
-  expect_equal(predict(fitted, data, "pred_int", level = 0.8)$.pred_lower, predict(own, level = 0.8)$.pred_lower)
+  expect_equal(
+    predict(fitted, data, "pred_int", level = 0.8)$.pred_lower,
+    predict(own, level = 0.8)$.pred_lower
+  )
   latent <- predict(fitted, data, "conf_int", std_error = TRUE)
   expect_named(latent, c(".pred_lower", ".pred_upper", ".std_error"))
   expect_equal(latent$.std_error, predict(own, observation_noise = FALSE)$.sd)
-  expect_named(predict(parsnip::fit(gp_reg(), cbind(y, w) ~ a, data), data), c(".pred_y", ".pred_w"))
+  expect_named(
+    predict(parsnip::fit(gp_reg(), cbind(y, w) ~ a, data), data),
+    c(".pred_y", ".pred_w")
+  )
   expect_refused(gp_reg("classification"), "regression")
 })
 
 test_that("it works in a workflow under fit_resamples() and tune_grid()", {
-  for (package in c("workflows", "tune", "dials", "rsample")) skip_if_not_installed(package)
+  for (package in c("workflows", "tune", "dials", "rsample")) {
+    skip_if_not_installed(package)
+  }
   withr::local_timezone("UTC")
   folds <- withr::with_seed(1, rsample::vfold_cv(data, 3))
   flow <- workflows::workflow(y ~ a + b + g, gp_reg())
   resampled <- tune::fit_resamples(flow, folds, control = tune::control_resamples(save_pred = TRUE))
   theirs <- tune::collect_predictions(resampled)
-  expect_equal(theirs$.pred[order(theirs$.row)], held(cross_validate(gp_fit(y ~ a + b + g, data), folds), ".pred"))
+  expect_equal(
+    theirs$.pred[order(theirs$.row)],
+    held(cross_validate(gp_fit(y ~ a + b + g, data), folds), ".pred")
+  )
   expect_named(predict(parsnip::fit(flow, data), data, "pred_int"), c(".pred_lower", ".pred_upper"))
   tunable <- workflows::workflow(y ~ a + b, gp_reg(kernel = tune::tune()))
   tuned <- tune::tune_grid(tunable, folds, grid = data.frame(kernel = c("rbf", "matern12")))

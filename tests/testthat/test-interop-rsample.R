@@ -5,10 +5,20 @@ fit <- gp_fit(y ~ a + b, data)
 
 test_that("v-fold, grouped and shuffled LOO sets are folds", {
   withr::local_seed(1)
-  expect_equal(held(cross_validate(fit, rsample::loo_cv(data)), ".z"), held(cross_validate(fit), ".z"))
-  repeated <- cross_validate(fit, rsample::vfold_cv(data, 4, repeats = 2), hyperparameters = "fixed")
+  expect_equal(
+    held(cross_validate(fit, rsample::loo_cv(data)), ".z"),
+    held(cross_validate(fit), ".z")
+  )
+  repeated <- cross_validate(
+    fit,
+    rsample::vfold_cv(data, 4, repeats = 2),
+    hyperparameters = "fixed"
+  )
   expect_identical(held(repeated, ".repeat"), rep(1:2, each = 24))
-  expect_equal(cv_metrics(cross_validate(fit, rsample::group_vfold_cv(data, lot))), cv_metrics(cross_validate(fit, groups = data$lot)))
+  expect_equal(
+    cv_metrics(cross_validate(fit, rsample::group_vfold_cv(data, lot))),
+    cv_metrics(cross_validate(fit, groups = data$lot))
+  )
   expect_refused(cross_validate(fit, rsample::vfold_cv(data[-1, ])), "for 23 rows")
   expect_refused(cross_validate(fit, rsample::vfold_cv(data[24:1, ])), "same order")
 })
@@ -17,8 +27,15 @@ test_that("time splits train on the past only", {
   splits <- rsample::rolling_origin(data, initial = 12, assess = 4, skip = 3)
   cv <- cross_validate(fit, splits)
   expect_identical(held(cv, ".row"), 13:24)
-  expect_equal(held(cv, ".pred")[5:8], predict(gp_fit(y ~ a + b, data[1:16, ]), data[17:20, ])$.pred)
-  expect_equal(linear_baseline(cv, 1, 5:8), unname(predict(lm(y ~ a + b, data[1:16, ]), data[17:20, ])), tolerance = 1e-6)
+  expect_equal(
+    held(cv, ".pred")[5:8],
+    predict(gp_fit(y ~ a + b, data[1:16, ]), data[17:20, ])$.pred
+  )
+  expect_equal(
+    linear_baseline(cv, 1, 5:8),
+    unname(predict(lm(y ~ a + b, data[1:16, ]), data[17:20, ])),
+    tolerance = 1e-6
+  )
   expect_match(printed(cv), "rolling_origin")
   expect_refused(cross_validate(fit, splits, hyperparameters = "fixed"), "time splits")
 })

@@ -23,19 +23,31 @@ test_that("a plugged-in lm gives the studentised residuals, and all the diagnost
 test_that("a gam can be set beside a GP", {
   skip_if_not_installed("mgcv")
   data <- runs(40)
-  gam <- cv_learner(y ~ a, data, function(train) mgcv::gam(y ~ s(a, k = 5), data = train), function(model, test) {
-    p <- predict(model, test, se.fit = TRUE)
-    list(mean = p$fit, sd = sqrt(p$se.fit^2 + model$sig2))
-  })
-  table <- cv_compare(gam = cross_validate(gam, 5, seed = 1), gp = cross_validate(gp_fit(y ~ a, data), 5, seed = 1))
+  gam <- cv_learner(
+    y ~ a,
+    data,
+    function(train) mgcv::gam(y ~ s(a, k = 5), data = train),
+    function(model, test) {
+      p <- predict(model, test, se.fit = TRUE)
+      list(mean = p$fit, sd = sqrt(p$se.fit^2 + model$sig2))
+    }
+  )
+  table <- cv_compare(
+    gam = cross_validate(gam, 5, seed = 1),
+    gp = cross_validate(gp_fit(y ~ a, data), 5, seed = 1)
+  )
   expect_false("worse" %in% table$verdict)
 })
 
 test_that("a learner's failures are named", {
-  picky <- line_learner(runs(), function(train) if (!"3" %in% rownames(train)) stop("no good") else lm(y ~ a + b, train))
+  picky <- line_learner(runs(), function(train) {
+    if (!"3" %in% rownames(train)) stop("no good") else lm(y ~ a + b, train)
+  })
   expect_warning(cv <- cross_validate(picky), "Fold 3 .*no good")
   expect_identical(held(cv, ".row"), c(1:2, 4:24))
-  returning <- function(value) cross_validate(cv_learner(y ~ a, runs(), identity, function(...) value))
+  returning <- function(value) {
+    cross_validate(cv_learner(y ~ a, runs(), identity, function(...) value))
+  }
   expect_refused(returning(1), "must return a list")
   expect_refused(returning(list(mean = 1, sd = -1)), "not positive")
   expect_refused(cross_validate(picky, hyperparameters = "fixed"), "closed form")

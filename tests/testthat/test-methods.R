@@ -22,9 +22,15 @@ test_that("update() changes settings, formula, data and noise", {
   data <- runs()[1:4]
   fit <- gp_fit(y ~ ., data, kernel = "rbf", noise_var = 0.01)
   same <- function(a, b) expect_equal(predict(a), predict(b))
-  same(update(fit, mean = "linear"), gp_fit(y ~ ., data, kernel = "rbf", noise_var = 0.01, mean = "linear"))
+  same(
+    update(fit, mean = "linear"),
+    gp_fit(y ~ ., data, kernel = "rbf", noise_var = 0.01, mean = "linear")
+  )
   same(update(fit, log(.) ~ . - b), gp_fit(log(y) ~ a + g, data, kernel = "rbf", noise_var = 0.01))
-  same(update(fit, data = runs(12), noise_var = NULL), gp_fit(y ~ a + b + g, runs(12), kernel = "rbf"))
+  same(
+    update(fit, data = runs(12), noise_var = NULL),
+    gp_fit(y ~ a + b + g, runs(12), kernel = "rbf")
+  )
   same(update(quick_saas(x12, y12), seed = 2), quick_saas(x12, y12, seed = 2))
   expect_refused(update(fit, data = runs(12)), "noise_var")
   expect_refused(update(fit, kernal = "rq"), "Did you mean `kernel`")
@@ -48,7 +54,9 @@ test_that("the tidiers keep broom's contracts", {
   fit <- suppressMessages(gp_fit(y ~ a + g, data))
   cv <- cross_validate(fit)
   two <- gp_fit(cbind(y, w) ~ a, runs())
-  for (x in list(fit, cv, two, loo_cv(two), quick_saas(x12, y12))) expect_identical(nrow(glance(x)), 1L)
+  for (x in list(fit, cv, two, loo_cv(two), quick_saas(x12, y12))) {
+    expect_identical(nrow(glance(x)), 1L)
+  }
   expect_identical(glance(cv)$rmse, metric(cv, "rmse"))
   expect_named(tidy(quick_saas(x12, y12)), c("output", "term", "estimate", "std.error"))
   expect_identical(tidy(cv)$std.error, cv_metrics(cv)$std_error)

@@ -36,10 +36,17 @@ test_that("an undefined metric is NA", {
 })
 
 test_that("coverage has ALchemist's status bands and Clopper-Pearson limits", {
-  at <- function(inside, level) calibration_curve(as_cv_results(rep(c(0, 9), c(inside, 20 - inside)), numeric(20), 1), level)
+  at <- function(inside, level) {
+    calibration_curve(as_cv_results(rep(c(0, 9), c(inside, 20 - inside)), numeric(20), 1), level)
+  }
   status <- sapply(c(16, 17, 18, 14, 19, 13), function(k) at(k, 0.8)$status)
-  expect_identical(status, c("good", "acceptable", "acceptable", "acceptable", "under-confident", "over-confident"))
-  for (k in c(0, 17, 20)) expect_equal(c(at(k, 0.95)$lower, at(k, 0.95)$upper), c(binom.test(k, 20)$conf.int))
+  expect_identical(
+    status,
+    c("good", "acceptable", "acceptable", "acceptable", "under-confident", "over-confident")
+  )
+  for (k in c(0, 17, 20)) {
+    expect_equal(c(at(k, 0.95)$lower, at(k, 0.95)$upper), c(binom.test(k, 20)$conf.int))
+  }
 })
 
 test_that("as_cv_results() takes several outputs and checks what it is given", {
@@ -47,7 +54,10 @@ test_that("as_cv_results() takes several outputs and checks what it is given", {
   cv <- as_cv_results(y, y[, 2:1] + 1, 2)
   expect_equal(metric(cv, "mean_z"), c(-0.5, -0.5))
   expect_match(printed(cv), "treated as independent")
-  expect_identical(held(suppressMessages(as_cv_results(1:4, c(1, NA, 2, 2), 1)), ".row"), c(1L, 3L, 4L))
+  expect_identical(
+    held(suppressMessages(as_cv_results(1:4, c(1, NA, 2, 2), 1)), ".row"),
+    c(1L, 3L, 4L)
+  )
   expect_refused(as_cv_results(1:3, 1:3, c(1, 0, 1)), "row 2")
   expect_refused(as_cv_results(1:3, 1:2, 1), "2 x 1")
   expect_refused(as_cv_results(1, 1, 1), "at least two")

@@ -3,12 +3,16 @@ test_that("closed-form LOO agrees with BoTorch on every instruction set", {
     withr::local_options(gpcv.simd = simd)
     for (case in oracle("loo_fixed")) {
       fit <- gp_fit(
-        case$x, case$y,
-        noise_var = case$noise_var, kernel = case$kernel, fixed = case$fixed,
+        case$x,
+        case$y,
+        noise_var = case$noise_var,
+        kernel = case$kernel,
+        fixed = case$fixed,
         outcome_transform = case$outcome_transform
       )
       results <- list(
-        noisy = loo_cv(fit), latent = loo_cv(fit, observation_noise = FALSE),
+        noisy = loo_cv(fit),
+        latent = loo_cv(fit, observation_noise = FALSE),
         internal = loo_cv(fit, untransform = FALSE)
       )
       for (name in names(results)) {
@@ -34,21 +38,28 @@ test_that("an ensemble's members and mixture agree with BoTorch", {
 test_that("prior = 'botorch' reproduces SingleTaskGP, fitted and refitted", {
   misses <- function(cv, expected) {
     sd <- sqrt(c(expected$variance))
-    sum(abs(held(cv, ".pred") - c(expected$mean)) > 0.02 * sd | abs(held(cv, ".sd") - sd) > 0.02 * sd)
+    sum(
+      abs(held(cv, ".pred") - c(expected$mean)) > 0.02 * sd | abs(held(cv, ".sd") - sd) > 0.02 * sd
+    )
   }
   for (case in oracle("fitted")) {
     fit <- gp_fit(case$x, case$y, noise_var = case$noise_var, kernel = "rbf", prior = "botorch")
     expect_close(hyperparameters(fit)$lengthscale, case$lengthscale, 0.01)
     expect_identical(misses(loo_cv(fit), case$loo), 0L)
     folds <- gen_loo_cv_folds(case$x, case$y, case$noise_var)
-    expect_lte(misses(batch_cross_validation(folds, kernel = "rbf", prior = "botorch"), case$refit), 1)
+    expect_lte(
+      misses(batch_cross_validation(folds, kernel = "rbf", prior = "botorch"), case$refit),
+      1
+    )
   }
 })
 
 test_that("metrics and coverage agree with scikit-learn and SciPy", {
   case <- oracle("diagnostics")
   cv <- as_cv_results(case$observed, case$mean, case$sd)
-  for (name in names(case$metrics)) expect_close(metric(cv, name), case$metrics[[name]], 1e-7)
+  for (name in names(case$metrics)) {
+    expect_close(metric(cv, name), case$metrics[[name]], 1e-7)
+  }
   expected <- do.call(rbind, lapply(case$calibration, as.data.frame))
   expect_equal(calibration_curve(cv, expected$level)[names(expected)], expected, tolerance = 1e-7)
 })

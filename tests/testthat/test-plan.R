@@ -20,9 +20,14 @@ test_that("a design of few settings is split by row, and is not called useless",
 })
 
 test_that("the default is LOO up to 250 settings, then 10 folds", {
-  count <- function(n) max(held(cross_validate(known_fit(1:n, sin(1:n)), hyperparameters = "fixed"), ".fold"))
+  count <- function(n) {
+    max(held(cross_validate(known_fit(1:n, sin(1:n)), hyperparameters = "fixed"), ".fold"))
+  }
   expect_identical(c(count(250), count(251)), c(250L, 10L))
-  expect_identical(max(held(cross_validate(quick_saas(x12, y12), hyperparameters = "fixed"), ".fold")), 10L)
+  expect_identical(
+    max(held(cross_validate(quick_saas(x12, y12), hyperparameters = "fixed"), ".fold")),
+    10L
+  )
 })
 
 test_that("folds are balanced, across strata too", {
@@ -31,7 +36,10 @@ test_that("folds are balanced, across strata too", {
     n <- sample(12:60, 1)
     k <- sample(2:7, 1)
     strata <- sample(letters[1:4], n, TRUE, 1:4)
-    fold <- held(cross_validate(known_fit(1:n, rnorm(n)), k, strata = strata, hyperparameters = "fixed"), ".fold")
+    fold <- held(
+      cross_validate(known_fit(1:n, rnorm(n)), k, strata = strata, hyperparameters = "fixed"),
+      ".fold"
+    )
     expect_lte(diff(range(tabulate(fold, k))), 1)
     expect_lte(max(apply(table(strata, fold), 1, function(sizes) diff(range(sizes)))), 1)
   }
@@ -44,7 +52,9 @@ test_that("groups stay whole", {
   data$lot <- rep(1:8, 3)
   fit <- gp_fit(y ~ a + b - lot, data)
   for (folds in list(NULL, "loo", 3)) {
-    expect_true(all(rowSums(table(data$lot, held(cross_validate(fit, folds, groups = "lot"), ".fold")) > 0) == 1))
+    expect_true(all(
+      rowSums(table(data$lot, held(cross_validate(fit, folds, groups = "lot"), ".fold")) > 0) == 1
+    ))
   }
   expect_refused(cross_validate(fit, rep(1:2, each = 12), groups = data$lot), "both sides")
   expect_refused(cross_validate(fit, groups = rep(1, 24)), "only one group")
@@ -85,6 +95,12 @@ test_that("set.seed() controls the folds, and a given seed leaves the stream alo
   withr::local_seed(1)
   before <- .Random.seed
   cv <- cross_validate(gp_fit(x12, y12), 3, seed = 5)
-  list(printed(cv), plot_qq(cv), cv_diagnose(cv, seed = 1), cv_suspects(cv, seed = 1), quick_saas(x12, y12))
+  list(
+    printed(cv),
+    plot_qq(cv),
+    cv_diagnose(cv, seed = 1),
+    cv_suspects(cv, seed = 1),
+    quick_saas(x12, y12)
+  )
   expect_identical(.Random.seed, before)
 })

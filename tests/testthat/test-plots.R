@@ -13,19 +13,27 @@ test_that("parity bars are intervals, not variances, and misses are labelled", {
 test_that("the Q-Q plot has y = x and the usual positions", {
   plot <- plot_qq(as_cv_results(1:10, numeric(10), 1))
   expect_close(range(plot$data$theoretical), c(-1.6449, 1.6449), 1e-4)
-  expect_equal(unlist(layer_of(plot, "GeomAbline")[c("slope", "intercept")]), c(slope = 1, intercept = 0))
+  expect_equal(
+    unlist(layer_of(plot, "GeomAbline")[c("slope", "intercept")]),
+    c(slope = 1, intercept = 0)
+  )
 })
 
 test_that("a right model leaves the Q-Q band about one time in twenty", {
   withr::local_seed(1)
-  leaves <- function(band, z) mean(apply(z, 2, function(v) any(sort(v) < band$lower | sort(v) > band$upper)))
+  leaves <- function(band, z) {
+    mean(apply(z, 2, function(v) any(sort(v) < band$lower | sort(v) > band$upper)))
+  }
   for (n in c(15, 600)) {
     rate <- leaves(plot_qq(as_cv_results(rnorm(n), numeric(n), 1))$data, matrix(rnorm(n * 1000), n))
     expect_true(rate > 0.025 && rate < 0.08)
   }
   p <- gp_draw(20)
   cv <- loo_cv(gp_fit(p$x, p$y, fixed = truth))
-  rate <- leaves(plot_qq(cv)$data, crossprod(chol(cov2cor(cv_covariance(cv))), matrix(rnorm(20 * 2000), 20)))
+  rate <- leaves(
+    plot_qq(cv)$data,
+    crossprod(chol(cov2cor(cv_covariance(cv))), matrix(rnorm(20 * 2000), 20))
+  )
   expect_true(rate > 0.025 && rate < 0.08)
 })
 
@@ -53,7 +61,9 @@ test_that("every plot draws for every kind of result", {
   fit <- gp_fit(cbind(y, w) ~ ., runs(), outcome_transform = "log")
   two <- cross_validate(fit, 4, repeats = 2, seed = 1)
   for (cv in list(two, loo_cv(quick_saas(x12, y12)), as_cv_results(1:3, 3:1, 1))) {
-    for (f in list(plot_parity, plot_qq, plot_calibration, plot_residuals)) expect_silent(print(f(cv)))
+    for (f in list(plot_parity, plot_qq, plot_calibration, plot_residuals)) {
+      expect_silent(print(f(cv)))
+    }
     expect_silent(plot(cv))
   }
   expect_identical(nrow(ggplot2::ggplot_build(autoplot(two))$layout$layout), 8L)

@@ -5,7 +5,14 @@ test_that("predictions equal universal kriging when only the trend is estimated"
   trends <- list(constant = function(x) matrix(1, nrow(x)), linear = function(x) cbind(1, x[, 1:2]))
   for (mean in names(trends)) {
     fit <- gp_fit(y ~ a + b + g, data[1:24, ], fixed = h, mean = mean)
-    expected <- dense_predict(x[1:24, ], data$y[1:24], x[25:30, ], h, trend = trends[[mean]], factor = 1:3 == 3)
+    expected <- dense_predict(
+      x[1:24, ],
+      data$y[1:24],
+      x[25:30, ],
+      h,
+      trend = trends[[mean]],
+      factor = 1:3 == 3
+    )
     new <- predict(fit, data[25:30, ], level = 0.8)
     expect_equal(new$.pred, expected$mean)
     expect_equal(new$.sd^2, expected$variance + 0.02)
@@ -21,8 +28,18 @@ test_that("the allowance for estimation follows its formula", {
   fit <- gp_fit(x[old, ], data$y[old], kernel = "rq")
   h <- hyperparameters(fit)
   theta <- log(c(h$lengthscale, h$outputscale, h$noise, h$alpha))
-  at <- function(t) list(lengthscale = exp(t[1:2]), outputscale = exp(t[3]), noise = exp(t[4]), alpha = exp(t[5]), kernel = "rq")
-  krige <- function(t) dense_predict(x[old, ], data$y[old], x[-old, ], at(t), trend = function(x) matrix(1, nrow(x)))
+  at <- function(t) {
+    list(
+      lengthscale = exp(t[1:2]),
+      outputscale = exp(t[3]),
+      noise = exp(t[4]),
+      alpha = exp(t[5]),
+      kernel = "rq"
+    )
+  }
+  krige <- function(t) {
+    dense_predict(x[old, ], data$y[old], x[-old, ], at(t), trend = function(x) matrix(1, nrow(x)))
+  }
   covariance <- function(t) dense_kernel(x[old, ], x[old, ], at(t)) + diag(exp(t[4]), 24)
   q <- solve(covariance(theta))
   q <- q - tcrossprod(rowSums(q)) / sum(q)
@@ -33,7 +50,11 @@ test_that("the allowance for estimation follows its formula", {
   inflation <- 1 + 2 * sum(diag(spread %*% information)) / 23
   expected <- inflation * (krige(theta)$variance + h$noise + 3 * rowSums(j %*% spread * j))
   expect_equal(predict(fit, x[-old, ])$.sd^2, expected, tolerance = 1e-5)
-  expect_equal(predict(fit, x[-old, ], observation_noise = FALSE)$.sd^2, expected - h$noise, tolerance = 1e-5)
+  expect_equal(
+    predict(fit, x[-old, ], observation_noise = FALSE)$.sd^2,
+    expected - h$noise,
+    tolerance = 1e-5
+  )
 })
 
 test_that("a noisy model smooths its own rows", {
@@ -52,7 +73,11 @@ test_that("new rows take the given noise, or the mean of the training variances"
 })
 
 test_that("a log outcome is log-normal", {
-  fit <- known_fit(y = exp(y12), fixed = list(lengthscale = 0.25, outputscale = 0.96, noise = 0.04, mean = 0), outcome_transform = "log")
+  fit <- known_fit(
+    y = exp(y12),
+    fixed = list(lengthscale = 0.25, outputscale = 0.96, noise = 0.04, mean = 0),
+    outcome_transform = "log"
+  )
   expect_close(unlist(predict(fit, 100)), c(1.6487, 2.1612, 0.14086, 7.0991), 1e-4)
 })
 
@@ -82,5 +107,9 @@ test_that("missing values give NA, and a new level warns and is wider", {
 test_that("blocks of rows do not affect each other", {
   fit <- gp_fit(x12, y12)
   grid <- seq(0, 1, length.out = 500)
-  expect_equal(predict(fit, grid)[c(1, 97, 500), ], predict(fit, grid[c(1, 97, 500)]), ignore_attr = TRUE)
+  expect_equal(
+    predict(fit, grid)[c(1, 97, 500), ],
+    predict(fit, grid[c(1, 97, 500)]),
+    ignore_attr = TRUE
+  )
 })

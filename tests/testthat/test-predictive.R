@@ -40,5 +40,7 @@ test_that("every question agrees with numerical integration", {
 
 test_that("z does not underflow in either tail", {
   twin <- mixture(c(0, 0), c(1, 1))
-  for (z in c(-1e6, -45, -29, 9, 31, 1e4)) expect_equal(ask(twin, "z", z), z)
+  for (z in c(-1e6, -45, -29, 9, 31, 1e4)) {
+    expect_equal(ask(twin, "z", z), z)
+  }
 })

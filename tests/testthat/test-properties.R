@@ -3,8 +3,11 @@ test_that("z does not depend on row order, column order or units", {
   for (seed in 1:12) {
     data <- runs(sample(12:30, 1), seed)[1:4]
     settings <- list(
-      kernel = one_of("auto", "rbf", "rq"), mean = one_of("constant", "linear"), ard = seed %% 3 > 0,
-      outcome_transform = one_of("standardize", "log", "none"), input_transform = one_of("normalize", "standardize")
+      kernel = one_of("auto", "rbf", "rq"),
+      mean = one_of("constant", "linear"),
+      ard = seed %% 3 > 0,
+      outcome_transform = one_of("standardize", "log", "none"),
+      input_transform = one_of("normalize", "standardize")
     )
     z <- function(data) held(cross_validate(do.call(gp_fit, c(list(y ~ ., data), settings))), ".z")
     expected <- z(data)
@@ -21,7 +24,14 @@ test_that("z does not depend on row order, column order or units", {
 test_that("no transform setting ties the default priors to the units", {
   for (ard in c(TRUE, FALSE)) {
     z <- function(unit) {
-      fit <- gp_fit(runs()[1:2] * unit, runs()$y / unit, ard = ard, input_transform = "none", outcome_transform = "none", mean = "zero")
+      fit <- gp_fit(
+        runs()[1:2] * unit,
+        runs()$y / unit,
+        ard = ard,
+        input_transform = "none",
+        outcome_transform = "none",
+        mean = "zero"
+      )
       held(cross_validate(fit), ".z")
     }
     expect_equal(z(1e9), z(1), tolerance = 1e-5)

@@ -7,7 +7,13 @@ test_that("the report is one self-contained page in which names stay text", {
   expect_identical(cv_report(cv, file, title = "</title><i>"), file)
   page <- paste(readLines(file), collapse = "\n")
   expect_no_match(page, "<b>|<script|<i>|href=|src=\"(?!data:image/png)", perl = TRUE)
-  for (text in c("&lt;b&gt;&amp;", "&lt;script&gt;y", "measure row 3 again", "crps", "data:image/png")) {
+  for (text in c(
+    "&lt;b&gt;&amp;",
+    "&lt;script&gt;y",
+    "measure row 3 again",
+    "crps",
+    "data:image/png"
+  )) {
     expect_match(page, text, fixed = TRUE)
   }
 })

@@ -6,10 +6,14 @@ in_new_r <- function(f, ...) {
 
 test_that("a saved model predicts the same in a new process", {
   fit <- gp_fit(y ~ log(a) + g, runs())
-  there <- in_new_r(function(fit, new) {
-    loadNamespace("gpcv")
-    predict(fit, new)
-  }, fit, runs(3))
+  there <- in_new_r(
+    function(fit, new) {
+      loadNamespace("gpcv")
+      predict(fit, new)
+    },
+    fit,
+    runs(3)
+  )
   expect_identical(there, predict(fit, runs(3)))
 })
 
@@ -31,7 +35,8 @@ test_that("an interrupt stops every long call and leaves no thread behind", {
     threads <- function() length(dir("/proc/self/task"))
     before <- threads()
     jobs <- list(
-      function() gp_fit(x, y), function() cross_validate(small, 100, repeats = 1000),
+      function() gp_fit(x, y),
+      function() cross_validate(small, 100, repeats = 1000),
       function() saas_fit(x[1:240, ], y[1:240], num_samples = 1e5, chains = 2)
     )
     sapply(jobs, function(job) {

@@ -1,0 +1,32 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Models
+    contents: [gp_fit, gp_control, saas_fit, gp_ensemble, hyperparameters, predict.gpcv_model]
+  - title: Cross-validation
+    contents:
+      - cross_validate
+      - cv_results
+      - loo_cv
+      - cv_covariance
+      - gen_loo_cv_folds
+      - batch_cross_validation
+  - title: Diagnostics
+    contents:
+      - cv_metrics
+      - calibration_curve
+      - cv_diagnose
+      - cv_suspects
+      - cv_calibrate
+      - learning_curve
+      - cv_compare
+  - title: Plots and reports
+    contents: [plot_parity, plot_learning_curve, cv_report]
+  - title: Other models and packages
+    contents: [cv_learner, as_cv_results, gpcv-methods, gpcv-tidiers, gpcv-loo, gp_reg]
+
+articles:
+  - title: Manual
+    navbar: ~
+    contents: [gpcv, diagnostics, choosing-folds, other-tools, methods]
