@@ -16,7 +16,7 @@
 NULL
 
 #' @exportS3Method loo::kfold
-kfold.gpcv_cv_results <- function(x, ...) {
+kfold.gpcv_cv_results <- function(x, ...) { # nolint: object_name_linter.
   check_no_dots(...)
   table <- as.data.frame(x)
   repeats <- stats::ave(table$.row, table$.row, table$.output, FUN = length)
@@ -34,7 +34,7 @@ kfold.gpcv_cv_results <- function(x, ...) {
 }
 
 #' @exportS3Method loo::loo_compare
-loo_compare.gpcv_cv_results <- function(x, ...) {
+loo_compare.gpcv_cv_results <- function(x, ...) { # nolint: object_name_linter.
   results <- list(x, ...)
   ours <- vapply(results, inherits, NA, "gpcv_cv_results")
   rows <- lapply(results[ours], function(cv) sort(unique(as.data.frame(cv)$.row)))

@@ -1,5 +1,5 @@
 #' @exportS3Method posterior::as_draws
-as_draws.gpcv_saas <- function(x, ...) {
+as_draws.gpcv_saas <- function(x, ...) { # nolint: object_name_linter.
   check_no_dots(...)
   names <- series_names(x$data)
   draws <- lapply(seq_along(names), function(s) {

@@ -29,7 +29,6 @@ def botorch_model(x: np.ndarray, y: np.ndarray):
     from botorch.models import SingleTaskGP
     from botorch.models.transforms import Normalize
 
-    torch.set_num_threads(2)
     return SingleTaskGP(torch.tensor(x), torch.tensor(y[:, None]), input_transform=Normalize(x.shape[1]))
 
 
@@ -69,7 +68,6 @@ def batch_loo(fit, x: np.ndarray, y: np.ndarray, kernel: str, folds: int):
     from botorch.models import SingleTaskGP
     from gpytorch.mlls import ExactMarginalLogLikelihood
 
-    torch.set_num_threads(2)
     cv_folds = gen_loo_cv_folds(torch.tensor(x), torch.tensor(y[:, None]))
     posterior = batch_cross_validation(
         SingleTaskGP, ExactMarginalLogLikelihood, cv_folds, observation_noise=True

@@ -1,12 +1,11 @@
-# Times gpcv beside its peers: the same data, the RBF kernel with ARD, two threads each.
-# Usage: Rscript inst/bench/speed.R [a pattern that picks jobs by name]
-# Run R on a tuned BLAS, which the R peers need and gpcv does not use.
+# Times gpcv beside its peers: the same data, and the RBF kernel with ARD.
+# Usage: OMP_NUM_THREADS=2 Rscript inst/bench/speed.R [a pattern that picks jobs by name]
+# Run R on a tuned BLAS, which the R peers need and gpcv does not use. gpcv takes two threads.
 
 library(gpcv)
 for (name in c("problems.R", "peers.R")) {
   source(system.file("bench", name, package = "gpcv"))
 }
-Sys.setenv(OMP_NUM_THREADS = 2, MKL_NUM_THREADS = 2, OPENBLAS_NUM_THREADS = 2)
 pattern <- c(commandArgs(TRUE), "")[1]
 cat(
   "BLAS:",
