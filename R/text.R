@@ -1,11 +1,11 @@
 # Text columns: which of them are really factors, and what their levels are.
 
-plain_number <- "^[-+\u2212]?[0-9.,' \u00a0]*[0-9][.]?([eE][-+]?[0-9]+)?$"
+plain_number <- "^[-+\u2212]?[0-9.,' ]*[0-9][.]?([eE][-+]?[0-9]+)?$"
 leading_number <- "^[<>~=$\u00a3\u20ac(]* ?[-+\u2212]?[0-9.,']*[0-9]([eE][-+]?[0-9]+)?"
 date_like <- "^[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}([ T].*)?$"
 missing_markers <- c("n/a", "n.a.", "#n/a", "nan", "null", "?", "#value!", "#div/0!")
 
-# Trims outer spaces; blank cells become NA.
+# Trims outer spaces and makes inner ones plain; blank cells become NA.
 tidy_text <- function(values, name) {
   raw <- as.character(values)
   row <- which(!validEnc(raw))[1]
@@ -19,7 +19,7 @@ tidy_text <- function(values, name) {
     )
   }
   distinct <- unique(raw)
-  text <- trimws(enc2utf8(distinct), whitespace = "[\\h\\v]")
+  text <- trimws(gsub("(*UCP)\\s+", " ", enc2utf8(distinct), perl = TRUE))
   text[text == "" | (text == "NA" & distinct != "NA")] <- NA
   text[match(raw, distinct)]
 }
@@ -29,7 +29,7 @@ looks_numeric <- function(text) {
   starts <- grepl(leading_number, text)
   unit <- sub(leading_number, "", text)
   shared <- length(unique(unit[starts & nzchar(unit)])) == 1 && !any(startsWith(unit[starts], "-"))
-  grepl(plain_number, text) | (starts & (shared | grepl("^($|[ %\u00b0\u00a0)])", unit)))
+  grepl(plain_number, text) | (starts & (shared | grepl("^($|[ %\u00b0)])", unit)))
 }
 
 refuse_text <- function(values, name, otherwise = NULL) {
@@ -85,7 +85,7 @@ check_not_numbers <- function(text, levels, name) {
 # "Co" and "CO" may be one level or two, and only the user knows.
 check_letter_case <- function(levels, text, name, known = character()) {
   all <- c(known, levels)
-  folded <- tolower(gsub("\\h+", " ", all, perl = TRUE))
+  folded <- tolower(all)
   twin <- which(duplicated(folded))[1]
   if (!is.na(twin)) {
     pair <- all[folded == folded[twin]][1:2]
@@ -96,7 +96,7 @@ check_letter_case <- function(levels, text, name, known = character()) {
       name,
       match(pair[2], text),
       quoted(pair[2]),
-      paste(", which differs from", quoted(pair[1]), "only in letter case or spacing"),
+      paste(", which differs from", quoted(pair[1]), "only in letter case"),
       "Spell them alike if they are one level, or rename one if they are two."
     )
   }

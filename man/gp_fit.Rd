@@ -74,7 +74,7 @@ priors and formulas.
 \section{Data}{
 
 Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor, ordered or
-not, has one length-scale and distance 1 between any two levels. Outer spaces in text are
+not, has one length-scale and distance 1 between any two levels. Stray spaces in text are
 ignored. Rows with missing values are dropped with a message, and one output's \code{NA} costs the
 others nothing. A constant column is ignored.
 

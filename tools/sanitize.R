@@ -43,7 +43,10 @@ exercise <- function(count) {
 library <- tempfile()
 dir.create(library)
 build(library)
-runtimes <- c(if (kind == "thread") "libtsan.so" else "libasan.so", "libstdc++.so")
+runtimes <- c(
+  if (kind == "thread") "libtsan.so" else c("libasan.so", "libubsan.so"),
+  "libstdc++.so"
+)
 preload <- vapply(runtimes, function(name) system(paste0("g++ -print-file-name=", name), TRUE), "")
 script <- tempfile()
 writeLines(deparse(call("do.call", exercise, list(count))), script)
