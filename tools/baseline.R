@@ -1,6 +1,7 @@
 # Run on an emulated CPU without AVX (see .ci/run), where any wide instruction that has leaked into
 # the baseline code stops R.
 
+Sys.setenv(CLI_NO_THREAD = "true") # QEMU crashes when cli cancels its timer thread at exit
 library(gpcv)
 stopifnot(identical(gpcv:::core_instruction_sets(), "baseline"))
 for (kernel in c("auto", "matern12", "rq")) {

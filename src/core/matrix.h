@@ -1,10 +1,10 @@
 // Eigen serves the small and the thin matrices; n x n ones live in Panels.
 #pragma once
 
-#include <Eigen/Cholesky>
-#include <Eigen/Core>
 #include <limits>
 #include <vector>
+
+#include "eigen.h"
 
 namespace gpcv {
 
