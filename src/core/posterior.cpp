@@ -14,13 +14,15 @@ constexpr double kSensitivityWeight = 3;
 
 double Posterior::current_value() {
   const double value = -log_objective(gp_, objective_) - parameters_.log_prior(theta_);
-  return std::isfinite(value) ? value : kInfinity;
+  if (!std::isfinite(value)) return kInfinity;
+  return value;
 }
 
 double Posterior::value_at(const Vector& theta) {
   ++evaluations_;
   theta_ = theta;
-  return gp_.try_condition(parameters_.hyper(theta), true) ? current_value() : kInfinity;
+  if (!gp_.try_condition(parameters_.hyper(theta), true)) return kInfinity;
+  return current_value();
 }
 
 // Scaling the output scale and the noise together needs no new factorisation, so every

@@ -102,10 +102,10 @@ fuzz_case <- function(seed) {
 fuzz_use <- function(fit, seed) {
   cv <- cross_validate(fit, one_of(NULL, 2, 3), hyperparameters = one_of("refit", "fixed"))
   table <- as.data.frame(cv)
-  stopifnot(is.finite(table$.z), table$.sd > 0, !is.na(table$.pred), !is.na(table$.log_density))
-  # A log-normal's moments can overflow, when its log is very uncertain.
+  stopifnot(is.finite(table$.z), table$.sd >= 0, !is.na(table$.pred), !is.na(table$.log_density))
+  # A log-normal's moments can leave the range of a double when its log does not.
   if (!is_log(fit)) {
-    stopifnot(is.finite(table$.pred + table$.sd), is.finite(as.matrix(predict(fit))))
+    stopifnot(table$.sd > 0, is.finite(table$.pred + table$.sd), is.finite(as.matrix(predict(fit))))
   }
   utils::capture.output(print(fit), print(cv))
   cv_metrics(cv)
