@@ -40,6 +40,10 @@ check_levels <- function(x, single = FALSE, name = deparse(substitute(x))) {
 }
 
 check_names <- function(given, known, what) {
+  twice <- intersect(given[duplicated(given)], known)
+  if (length(twice) > 0) {
+    fail(paste0("The ", what, " ", ticked(twice[1]), " is given twice."))
+  }
   unknown <- setdiff(given, known)
   if (length(unknown) == 0) {
     return(invisible())

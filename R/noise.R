@@ -74,6 +74,9 @@ noise_matrix <- function(noise, n, m) {
 }
 
 check_variances <- function(values, name) {
+  if (is.logical(values) && !all(is.na(values))) {
+    wrong_argument(name, "variances", values)
+  }
   values <- numeric_column(values, name)
   row <- which(values < 0)[1]
   if (!is.na(row)) {

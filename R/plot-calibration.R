@@ -38,12 +38,7 @@ calibration_layers <- function(table) {
     )
   }
   list(
-    ggplot2::geom_ribbon(
-      aes(.data$level, ymin = .data$lower, ymax = .data$upper),
-      table,
-      fill = band_fill,
-      inherit.aes = FALSE
-    ),
+    band_layer(table, "level"),
     ggplot2::geom_line(aes(.data$level, .data$coverage), table, colour = blue, linewidth = 0.8),
     side(0, 1, "Under-confident:\ntoo wide"),
     side(1, 0, "Over-confident:\ntoo narrow")

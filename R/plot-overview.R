@@ -68,11 +68,7 @@ plot_learning_curve <- function(lc) {
   table$estimate <- pmax(table$estimate, least)
   scores <- table[table$metric != "sd_observed", ]
   ggplot2::ggplot(scores, aes(.data$n, .data$estimate)) +
-    ggplot2::geom_ribbon(
-      aes(ymin = .data$lower, ymax = .data$upper),
-      fill = band_fill,
-      na.rm = TRUE
-    ) +
+    band_layer(scores, "n") +
     ggplot2::geom_hline(
       aes(yintercept = 1),
       scores[scores$metric == "sd_z", ],

@@ -58,12 +58,7 @@ qq_band <- function(cv, s, p, level) {
 
 qq_layers <- function(table, n) {
   list(
-    ggplot2::geom_ribbon(
-      aes(.data$theoretical, ymin = .data$lower, ymax = .data$upper),
-      table,
-      fill = band_fill,
-      inherit.aes = FALSE
-    ),
+    band_layer(table, "theoretical"),
     point_layers(table, aes(.data$theoretical, .data$z), n)
   )
 }

@@ -51,6 +51,11 @@ diagonal_line <- function(panels = data.frame(all = TRUE)) {
   )
 }
 
+band_layer <- function(table, x) {
+  limits <- aes(.data[[x]], ymin = .data$lower, ymax = .data$upper)
+  ggplot2::geom_ribbon(limits, table, fill = band_fill, inherit.aes = FALSE, na.rm = TRUE)
+}
+
 # A miss differs in shape as well as in colour. Among many points, the furthest keep full size.
 point_layers <- function(table, mapping, n) {
   miss <- table$miss %||% logical(nrow(table))

@@ -83,7 +83,6 @@ match_named <- function(values, names, argument, noun) {
     return(values)
   }
   check_names(names(values), names, noun)
-  check_distinct_names(names(values))
   unname(values[names])
 }
 

@@ -155,6 +155,8 @@ test_that("fixed values that nothing would use, or that cannot be, are refused",
   refused(list(outputscale = 0), "positive")
   refused(list(mean = NA), "finite")
   refused(c(noise = 1), "a list")
+  refused(list(noise = 1, noise = 2), "given twice")
+  refused(NULL, "must be variances", noise_var = TRUE)
 })
 
 test_that("an optimiser that runs out of steps says so", {
