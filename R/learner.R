@@ -123,7 +123,7 @@ learner_moments <- function(model, plan) {
   } else {
     learner_folds(model, plan, "Refitting")
   }
-  size <- max(vapply(folds, function(fold) NCOL(fold$mean), 1))
+  size <- max(vapply(folds, function(fold) NCOL(fold$mean %||% NA), 1))
   stack <- function(name) {
     do.call(
       rbind,

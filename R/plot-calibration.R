@@ -27,8 +27,8 @@ calibration_layers <- function(table) {
   panels <- table[table$level == table$level[1], ]
   side <- function(x, y, label) {
     ggplot2::geom_text(
-      aes(x, y),
-      panels,
+      aes(.data$x, .data$y),
+      cbind(panels, x = x, y = y),
       label = label,
       hjust = x,
       vjust = y,
