@@ -114,8 +114,15 @@ loo_points <- function(model, s) {
 }
 
 suspect_by_closed_form <- function(cv, s, dropped, alpha, ...) {
+  # With many rows, the held-out z can clear them all without another factorisation.
+  p <- pointwise(cv, s)
+  n <- sum(!is.na(cv$data$y[, s]))
+  many <- n > most_simulated_rows && length(unique(p$row)) == n
+  if (many && is.null(worst_row(p, z_limit(n, alpha), dropped))) {
+    return(NULL)
+  }
   p <- loo_points(without_responses(cv$model, s, dropped), s)
-  worst_row(p, z_limit(sum(!is.na(p$z)), alpha))
+  worst_row(p, z_limit(n - length(dropped), alpha))
 }
 
 refitted_candidates <- 3

@@ -119,3 +119,10 @@ test_that("suspects are dropped one at a time, on every route", {
   expect_identical(cv_suspects(as_cv_results(y, p$y + 0.1 * sin(1:60), 0.1))$.row, c(7L, 30L))
   expect_match(printed(cv_suspects(loo_cv(gp_fit(p$x, p$y, fixed = truth)))), "No row stands out")
 })
+
+test_that("among many rows, a wrong one is named and clean ones are cleared", {
+  x <- seq(0, 1, length.out = 2100)
+  y <- sin(6 * x) + withr::with_seed(1, sample(qnorm(ppoints(2100), sd = 0.2)))
+  expect_identical(nrow(cv_suspects(loo_cv(known_fit(x, y)))), 0L)
+  expect_identical(cv_suspects(loo_cv(known_fit(x, replace(y, 50, 3))))$.row, 50L)
+})
