@@ -47,9 +47,14 @@ refit_moments <- function(fit, plan, series, responses) {
     })
   }
   rows <- unlist(plan$test)
-  fold <- rep(seq_along(plan$test), lengths(plan$test))
+  fold <- test_folds(plan)
   finish <- function(result, s) {
-    moments <- add_noise(result$moments, fit$data$noise[rows, s], is_log(fit))
+    # Stand-in responses were drawn with the task's own noise, which is already on their scale.
+    moments <- if (is.null(responses)) {
+      add_noise(result$moments, fit$data$noise[rows, s], is_log(fit))
+    } else {
+      add_noise(result$moments, tasks[[1]]$noise[rows], log = FALSE)
+    }
     c(
       moments,
       list(
@@ -100,9 +105,7 @@ fixed_moments <- function(s, fit, plan, responses, thinned) {
   moments <- add_noise(moments, task$noise[rows], log = FALSE)
   failure <- character(length(plan$test))
   lost <- is.na(moments$mean[, 1]) & !is.na(task$y[rows])
-  failure[rep(seq_along(failure), lengths(plan$test))[
-    lost
-  ]] <- "the other rows cannot determine the trend"
+  failure[test_folds(plan)[lost]] <- "the other rows cannot determine the trend"
   moments <- c(
     moments,
     list(

@@ -207,11 +207,14 @@ plan_folds <- function(plan, folds) {
   plan
 }
 
+# The fold of each test row, once the folds are laid end to end.
+test_folds <- function(plan) rep(seq_along(plan$test), lengths(plan$test))
+
 # One entry for each held-out value, by repeat and then by row. `place` is its position once the
 # folds are laid end to end.
 held_layout <- function(plan) {
   row <- unlist(plan$test)
-  fold <- rep(seq_along(plan$test), lengths(plan$test))
+  fold <- test_folds(plan)
   place <- order(plan$round[fold], row, method = "radix")
   list(place = place, row = row[place], fold = fold[place])
 }

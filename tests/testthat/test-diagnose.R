@@ -126,3 +126,11 @@ test_that("among many rows, a wrong one is named and clean ones are cleared", {
   expect_identical(nrow(cv_suspects(loo_cv(known_fit(x, y)))), 0L)
   expect_identical(cv_suspects(loo_cv(known_fit(x, replace(y, 50, 3))))$.row, 50L)
 })
+
+test_that("simulated z are standard normal for a log outcome with known noise", {
+  fit <- known_fit(y = exp(2 * y12), fixed = known[-3], noise_var = 0.1, outcome_transform = "log")
+  responses <- simulate_responses(fit, 1, 400, 1, 1)
+  moments <- held_out(fit, loo_plan(12), "refit", 1, responses)$moments
+  z <- (responses - sapply(moments, `[[`, "mean")) / sqrt(sapply(moments, `[[`, "variance"))
+  expect_close(apply(z, 1, sd), rep(1, 12), 0.12)
+})
