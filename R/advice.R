@@ -86,7 +86,7 @@ finding_advice <- function(finding, cv) {
     ))
   }
   out <- standard_advice[[finding]]
-  if (endsWith(finding, "confident") && !is.null(cv$data$noise)) {
+  if (endsWith(finding, "confident") && any(cv$data$noise > 0, na.rm = TRUE)) {
     units <- "Check that `noise_var` holds variances, in the response's squared units."
     out$action <- c(units, out$action)
   }
