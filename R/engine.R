@@ -39,12 +39,15 @@ held_out <- function(
   )
 }
 
+# A copy of the task for each column of `responses`.
+with_responses <- function(task, responses) {
+  lapply(seq_len(ncol(responses)), function(j) replace(task, "y", list(responses[, j])))
+}
+
 refit_moments <- function(fit, plan, series, responses) {
   tasks <- lapply(series, model_task, model = fit)
   if (!is.null(responses)) {
-    tasks <- lapply(seq_len(ncol(responses)), function(j) {
-      replace(tasks[[1]], "y", list(responses[, j]))
-    })
+    tasks <- with_responses(tasks[[1]], responses)
   }
   rows <- unlist(plan$test)
   fold <- test_folds(plan)

@@ -66,10 +66,9 @@ results_notes <- function(cv) {
 
 # `exam` is from examine(). `suspects` are row numbers from the full test, if it was run.
 verdict <- function(cv, s, exam = examine(cv, s), suspects = NULL) {
-  flattered <- closed_form_beside(cv, s)
   list(
-    c(question = "Is the mean useful?", mean_verdict(cv, s, exam, flattered)),
-    c(question = "Do the error bars hold?", bars_verdict(cv, s, exam, flattered)),
+    c(question = "Is the mean useful?", mean_verdict(cv, s, exam)),
+    c(question = "Do the error bars hold?", bars_verdict(cv, s, exam)),
     c(question = "Does a row stand out?", row_verdict(cv, exam, suspects))
   )
 }
@@ -100,9 +99,10 @@ closed_form_beside <- function(cv, s) {
   )
 }
 
-mean_verdict <- function(cv, s, exam, flattered) {
+mean_verdict <- function(cv, s, exam) {
   p <- pointwise(cv, s)
   skill <- exam$skill
+  flattered <- closed_form_beside(cv, s)
   linear <- if (length(cv$data$types) > 0) {
     root_mean_square(p$observed - linear_baseline(cv, s, p$at))
   } else {
@@ -163,7 +163,7 @@ noise_sentence <- function(model, s) {
   )
 }
 
-bars_verdict <- function(cv, s, exam, flattered) {
+bars_verdict <- function(cv, s, exam) {
   found <- setdiff(exam$found, "no_skill")
   z <- exam$points$z
   counted <- paste0(

@@ -130,9 +130,7 @@ refitted_candidates <- 3
 # The `score` of the worst row for each column of `responses`; for the first column, also that
 # `row` and the `hyper` fitted without it.
 largest_gain <- function(model, s, responses) {
-  task <- model_task(model, s)
-  tasks <- lapply(seq_len(ncol(responses)), function(j) replace(task, "y", list(responses[, j])))
-  call_core(core_outliers, tasks, refitted_candidates)
+  call_core(core_outliers, with_responses(model_task(model, s), responses), refitted_candidates)
 }
 
 suspect_by_refit <- function(cv, s, dropped, alpha, nsim, seed) {

@@ -49,7 +49,7 @@ Vector without_rows(const Matrix& held, const Vector& y_held, const Vector& whol
 
 Matrix training_moments(const Vector& y, const std::vector<Fold>& folds) {
   const Rows offsets = fold_offsets(folds);
-  const Vector all = take_rows(y, measured(y, Fold{}.training_rows(length(y))));
+  const Vector all = take_rows(y, measured_rows(y));
   const double centre = all.mean();
   const double squares = (all.array() - centre).square().sum();
   Matrix out(offsets.back(), 2);
@@ -74,7 +74,7 @@ Matrix training_moments(const Vector& y, const std::vector<Fold>& folds) {
 Vector linear_baseline(const Context& context, const Data& data, const std::vector<Fold>& folds) {
   const Rows offsets = fold_offsets(folds);
   const Matrix basis = linear_basis(data);
-  const int rows = length(measured(data.y, Fold{}.training_rows(data.rows())));
+  const int rows = length(measured_rows(data.y));
   const Vector zeroed = data.y.array().isNaN().select(0, data.y);
   const double centre = zeroed.sum() / rows;
   const Vector y = data.y.array().isNaN().select(0, data.y.array() - centre);

@@ -93,7 +93,7 @@ void for_folds(Gp& gp, const std::vector<Held>& folds, Task task) {
 
 Moments closed_form(const Context& context, const Data& data, const std::vector<Hyper>& members,
                     const std::vector<Fold>& folds, const Matrix& responses) {
-  const Rows kept = measured(data.y, Fold{}.training_rows(data.rows()));
+  const Rows kept = measured_rows(data.y);
   const Data used = data.subset(kept);
   const Matrix y = take_rows(responses, kept);
   const std::vector<Held> held = held_rows(kept, data.rows(), folds);
@@ -122,7 +122,7 @@ Moments closed_form(const Context& context, const Data& data, const std::vector<
 
 Matrix residual_covariance(const Context& context, const Data& data, const Hyper& hyper,
                            const std::vector<Fold>& folds) {
-  const Rows kept = measured(data.y, Fold{}.training_rows(data.rows()));
+  const Rows kept = measured_rows(data.y);
   const Data used = data.subset(kept);
   const int total = fold_offsets(folds).back();
   // The residuals are `map` times independent standard normals.

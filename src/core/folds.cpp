@@ -33,9 +33,9 @@ Rows measured(const Vector& y, Rows rows) {
   return rows;
 }
 
-Data measured(const Data& data) {
-  return data.subset(measured(data.y, Fold{}.training_rows(data.rows())));
-}
+Rows measured_rows(const Vector& y) { return measured(y, Fold{}.training_rows(length(y))); }
+
+Data measured(const Data& data) { return data.subset(measured_rows(data.y)); }
 
 Rows distinct_rows(const Matrix& x) {
   const auto before = [&](int a, int b) {

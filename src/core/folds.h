@@ -19,6 +19,7 @@ Rows fold_offsets(const std::vector<Fold>& folds);
 
 // The rows whose response was measured.
 Rows measured(const Vector& y, Rows rows);
+Rows measured_rows(const Vector& y);  // among all the rows
 Data measured(const Data& data);
 
 // Numbers the distinct rows of x from 0, in order of first appearance.

@@ -34,7 +34,7 @@ Outlier weigh(const Context& context, const Data& data, const Spec& spec, const 
 }
 
 Outlier find_outlier(const Context& context, const Task& task, int candidates) {
-  const Rows kept = measured(task.data.y, Fold{}.training_rows(task.data.rows()));
+  const Rows kept = measured_rows(task.data.y);
   const Data data = task.data.subset(kept);
   Spec spec = task.spec;
   spec.objective = Objective::marginal;
