@@ -31,3 +31,11 @@ test_that("an object from a later version is refused", {
   fit$format_version <- format_version + 1L
   expect_refused(predict(fit), "later version")
 })
+
+test_that("every class and option of format 1 answers as it did", {
+  skip_if_not_installed("loo")
+  skip_if_not_installed("posterior")
+  saved <- readRDS(test_path("fixtures", "format-1-all.rds"))
+  expect_equal(lapply(saved$models, model_answers), saved$answers$models, tolerance = 1e-6)
+  expect_equal(lapply(saved$results, result_answers), saved$answers$results, tolerance = 1e-6)
+})
