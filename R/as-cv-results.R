@@ -34,12 +34,15 @@ as_cv_results <- function(observed, mean, sd) {
   outputs <- sub("^observed(?=[0-9]*$)", "y", colnames(y), perl = TRUE)
   y[is.na(mean + sd)] <- NA
   data <- new_data(list(matrix(0, nrow(y), 0)), y, NULL, list(), outputs)
-  moments <- lapply(seq_along(outputs), function(s) {
-    list(mean = matrix(mean[data$rows, s]), variance = matrix(sd[data$rows, s]^2))
-  })
   plan <- loo_plan(length(data$rows))
   plan$about <- "The predictions were made elsewhere, so their z are treated as independent."
-  new_cv_results(NULL, data, plan, "given", cv_options(), moments)
+  series <- lapply(seq_along(outputs), function(s) {
+    predictive <- normal_predictive(mean[data$rows, s], sd[data$rows, s])
+    outcome <- list(predictive = predictive, failure = character(length(data$rows)))
+    facts <- result_facts(NULL, s, plan, "given", cv_options())
+    c(new_series(outcome, s, data, plan, cv_options()), list(facts = facts))
+  })
+  new_cv_results(NULL, data, series, "given", cv_options())
 }
 
 numeric_table <- function(x, name, like = NULL) {

@@ -1,7 +1,5 @@
 # Arrays with leading batch dimensions, as BoTorch has them.
 
-shape_text <- function(dims) paste(dims, collapse = " x ")
-
 # batch x n x d to a list of n x d matrices.
 unstack_batches <- function(x, name) {
   if (!is.numeric(x)) {

@@ -25,7 +25,7 @@
 #' predict(fit, stackloss[1:3, ], calibration = calibrated)
 #' @export
 cv_calibrate <- function(cv, method = "rms") {
-  cv <- uncalibrated(check_results(cv))
+  cv <- uncalibrated(current_results(cv))
   check_choice(method, c("rms", "sd", "conformal"))
   check_honest(cv)
   points <- lapply(seq_along(cv$series), pointwise, cv = cv)
@@ -43,20 +43,8 @@ cv_calibrate <- function(cv, method = "rms") {
   set_arrays(cv)
 }
 
-uncalibrated <- function(cv) {
-  cv$calibration <- NULL
-  cv
-}
-
-is_conformal <- function(cv) identical(cv$calibration$method, "conformal")
-
-# Whether the held-out rows helped to choose the hyperparameters that predict them.
-is_optimistic <- function(cv) {
-  cv$method == "fixed" && cv$options$weights == "equal" && has_estimates(cv$model)
-}
-
 check_honest <- function(cv) {
-  if (is_optimistic(cv)) {
+  if (any_series(cv, "optimistic")) {
     fail(
       "These closed-form z are optimistic: the hyperparameters were fitted to the same rows.",
       "Calibrate a refit, from cross_validate(fit)."
@@ -70,33 +58,20 @@ check_honest <- function(cv) {
   }
 }
 
-# The factor without each of the sets `ids`, and with every value when `ids` is NULL.
-spread_without <- function(z, ids, method) {
-  if (method == "sd") {
-    z <- z - mean(z)
-  }
-  parts <- cbind(1, z, z^2)
-  rest <- if (is.null(ids)) rbind(colSums(parts)) else apply(rowsum(parts, ids), 2, sum_of_others)
-  squares <- if (method == "sd") rest[, 3] - rest[, 2]^2 / rest[, 1] else rest[, 3]
-  unname(sqrt(pmax(squares, 0) / (rest[, 1] - (method == "sd"))))
-}
-
-# Without subtraction, which one huge term would spoil.
-sum_of_others <- function(x) c(0, cumsum(x)[-length(x)]) + c(rev(cumsum(rev(x)))[-1], 0)
-
 learn_factor <- function(p, name, cv, method) {
   if (max(p$unit) < 3) {
     fail(paste0("Calibrating ", ticked(name), " needs at least three held-out rows or groups."))
   }
-  factor <- spread_without(p$z, NULL, method)
+  without <- function(sets) core_spread_without(p$z, sets, method == "sd")
+  factor <- without(p$unit)[max(p$unit) + 1]
   # With repeats a row is in several folds, so it is the row that is left out.
   ids <- if (max(p$round) > 1 || length(unique(p$fold)) < 2) p$unit else as_ids(p$fold)
-  others <- spread_without(p$z, ids, method)[ids]
+  others <- without(ids)[ids]
   if (!isTRUE(all(c(factor, others) > 0))) {
     fail(paste0("The z of ", ticked(name), " do not vary, so there is no factor to learn."))
   }
-  without_row <- spread_without(p$z, as_ids(p$row), method)
-  if (factor > 1.5 * min(without_row)) {
+  without_row <- without(as_ids(p$row))
+  if (factor > driving_ratio * min(without_row)) {
     warn(
       "Row ",
       cv$data$rows[unique(p$row)[which.min(without_row)]],
@@ -109,7 +84,7 @@ learn_factor <- function(p, name, cv, method) {
       " without. Check that measurement, and see cv_suspects()."
     )
   }
-  list(factor = factor, cross_fitted = replace(rep(1, length(cv$held$row)), p$at, others))
+  list(factor = factor, cross_fitted = replace(rep(1, length(cv$series[[1]]$row)), p$at, others))
 }
 
 # The calibration that predict() applies, with its outputs in the model's order.
@@ -120,7 +95,8 @@ calibration_for <- function(model, calibration, observation_noise) {
   if (!inherits(calibration, "gpcv_cv_results") || is.null(calibration$calibration)) {
     wrong_argument("calibration", "a result of cv_calibrate()", calibration)
   }
-  out <- check_results(calibration)$calibration
+  calibration <- current_results(calibration)
+  out <- calibration$calibration
   if (is_conformal(calibration) && !observation_noise) {
     fail("Conformal intervals are for new measurements.", "Set observation_noise = TRUE.")
   }
@@ -130,7 +106,9 @@ calibration_for <- function(model, calibration, observation_noise) {
     is.null(calibration$data$terms) ||
     is.null(model$data$terms)
   at <- if (all(wanted %in% have) || !anonymous) match(wanted, have) else seq_along(have)
-  same_scale <- is.null(calibration$model) || is_log(model) == is_log(calibration$model)
+  same_scale <- is.null(calibration$model) ||
+    identical(model_warp(model), calibration$series[[1]]$predictive$warp) ||
+    !calibration$options$untransform
   if (anyNA(at) || length(at) != length(wanted) || !same_scale) {
     fail(
       paste0("`calibration` was learned for another model, of ", listing(ticked(have)), "."),

@@ -66,54 +66,52 @@ check_no_dots <- function(..., known = names(formals(sys.function(sys.parent()))
   check_names(given, setdiff(known, c("...", given)), "argument")
 }
 
-check_object <- function(x, class, expected, fix = NULL, name = deparse(substitute(x))) {
-  if (!inherits(x, class)) {
-    wrong_argument(name, expected, x, fix)
-  }
-  version <- attr(x, "format_version") %||% .subset2(x, "format_version")
-  if (isTRUE(version > format_version)) {
-    fail(paste0("`", name, "` was saved by a later version of gpcv."), "Update gpcv to open it.")
-  }
-  x
-}
-
-check_results <- function(cv, name = deparse(substitute(cv))) {
-  fix <- "Make one with cross_validate() or as_cv_results()."
-  check_object(cv, "gpcv_cv_results", "a cross-validation result", fix, name)
-}
-
-check_model <- function(model, name = deparse(substitute(model))) {
-  fix <- "Make one with gp_fit(), saas_fit() or gp_ensemble()."
-  check_object(model, c("gpcv_fit", "gpcv_saas", "gpcv_ensemble"), "a gpcv model", fix, name)
-}
-
-# A given seed leaves R's stream alone; NULL takes one number from it.
-take_seed <- function(seed) {
-  if (is.null(seed)) {
-    return(sample.int(.Machine$integer.max, 1))
-  }
-  check_count(seed, -.Machine$integer.max, .Machine$integer.max, "seed")
-}
-
-# The same numbers whichever generator the session or a worker has chosen.
-with_own_seed <- function(seed, code) {
-  withr::with_seed(seed, code, "Mersenne-Twister", "Inversion", "Rejection")
-}
-
-max_rows <- 20000
-
-check_row_limit <- function(n) {
-  if (n > max_rows) {
-    gigabytes <- format(signif(1.5 * 8 * as.double(n)^2 / 1e9, 2), big.mark = ",")
+# Puts `values` in the order of `names`: by name if they have names, else by position.
+match_named <- function(values, names, argument, noun) {
+  if (length(values) != length(names)) {
     fail(
       paste0(
-        "An exact Gaussian process takes at most 20,000 rows, and these data have ",
-        count_of(n, "row"),
-        ", which would need about ",
-        gigabytes,
-        " GB of memory."
+        "`",
+        argument,
+        "` has ",
+        count_of(length(values), "element"),
+        " for ",
+        count_of(length(names), noun),
+        "."
       ),
-      "Fit a random sample of the rows, or average the replicates."
+      paste0("Give one for each of ", listing(ticked(names)), ".")
+    )
+  }
+  if (is.null(names(values))) {
+    return(values)
+  }
+  check_names(names(values), names, noun)
+  unname(values[names])
+}
+
+check_distinct_names <- function(names) {
+  if (anyDuplicated(names)) {
+    fail(
+      paste0("Two columns are named ", ticked(names[duplicated(names)][1]), "."),
+      "Rename or remove one of them."
+    )
+  }
+}
+
+check_column_lengths <- function(columns, n) {
+  sizes <- vapply(columns, NROW, 1)
+  wrong <- which(sizes != n)[1]
+  if (!is.na(wrong)) {
+    fail(
+      paste0(
+        ticked(names(columns)[wrong]),
+        " has ",
+        count_of(sizes[wrong], "value"),
+        " for ",
+        count_of(n, "row"),
+        "."
+      ),
+      "Give one value for each row."
     )
   }
 }

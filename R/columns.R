@@ -1,9 +1,5 @@
 # One column of a user's data to numbers. A column's `type` records how, for new data.
 
-# Squares of numbers beyond these would overflow or vanish.
-largest_value <- 1e100
-smallest_spread <- 1e-100
-
 column_kind <- function(values, name) {
   if (is.factor(values) || is.character(values)) {
     return("factor")
@@ -20,10 +16,6 @@ column_kind <- function(values, name) {
     paste0("Column ", ticked(name), " is a <", typeof(values), ">, which cannot be modelled."),
     "Convert it to numbers, dates or a factor, or leave it out."
   )
-}
-
-cell_error <- function(name, row, value, problem, fix) {
-  fail(paste0("Column ", ticked(name), " has ", value, " in row ", row, problem, "."), fix)
 }
 
 check_finite <- function(values, name) {
@@ -104,29 +96,13 @@ flatten_columns <- function(columns) {
   do.call(c, unname(Map(split_columns, columns, names(columns), paste0(names(columns), "."))))
 }
 
-check_distinct_names <- function(names) {
-  if (anyDuplicated(names)) {
-    fail(
-      paste0("Two columns are named ", ticked(names[duplicated(names)][1]), "."),
-      "Rename or remove one of them."
-    )
-  }
+bind_columns <- function(columns) {
+  values <- unlist(columns, use.names = FALSE)
+  dim(values) <- c(length(columns[[1]]), length(columns))
+  dimnames(values) <- list(NULL, names(columns))
+  values
 }
 
-check_column_lengths <- function(columns, n) {
-  sizes <- vapply(columns, NROW, 1)
-  wrong <- which(sizes != n)[1]
-  if (!is.na(wrong)) {
-    fail(
-      paste0(
-        ticked(names(columns)[wrong]),
-        " has ",
-        count_of(sizes[wrong], "value"),
-        " for ",
-        count_of(n, "row"),
-        "."
-      ),
-      "Give one value for each row."
-    )
-  }
+encode_inputs <- function(columns, types) {
+  bind_columns(Map(encode_column, columns, types, names(types)))
 }

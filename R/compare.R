@@ -34,7 +34,7 @@ cv_compare <- function(...) {
   if (anyDuplicated(names(results))) {
     fail("Two results have the same name.", "Name each one.")
   }
-  Map(check_results, results, names(results))
+  results <- Map(current_results, results, names(results))
   check_comparable(results)
   table <- for_outputs(
     results[[1]],
@@ -42,28 +42,30 @@ cv_compare <- function(...) {
     class = "gpcv_comparison"
   )
   folds <- lapply(Filter(function(cv) cv$method != "given", results), function(cv) {
-    as_ids(cv$held$fold)
+    lapply(pluck(cv$series, "fold"), as_ids)
   })
   attr(table, "notes") <- c(
     if (length(unique(folds)) > 1) {
       "The folds differ between these results, which adds to the differences."
     },
-    if (is_optimistic(results[[1]])) "These are closed-form results, which favour flexible models."
+    if (any_series(results[[1]], "optimistic")) {
+      "These are closed-form results, which favour flexible models."
+    }
   )
   table
 }
 
 check_comparable <- function(results) {
-  traits <- list(
+  aspects <- list(
     "have different outputs" = function(cv) length(cv$series),
     "differ in `observation_noise`" = function(cv) cv$options$observation_noise
   )
-  for (problem in names(traits)) {
-    other <- which(vapply(results, traits[[problem]], 1) != traits[[problem]](results[[1]]))[1]
+  for (problem in names(aspects)) {
+    other <- which(vapply(results, aspects[[problem]], 1) != aspects[[problem]](results[[1]]))[1]
     if (!is.na(other)) fail(paste0(listing(ticked(names(results)[c(1, other)])), " ", problem, "."))
   }
-  optimistic <- vapply(results, is_optimistic, NA)
-  if (any(optimistic) && any(vapply(results, is_refitted, NA))) {
+  optimistic <- vapply(results, any_series, NA, "optimistic")
+  if (any(optimistic) && any(vapply(results, any_series, NA, "refitted"))) {
     fail(
       paste0(
         ticked(names(results)[optimistic][1]),
@@ -77,7 +79,7 @@ check_comparable <- function(results) {
 # One loss for each row of the user's data: its mean over the repeats.
 row_losses <- function(cv, s) {
   p <- pointwise(cv, s)
-  error <- p$observed - p$mean
+  error <- p$observed - p$predicted
   losses <- cbind(
     crps = ask(p$predictive, "crps", p$observed),
     rmse = error^2,

@@ -42,40 +42,6 @@ need_package <- function(package, purpose) {
   }
 }
 
-ticked <- function(names) paste0("`", names, "`")
-
-quoted <- function(text) encodeString(as.character(text), quote = "\"")
-
-count_of <- function(n, noun) {
-  paste0(formatC(n, format = "d", big.mark = ","), " ", noun, ifelse(n == 1, "", "s"))
-}
-
-# "a, b and c", or "a, b, c and 7 more".
-listing <- function(items, most = 6, last = "and") {
-  if (length(items) > most + 1) {
-    items <- c(items[seq_len(most)], paste(length(items) - most, "more"))
-  }
-  n <- length(items)
-  if (n < 2) paste(items, collapse = "") else paste(toString(items[-n]), last, items[n])
-}
-
-rows_phrase <- function(rows) paste(if (length(rows) == 1) "row" else "rows", listing(rows))
-
-describe <- function(value) {
-  if (is.atomic(value) && length(value) == 1 && !is.object(value)) {
-    return(if (is.character(value)) quoted(value) else format(value))
-  }
-  if (is.null(value)) "NULL" else paste0("a <", class(value)[1], "> of length ", length(value))
-}
-
-# "Did you mean ...?" when one of `choices` is close to `word`.
-suggestion <- function(word, choices, show = ticked) {
-  if (length(choices) == 0 || is.na(word) || !nzchar(word) || !all(validEnc(c(word, choices)))) {
-    return(NULL)
-  }
-  distance <- drop(utils::adist(trimws(word), trimws(choices), ignore.case = TRUE))
-  distance[startsWith(choices, word) & nchar(word) > 2] <- 1
-  if (min(distance) <= max(1, nchar(word) / 3, 2 * (nchar(word) > 3))) {
-    paste0("Did you mean ", show(choices[which.min(distance)]), "?")
-  }
+cell_error <- function(name, row, value, problem, fix) {
+  fail(paste0("Column ", ticked(name), " has ", value, " in row ", row, problem, "."), fix)
 }

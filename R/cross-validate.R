@@ -57,87 +57,10 @@ cross_validate <- function(
   untransform = TRUE
 ) {
   check_no_dots(...)
-  model <- as_cv_model(model)
+  model <- as_model(model, parent.frame())
   method <- check_choice(hyperparameters, c("refit", "fixed"))
   options <- cv_options(observation_noise, untransform)
-  plan <- fold_plan(model, folds, groups, strata, repeats, seed)
-  run_cv(model, replace(plan, "seed", list(seed)), method, options)
-}
-
-cv_options <- function(observation_noise = TRUE, untransform = TRUE, weights = "equal") {
-  list(
-    observation_noise = check_flag(observation_noise),
-    untransform = check_flag(untransform),
-    weights = check_choice(weights, c("equal", "psis"))
-  )
-}
-
-as_cv_model <- function(model) {
-  if (inherits(model, "km")) {
-    return(km_learner(model))
-  }
-  if (inherits(model, c("homGP", "hetGP"))) {
-    return(hetgp_learner(model))
-  }
-  check_object(
-    model,
-    c("gpcv_model", "gpcv_learner"),
-    "a model",
-    "Make one with gp_fit(), or plug any other kind in with cv_learner()."
-  )
-}
-
-#' Refit a model in each of the given folds
-#'
-#' The counterpart of BoTorch's function, and a thin entry to [cross_validate()]. Unlike BoTorch's,
-#' it includes the noise by default.
-#'
-#' @param cv_folds From [gen_loo_cv_folds()] or [gen_kfold_cv_folds()].
-#' @param model [gp_fit()] or [saas_fit()]. Or, for one output, any function of `x` and `y` (and
-#'   `noise_var`, if the folds have it) that returns a gpcv model; it is called in every fold.
-#' @param ... Passed to `model`.
-#' @inheritParams cross_validate
-#' @return A [cv_results] object. Its `model` is fitted to all rows.
-#' @examples
-#' train_X <- matrix(runif(10), 10, 1)
-#' train_Y <- matrix(runif(10), 10, 1)
-#' cv_folds <- gen_loo_cv_folds(train_X, train_Y)
-#' cv_results <- batch_cross_validation(
-#'   cv_folds,
-#'   kernel = "rbf", prior = "botorch", input_transform = "normalize", objective = "mll"
-#' )
-#' dim(cv_results$posterior$mean)
-#' @export
-batch_cross_validation <- function(
-  cv_folds,
-  model = gp_fit,
-  ...,
-  observation_noise = TRUE,
-  untransform = TRUE
-) {
-  data <- folds_data(cv_folds)
-  options <- cv_options(observation_noise, untransform)
-  fitted <- if (identical(model, gp_fit)) {
-    fit_gp(data, check_settings(change_settings(default_settings(gp_fit), ...)))
-  } else if (identical(model, saas_fit)) {
-    fit_saas(data, change_settings(default_settings(saas_fit), ...))
-  } else if (is.function(model)) {
-    function_learner(data, model, list(...))
-  } else {
-    wrong_argument("model", "a function such as gp_fit", model, "Pass a fit to cross_validate().")
-  }
-  run_cv(fitted, .subset2(cv_folds, "plan"), "refit", options)
-}
-
-default_settings <- function(fit) {
-  defaults <- formals(fit)
-  defaults <- defaults[setdiff(names(defaults), c("x", "y", "...", "formula", "data", "noise_var"))]
-  lapply(defaults, eval, topenv())
-}
-
-change_settings <- function(.settings, ...) {
-  changes <- list(...)
-  check_names(rlang::names2(changes), names(.settings), "argument")
-  .settings[names(changes)] <- changes
-  .settings
+  most <- if (traits(model)$sampled) 0 else most_loo_rows
+  plan <- fold_plan(model$data, folds, groups, strata, repeats, seed, most)
+  run_cv(model, list(replace(plan, "seed", list(seed))), method, options)
 }

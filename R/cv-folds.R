@@ -30,7 +30,7 @@ gen_loo_cv_folds <- function(train_X, train_Y, train_Yvar = NULL) {
   if (length(data$rows) < 2) {
     fail("There is only one row, so none can be held out.")
   }
-  new_folds(data, fold_plan(list(data = data), "loo"), train_X)
+  new_folds(data, fold_plan(data, "loo"), train_X)
 }
 
 #' @rdname gen_loo_cv_folds
@@ -45,7 +45,7 @@ gen_kfold_cv_folds <- function(
   seed = NULL
 ) {
   data <- data_from_arrays(train_X, train_Y, train_Yvar)
-  plan <- fold_plan(list(data = data), check_count(k, 2), groups, strata, seed = seed)
+  plan <- fold_plan(data, check_count(k, 2), groups, strata, seed = seed)
   new_folds(data, plan, train_X)
 }
 
@@ -58,16 +58,6 @@ new_folds <- function(data, plan, x) {
     data$frame <- x
   }
   new_object(list(data = data, plan = plan), "gpcv_cv_folds")
-}
-
-folds_data <- function(folds) {
-  check_object(
-    folds,
-    "gpcv_cv_folds",
-    "made by gen_loo_cv_folds() or gen_kfold_cv_folds()",
-    name = "cv_folds"
-  )
-  .subset2(folds, "data")
 }
 
 # The inputs, responses or noise as batch x n x columns, with the batch dimensions joined.

@@ -37,7 +37,7 @@
 #' cv_diagnose(loo_cv(gp_fit(x, y, noise_var = 0.01, fixed = list(lengthscale = 0.3))))
 #' @export
 cv_diagnose <- function(cv, nsim = 199, seed = NULL) {
-  check_results(cv)
+  cv <- current_results(cv)
   nsim <- check_nsim(nsim)
   seed <- take_seed(seed)
   exams <- lapply(seq_along(cv$series), examine, cv = cv, nsim = nsim, seed = seed)
@@ -58,7 +58,7 @@ diagnosis_notes <- function(cv, exams) {
     if (any(vapply(exams, `[[`, 1, "n") < least_tested_rows)) {
       "With fewer than five held-out rows, the error bars were not tested."
     },
-    if (is_optimistic(cv)) optimism_note
+    if (any_series(cv, "optimistic")) optimism_note
   )
 }
 

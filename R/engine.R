@@ -1,146 +1,80 @@
-# The one cross-validation engine. Every route yields, for each series, `moments` with the folds
-# laid end to end:
-#   mean, variance   values x members, on the modelling scale, with noise
-#   latent           the variance without it
-#   centre, scale    the outcome transform of each value's fold
-#   failure          for each fold, why it has no predictions, or ""
+# The one cross-validation engine. Every route goes through run_cv(), which also records on each
+# series the `facts` that the verdict needs: those of model_facts() and traits(), and
+#   refitted    whether each fold estimated something afresh
+#   optimistic  whether the held-out rows helped to choose the parameters that predict them
+#   simulation  the method that repeats this result on simulated data, or NULL if none can
+#   closed      beside a refit, the `rmse` and `sd_z` of the same folds at fixed hyperparameters
 
-run_cv <- function(model, plan, method, options = cv_options()) {
-  if (inherits(model, "gpcv_learner")) {
-    check_learner_options(model, method, options)
-  }
-  outcome <- held_out(model, plan, method, thinned = options$weights == "equal")
-  report_failures(outcome$moments, plan, model$data)
-  new_cv_results(model, model$data, plan, method, options, outcome$moments, outcome$refits)
-}
-
-# `responses`, on the modelling scale, stand in for those of the one series `series`: each of their
-# columns is then cross-validated in the same way.
-held_out <- function(
-  model,
-  plan,
-  method,
-  series = seq_len(ncol(model$data$y)),
-  responses = NULL,
-  thinned = TRUE
-) {
-  if (inherits(model, "gpcv_learner")) {
-    return(list(moments = list(learner_moments(model, plan))))
-  }
-  parts <- lapply(members(model), function(fit) {
-    if (method == "refit") {
-      return(refit_moments(fit, plan, series, responses))
-    }
-    do.call(c, lapply(series, fixed_moments, fit, plan, responses, thinned))
-  })
+cv_options <- function(observation_noise = TRUE, untransform = TRUE, weights = "equal") {
   list(
-    moments = bind_members(parts),
-    refits = if (method == "refit") lapply(parts, lapply, `[[`, "refit")
+    observation_noise = check_flag(observation_noise),
+    untransform = check_flag(untransform),
+    weights = check_choice(weights, c("equal", "psis"))
   )
 }
 
-# A copy of the task for each column of `responses`.
-with_responses <- function(task, responses) {
-  lapply(seq_len(ncol(responses)), function(j) replace(task, "y", list(responses[, j])))
+# `plans` has one plan for each series, or one for all.
+run_cv <- function(model, plans, method, options = cv_options()) {
+  series <- held_series(model, plans, method, options)
+  for (s in seq_along(series)) {
+    report_failures(series[[s]], model$data, s)
+    series[[s]]$facts <- result_facts(model, s, series[[s]]$plan, method, options)
+  }
+  new_cv_results(model, model$data, series, method, options)
 }
 
-refit_moments <- function(fit, plan, series, responses) {
-  tasks <- lapply(series, model_task, model = fit)
-  if (!is.null(responses)) {
-    tasks <- with_responses(tasks[[1]], responses)
+# Series that share a plan are run together.
+held_series <- function(model, plans, method, options) {
+  plans <- rep_len(plans, ncol(model$data$y))
+  series <- vector("list", length(plans))
+  for (plan in unique(plans)) {
+    shared <- which(vapply(plans, identical, NA, plan))
+    outcomes <- held_out(model, plan, shared, method, options)
+    series[shared] <- Map(new_series, outcomes, shared, MoreArgs = list(model$data, plan, options))
   }
-  rows <- unlist(plan$test)
-  fold <- test_folds(plan)
-  finish <- function(result, s) {
-    # Stand-in responses were drawn with the task's own noise, which is already on their scale.
-    moments <- if (is.null(responses)) {
-      add_noise(result$moments, fit$data$noise[rows, s], is_log(fit))
-    } else {
-      add_noise(result$moments, tasks[[1]]$noise[rows], log = FALSE)
-    }
-    c(
-      moments,
-      list(
-        centre = result$record$centre[fold],
-        scale = result$record$scale[fold],
-        failure = result$failure,
-        refit = result[c("record", "hyper", "hyper_fold")]
-      )
-    )
-  }
-  Map(finish, refit_tasks(tasks, plan, simulated = !is.null(responses)), series)
+  series
 }
 
-# Simulations come in many small batches, which are not worth sending to workers.
-refit_tasks <- function(tasks, plan, simulated) {
-  label <- if (!simulated) "Refitting"
-  if (simulated || length(plan$test) == 1 || !has_workers()) {
-    return(refit_here(tasks, plan, label))
+# More rows make the closed form too slow to run unasked.
+most_rows_beside <- 2500
+
+result_facts <- function(model, s, plan, method, options) {
+  facts <- c(series_facts(model, s), traits(model))
+  estimated <- facts$parameters > 0
+  facts$refitted <- estimated && method == "refit"
+  facts$optimistic <- estimated && method == "fixed" && options$weights == "equal"
+  if (facts$own && options$weights == "equal") {
+    facts$simulation <- if (facts$refitted || !is.null(plan$train)) "refit" else "fixed"
   }
-  chunks <- on_workers(refit_here, tasks, plan, label)
-  lapply(seq_along(tasks), function(t) join_refits(lapply(chunks, `[[`, t)))
+  comparable <- facts$own && facts$refitted && is.null(plan$train) && options$untransform
+  if (comparable && nrow(model$data$y) <= most_rows_beside) {
+    predictive <- held_out(model, plan, s, "fixed", options)[[1]]$predictive
+    facts$closed <- brief_scores(predictive, model$data$y[unlist(plan$test), s])
+  }
+  facts
 }
 
-refit_here <- function(tasks, plan, label = NULL) {
-  call_core(core_refit, tasks, plan, label = label, steps = length(tasks) * length(plan$test))
-}
-
-fixed_moments <- function(s, fit, plan, responses, thinned) {
-  if (!is.null(plan$train)) {
-    fail(
-      "The closed form needs folds that train on all the other rows, and these do not.",
-      "Use hyperparameters = \"refit\" for time splits and bootstraps."
-    )
-  }
-  task <- model_task(fit, s)
-  table <- member_table(fit, s, thinned)
-  size <- length(table$kernel)
-  moments <- call_core(
-    core_closed_form,
-    task,
-    table,
-    plan,
-    responses,
-    label = "Solving",
-    steps = size
+brief_scores <- function(predictive, y) {
+  list(
+    rmse = sqrt(mean((y - point_of(predictive))^2, na.rm = TRUE)),
+    sd_z = stats::sd(ask(predictive, "z", y), na.rm = TRUE)
   )
-  rows <- unlist(plan$test)
-  moments <- add_noise(moments, task$noise[rows], log = FALSE)
-  failure <- character(length(plan$test))
-  lost <- is.na(moments$mean[, 1]) & !is.na(task$y[rows])
-  failure[test_folds(plan)[lost]] <- "the other rows cannot determine the trend"
-  moments <- c(
-    moments,
-    list(
-      centre = rep(fit$record$centre[s], length(rows)),
-      scale = rep(fit$record$scale[s], length(rows)),
-      failure = failure
-    )
-  )
-  count <- NCOL(responses %||% 1)
-  lapply(seq_len(count), function(j) {
-    replace(moments, "mean", list(moments$mean[, j + count * (seq_len(size) - 1), drop = FALSE]))
-  })
 }
 
-report_failures <- function(moments, plan, data) {
-  names <- series_names(data)
-  for (s in seq_along(moments)) {
-    failed <- which(nzchar(moments[[s]]$failure))
-    if (length(failed) == 0 && !all(is.na(moments[[s]]$mean))) {
-      next
-    }
-    reason <- c(moments[[s]]$failure[failed], "no held-out row has a response")[1]
-    if (all(is.na(rowSums(moments[[s]]$mean)))) {
-      fail(paste0("Every fold failed for ", ticked(names[s]), ": ", reason, "."))
-    }
+report_failures <- function(series, data, s) {
+  failed <- which(nzchar(series$failure))
+  reason <- c(series$failure[failed], "no held-out row has a response")[1]
+  if (length(usable(series)) == 0) {
+    fail(paste0("Every fold failed for ", ticked(series_names(data)[s]), ": ", reason, "."))
+  }
+  if (length(failed) > 0) {
     warn(
       if (length(failed) == 1) "Fold " else "Folds ",
-      listing(plan$label[failed]),
+      listing(series$plan$label[failed]),
       " (",
-      rows_phrase(data$rows[unlist(plan$test[failed])]),
+      rows_phrase(data$rows[lost_rows(series, data$y[, s])]),
       ") failed for ",
-      ticked(names[s]),
+      ticked(series_names(data)[s]),
       ": ",
       reason,
       ". The other folds are kept."

@@ -15,13 +15,17 @@ gp_ensemble <- function(fits) {
   }
   for (i in seq_along(fits)) {
     name <- paste0("fits[[", i, "]]")
-    check_object(fits[[i]], "gpcv_fit", "a model from gp_fit()", name = name)
-    check_same_rows(fits[[i]], fits[[1]], name)
+    fits[[i]] <- current(fits[[i]], "gpcv_fit", "a model from gp_fit()", name = name)
+    check_fellow(fits[[i]], fits[[1]], name)
   }
-  new_object(list(data = fits[[1]]$data, members = fits), c("gpcv_ensemble", "gpcv_model"))
+  new_ensemble(fits)
 }
 
-check_same_rows <- function(fit, first, name) {
+new_ensemble <- function(fits) {
+  new_object(list(data = fits[[1]]$data, components = fits), c("gpcv_ensemble", "gpcv_model"))
+}
+
+check_fellow <- function(fit, first, name) {
   shared <- c("y", "rows", "batch")
   if (!identical(fit$data[shared], first$data[shared])) {
     fail(
@@ -29,7 +33,7 @@ check_same_rows <- function(fit, first, name) {
       "Fit every member to the same complete rows."
     )
   }
-  if (is_log(fit) != is_log(first)) {
+  if (!identical(model_warp(fit), model_warp(first))) {
     fail(
       paste0("Only one of `", name, "` and `fits[[1]]` models the logarithm."),
       "Use outcome_transform = \"log\" in all members or in none."
@@ -37,25 +41,29 @@ check_same_rows <- function(fit, first, name) {
   }
 }
 
-# The single models that make up a model.
-members <- function(model) if (inherits(model, "gpcv_ensemble")) model$members else list(model)
+#' @export
+components.gpcv_ensemble <- function(model) model$components
 
-is_mixture <- function(model) inherits(model, c("gpcv_ensemble", "gpcv_saas"))
+#' @export
+traits.gpcv_ensemble <- function(model) model_traits(mixture = TRUE)
 
-# From each member's moments for each series, to the mixture's. The first gives the transform.
-bind_members <- function(parts) {
-  if (length(parts) == 1) {
-    return(parts[[1]])
-  }
-  lapply(seq_along(parts[[1]]), function(s) {
-    out <- parts[[1]][[s]]
-    each <- function(name) lapply(unname(parts), function(part) part[[s]][[name]])
-    for (name in c("mean", "variance", "latent")) {
-      out[[name]] <- do.call(cbind, each(name))
-    }
-    if (!is.null(out$failure)) {
-      out$failure <- do.call(pmax, each("failure"))
-    }
-    out
-  })
+#' @export
+map_data.gpcv_ensemble <- function(model, f) {
+  model$data <- f(model$data)
+  model$components <- lapply(model$components, map_data, f)
+  model
+}
+
+#' @export
+refit.gpcv_ensemble <- function(model, data, settings) {
+  fail("An ensemble has no settings of its own.", "Update its members, and call gp_ensemble().")
+}
+
+#' @export
+shape_values.gpcv_ensemble <- function(model, fits) {
+  Map(
+    function(fit, i) shape_values(fit, lapply(fits, `[`, i)),
+    model$components,
+    seq_along(model$components)
+  )
 }

@@ -1,18 +1,12 @@
 # The tests behind the findings. Each has a score, which is standard normal (or smaller) for
 # independent z, and a size below which it would not matter in practice.
 
-false_alarm_rate <- 0.05
-tested_findings <- c("over_confident", "under_confident", "biased", "heavy_tails", "uneven_spread")
-least_tested_rows <- 5
-
-# The rate is shared equally among the tests and the outputs.
 test_level <- function(cv) false_alarm_rate / length(tested_findings) / length(cv$series)
 
-find_symptoms <- function(cv, s, p, z = p$z, mean = p$mean) {
-  data <- cv$data
-  x <- data$x[[series_batch(data, s)]][p$row, , drop = FALSE]
-  task <- list(x = x, factor = is_factor(data), y = p$observed)
-  call_core(core_symptoms, pmin(pmax(as.matrix(z), -1e50), 1e50), as.matrix(mean), task)
+find_symptoms <- function(cv, s, p, z = p$z, predicted = p$predicted) {
+  x <- series_inputs(cv$data, s)[p$row, , drop = FALSE]
+  rows <- list(x = x, factor = is_factor(cv$data), y = p$observed)
+  call_core(core_symptoms, pmin(pmax(as.matrix(z), -1e50), 1e50), as.matrix(predicted), rows)
 }
 
 # Data sets x tested findings.
@@ -48,49 +42,40 @@ kurtosis_score <- function(kurtosis, n) {
 
 large_enough <- function(symptoms) {
   large <- c(
-    over_confident = symptoms$sd > 1.25,
-    under_confident = symptoms$rms < 0.8,
-    biased = abs(symptoms$mean) > 0.2,
-    heavy_tails = symptoms$kurtosis > 4.5 && symptoms$largest > 3,
-    uneven_spread = symptoms$ratio > 1.5
+    over_confident = symptoms$sd > least_sizes$sd,
+    under_confident = symptoms$rms < least_sizes$rms,
+    biased = abs(symptoms$mean) > least_sizes$mean,
+    heavy_tails = symptoms$kurtosis > least_sizes$kurtosis &&
+      symptoms$largest > least_sizes$largest,
+    uneven_spread = symptoms$ratio > least_sizes$ratio
   )
   large & !is.na(large)
 }
 
-# The scores that a finding must pass without simulation. Correlation makes the spread of z vary
-# more than independence says, and a refit on few rows is over-confident even when it is right.
-cheap_limits <- function(cv, n) {
-  limits <- setNames(rep(qnorm(1 - test_level(cv)), length(tested_findings)), tested_findings)
-  if (is.null(cv$model)) {
-    return(limits)
-  }
-  limits <- limits * c(1.3, 1.4, 1.1, 1.4, 1.3)
-  if (is_refitted(cv)) {
-    excess <- parameter_count(cv) / n
-    limits[["over_confident"]] <- limits[["over_confident"]] + excess * sqrt(2 * n)
-    limits[["heavy_tails"]] <- limits[["heavy_tails"]] + 2 * min(excess, 0.5)
-  }
+# The scores that a finding must pass without simulation.
+quick_limits <- function(cv, s, n) {
+  limits <- qnorm(1 - test_level(cv)) * widening^(cv$method != "given")
+  excess <- refit_excess(cv, s, n)
+  limits[["over_confident"]] <- limits[["over_confident"]] + excess * sqrt(2 * n)
+  limits[["heavy_tails"]] <- limits[["heavy_tails"]] +
+    refit_allowance$tails * min(excess, refit_allowance$most)
   limits
-}
-
-is_refitted <- function(cv) {
-  cv$method == "refit" && (inherits(cv$model, "gpcv_learner") || has_estimates(cv$model))
 }
 
 # The held-out RMSE beside that of predicting the training mean.
 skill <- function(cv, s, p) {
   naive <- mean_baseline(cv, s, p$at)$mean
   out <- list(
-    rmse = root_mean_square(p$observed - p$mean),
+    rmse = root_mean_square(p$observed - p$predicted),
     naive = root_mean_square(p$observed - naive)
   )
-  c(out, list(none = isTRUE(out$rmse > 0.95 * out$naive)))
+  c(out, list(none = isTRUE(out$rmse > no_skill_share * out$naive)))
 }
 
 # Everything that is known of one series: its `symptoms`, its `skill`, the findings that were
 # `found` and the `reference` that they were tested against. No `nsim` means no simulation.
 examine <- function(cv, s, nsim = NULL, seed = NULL) {
-  p <- first_round(cv, s)
+  p <- judged_points(cv, s)
   n <- length(p$z)
   out <- list(
     symptoms = find_symptoms(cv, s, p),
@@ -106,7 +91,7 @@ examine <- function(cv, s, nsim = NULL, seed = NULL) {
     passed <- if (out$reference == "simulated" && length(open) > 0) {
       simulated_test(cv, s, p, scores[open], nsim, seed)
     } else {
-      scores[open] > cheap_limits(cv, n)[open]
+      scores[open] > quick_limits(cv, s, n)[open]
     }
     found <- open[passed]
   }
@@ -116,7 +101,7 @@ examine <- function(cv, s, nsim = NULL, seed = NULL) {
 simulated_test <- function(cv, s, p, observed, nsim, seed) {
   draw <- function(count, batch) {
     null <- simulated_z(cv, s, p, count, seed, batch + 10000L * (s - 1L))
-    symptoms <- find_symptoms(cv, s, p, null$z, null$mean)
+    symptoms <- find_symptoms(cv, s, p, null$z, null$predicted)
     finding_scores(symptoms, length(p$z), length(cv$data$types))[, names(observed), drop = FALSE]
   }
   monte_carlo(
@@ -124,6 +109,6 @@ simulated_test <- function(cv, s, p, observed, nsim, seed) {
     draw,
     test_level(cv),
     nsim,
-    if (simulation_method(cv) == "fixed") 500 else 10
+    if (facts_of(cv, s)$simulation == "fixed") 500 else 10
   )
 }

@@ -84,32 +84,11 @@ gp_fit <- function(
   fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var)), settings)
 }
 
-# (x, y) and (formula, data), named or not, as a list of two. A piped data frame may come first.
-data_arguments <- function(x, y, formula, data) {
-  given <- Filter(Negate(is.null), list(formula, x, y, data))
-  if (length(given) == 0 || length(given) > 2) {
-    fail("Give a formula and a data frame, or x and y.")
-  }
-  if (length(given) == 2 && inherits(given[[2]], "formula")) {
-    given <- rev(given)
-  }
-  if (is_string(given[[1]]) && grepl("~", given[[1]], fixed = TRUE)) {
-    wrong_argument("formula", "a formula", given[[1]], "Remove the quotes, or use as.formula().")
-  }
-  c(given, list(NULL))
-}
-
 fit_gp <- function(data, settings) {
-  model <- list(data = data, settings = settings, specs = series_specs(settings, data))
-  fit_model(model, "gpcv_fit", "Fitting", ncol(data$y))
-}
-
-# Adds `hyper`, a table of hyperparameters for each series, and a `record` of each fit.
-fit_model <- function(model, class, label, steps) {
-  check_responses(model$data, is_log(model))
-  fitted <- call_core(core_fit, model_tasks(model), label = label, steps = steps)
-  model <- new_object(c(model, fitted), c(class, "gpcv_model"))
-  if (class == "gpcv_fit" && !all(model$record$converged)) {
+  model <- list(data = data, settings = settings, given = given_values(settings, data))
+  check_responses(data, positive = settings$outcome_transform == "log")
+  model <- fit_series(new_object(model, c("gpcv_fit", "gpcv_model")), "Fitting", ncol(data$y))
+  if (!all(unlist(pluck(model$fits, "converged")))) {
     warn(
       "The optimiser stopped at its limit of steps. Raise it with gp_control(max_iterations = )."
     )
@@ -117,30 +96,20 @@ fit_model <- function(model, class, label, steps) {
   model
 }
 
-is_log <- function(model) identical(members(model)[[1]]$settings$outcome_transform, "log")
+#' @export
+refit.gpcv_fit <- function(model, data, settings) fit_gp(data, check_settings(settings))
 
-model_task <- function(model, s) {
-  c(series_task(model$data, s, is_log(model)), list(spec = model$specs[[s]]))
-}
-
-model_tasks <- function(model) lapply(seq_along(model$specs), model_task, model = model)
-
-# Whether anything but the trend was fitted to the model's own rows.
-has_estimates <- function(model) {
-  estimated <- function(fit) {
-    any(vapply(
-      fit$specs,
-      function(spec) {
-        needed <- c(
-          "lengthscale",
-          if (!identical(spec$prior, "botorch")) "outputscale",
-          if (is.null(fit$data$noise)) "noise",
-          if (identical(spec$kernels, "rq")) "alpha"
-        )
-        length(spec$kernels) != 1 || !all(needed %in% names(spec$fixed))
-      },
-      NA
-    ))
+#' @export
+core_spec.gpcv_fit <- function(fit, s) {
+  spec <- fit$settings
+  given <- fit$given[[s]]
+  spec$kernels <- as.list(candidate_kernels(given$kernel %||% spec$kernel))
+  spec$given <- given[names(given) != "kernel"]
+  if (length(given$mean) > 1) {
+    spec$mean <- "linear"
   }
-  any(vapply(members(model), estimated, NA))
+  spec
 }
+
+#' @export
+traits.gpcv_fit <- function(model) model_traits()

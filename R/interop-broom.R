@@ -37,19 +37,16 @@ NULL
 #' @export
 tidy.gpcv_model <- function(x, ...) {
   check_no_dots(...)
-  for_outputs(check_model(x), function(s) {
-    values <- do.call(
-      c,
-      unname(lapply(members(x), function(fit) {
-        columns <- hyper_columns(fit$hyper[[s]], fit$data)
-        setNames(c(columns), rep(colnames(columns), each = nrow(columns)))
-      }))
-    )
+  x <- current_model(x)
+  for_outputs(x, function(s) {
+    values <- unlist(lapply(unname(components(x)), function(fit) {
+      lapply(fit$fits[[s]]$members, member_terms, fit$data)
+    }))
     terms <- split(unname(values), factor(names(values), unique(names(values))))
     summary <- function(f) vapply(terms, f, 1, USE.NAMES = FALSE)
     c(
       list(term = names(terms), estimate = summary(mean)),
-      if (is_mixture(x)) list(std.error = summary(stats::sd))
+      if (traits(x)$mixture) list(std.error = summary(stats::sd))
     )
   })
 }
@@ -65,30 +62,30 @@ tidy.gpcv_cv_results <- function(x, ...) {
 #' @export
 glance.gpcv_model <- function(x, ...) {
   check_no_dots(...)
-  each <- side_by_side(check_model(x)$data, function(s) {
-    if (is_mixture(x)) {
-      list()
-    } else {
-      list(kernel = x$hyper[[s]]$kernel, converged = x$record$converged[s])
-    }
+  x <- current_model(x)
+  single <- if (!traits(x)$mixture) glance_fit(x)
+  new_table(c(single, list(members = length(series_members(x, 1)), nobs = stats::nobs(x))))
+}
+
+glance_fit <- function(fit) {
+  each <- side_by_side(fit$data, function(s) {
+    list(kernel = series_members(fit, s)[[1]]$form$kernel, converged = fit$fits[[s]]$converged)
   })
-  fit <- if (!is_mixture(x)) {
-    likelihood <- stats::logLik(x)
-    list(logLik = c(likelihood), AIC = stats::AIC(likelihood), BIC = stats::BIC(likelihood))
-  }
-  size <- sum(vapply(members(x), function(member) length(member_table(member, 1)$kernel), 1L))
-  new_table(c(each, fit, list(members = size, nobs = stats::nobs(x))))
+  likelihood <- stats::logLik(fit)
+  c(each, list(logLik = c(likelihood), AIC = stats::AIC(likelihood), BIC = stats::BIC(likelihood)))
 }
 
 #' @rdname gpcv-tidiers
 #' @export
 glance.gpcv_cv_results <- function(x, ...) {
   check_no_dots(...)
-  each <- side_by_side(check_results(x)$data, function(s) {
+  x <- current_results(x)
+  each <- side_by_side(x$data, function(s) {
     metrics <- series_metrics(x, s)
     as.list(setNames(metrics$estimate, metrics$metric))
   })
-  new_table(c(each, list(method = x$method, folds = length(x$plan$test), nobs = stats::nobs(x))))
+  folds <- max(lengths(pluck(x$series, "failure")))
+  new_table(c(each, list(method = x$method, folds = folds, nobs = stats::nobs(x))))
 }
 
 # A row for each row that the user gave.
@@ -115,6 +112,7 @@ add_columns <- function(frame, columns) {
 #' @rdname gpcv-tidiers
 #' @export
 augment.gpcv_model <- function(x, data = NULL, newdata = NULL, ...) {
+  x <- current_model(x)
   if (!is.null(newdata)) {
     return(add_columns(as_frame(newdata, "newdata"), predict(x, newdata, ...)))
   }
@@ -130,6 +128,7 @@ augment.gpcv_model <- function(x, data = NULL, newdata = NULL, ...) {
 #' @export
 augment.gpcv_cv_results <- function(x, data = NULL, ...) {
   check_no_dots(...)
+  x <- current_results(x)
   table <- as.data.frame(x)
   table$.resid <- table$.observed - table$.pred
   add_columns(given_frame(x$data, data)[table$.row, , drop = FALSE], table)

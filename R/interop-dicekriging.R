@@ -1,10 +1,11 @@
 # A DiceKriging model as a learner: km() again in each fold, with the same settings.
 
-km_learner <- function(model) {
+#' @export
+as_model.km <- function(model, env) {
   need_package("DiceKriging", "Cross-validating a `km`")
   noise <- if (model@noise.flag) model@noise.var
   inputs <- list(x = model@X, y = c(model@y), noise = noise, settings = km_settings(model))
-  new_learner(data_from_arrays(inputs$x, inputs$y, noise), "km", inputs)
+  new_learner(data_from_arrays(inputs$x, inputs$y, noise), "gpcv_km", inputs)
 }
 
 # What the user chose carries over. What km() derived from all the rows does not.
@@ -40,7 +41,9 @@ km_settings <- function(model) {
   )
 }
 
-km_fold <- function(inputs, train, test) {
+#' @export
+predict_fold.gpcv_km <- function(learner, train, test, noisy) {
+  inputs <- learner$inputs
   rows <- list(
     design = as.data.frame(inputs$x[train, , drop = FALSE]),
     response = inputs$y[train],
@@ -54,5 +57,5 @@ km_fold <- function(inputs, train, test) {
   new <- as.data.frame(inputs$x[test, , drop = FALSE])
   out <- DiceKriging::predict.km(model, new, type, checkNames = FALSE, light.return = TRUE)
   least <- .Machine$double.eps * model@covariance@sd2
-  list(mean = out$mean, variance = pmax(out$sd^2, least) + nugget + (inputs$noise[test] %||% 0))
+  normal_predictive(out$mean, sqrt(pmax(out$sd^2, least) + nugget + (inputs$noise[test] %||% 0)))
 }

@@ -5,7 +5,7 @@ has_workers <- function() {
 }
 
 # Calls job(problem, some of the folds) on the workers, and returns the results in order.
-on_workers <- function(job, problem, plan, label) {
+on_workers <- function(job, problem, plan, label, functions) {
   count <- length(plan$test)
   workers <- future::nbrOfWorkers()
   # A second chunk for each worker evens out the load; a scheduler gets a bounded number of jobs.
@@ -16,7 +16,7 @@ on_workers <- function(job, problem, plan, label) {
   explain_errors(
     {
       for (chunk in chunks) {
-        futures <- c(futures, start_chunk(job, problem, plan_folds(plan, chunk)))
+        futures <- c(futures, start_chunk(job, problem, plan_folds(plan, chunk), functions))
         tick(max(0, length(futures) - workers))
       }
       lapply(seq_along(futures), function(i) {
@@ -29,12 +29,11 @@ on_workers <- function(job, problem, plan, label) {
   )
 }
 
-start_chunk <- function(job, problem, plan) {
+start_chunk <- function(job, problem, plan, functions) {
   simd <- getOption("gpcv.simd")
   globals <- list(run_chunk = run_chunk, job = job, problem = problem, plan = plan, simd = simd)
   # A plugged-in model's functions may use the user's variables and packages.
-  found <- if (inherits(problem, "gpcv_learner")) {
-    functions <- Filter(is.function, problem$inputs)
+  found <- if (length(functions) > 0) {
     future::getGlobalsAndPackages(
       as.call(c(quote(list), lapply(names(functions), as.name))),
       list2env(functions)
@@ -51,27 +50,5 @@ start_chunk <- function(job, problem, plan) {
 }
 
 run_chunk <- function(job, problem, plan, simd) {
-  rlang::with_options(job(problem, plan), gpcv.threads = 1L, gpcv.simd = simd)
-}
-
-# Joins core_refit()'s results for consecutive chunks of folds.
-join_refits <- function(chunks) {
-  part <- function(name) lapply(chunks, `[[`, name)
-  tables <- Filter(function(table) length(table$kernel) > 0, part("hyper"))
-  hyper <- c(tables, part("hyper"))[[1]]
-  for (name in c("kernel", "outputscale", "noise", "alpha", "lengthscale", "mean")) {
-    join <- if (is.matrix(hyper[[name]])) rbind else c
-    if (length(tables) > 0) hyper[[name]] <- do.call(join, lapply(tables, `[[`, name))
-  }
-  # A chunk in which every fold failed does not know how many members there are.
-  size <- max(vapply(part("moments"), function(m) ncol(m$mean), 1))
-  stack <- function(...) do.call(rbind, lapply(list(...), function(m) matrix(m, nrow(m), size)))
-  before <- cumsum(c(0L, lengths(part("failure"))))[seq_along(chunks)]
-  list(
-    moments = do.call(Map, c(list(stack), part("moments"))),
-    failure = unlist(part("failure")),
-    record = do.call(Map, c(list(c), part("record"))),
-    hyper = hyper,
-    hyper_fold = unlist(Map(`+`, part("hyper_fold"), before))
-  )
+  rlang::with_options(job(problem, plan, NULL), gpcv.threads = 1L, gpcv.simd = simd)
 }

@@ -1,7 +1,8 @@
 # A hetGP model as a learner: mleHomGP() or mleHetGP() again in each fold, with the same settings.
 # It keeps its rows grouped by setting, so that is the order that `.row` refers to.
 
-hetgp_learner <- function(model) {
+#' @export
+as_model.homGP <- function(model, env) {
   need_package("hetGP", "Cross-validating a hetGP model")
   used <- model$used_args
   chosen <- function(name) if (!is.null(model$call[[name]])) used[[name]]
@@ -29,15 +30,20 @@ hetgp_learner <- function(model) {
       )
     )
   )
-  new_learner(data_from_arrays(inputs$x, inputs$y, NULL), "hetGP", inputs)
+  new_learner(data_from_arrays(inputs$x, inputs$y, NULL), "gpcv_hetgp", inputs)
 }
 
-hetgp_fold <- function(inputs, train, test) {
+#' @export
+as_model.hetGP <- as_model.homGP
+
+#' @export
+predict_fold.gpcv_hetgp <- function(learner, train, test, noisy) {
+  inputs <- learner$inputs
   fit <- if (inputs$varying_noise) hetGP::mleHetGP else hetGP::mleHomGP
   model <- do.call(
     fit,
     c(list(X = inputs$x[train, , drop = FALSE], Z = inputs$y[train]), inputs$settings)
   )
   out <- predict(model, inputs$x[test, , drop = FALSE])
-  list(mean = c(out$mean), variance = c(out$sd2 + out$nugs))
+  normal_predictive(c(out$mean), sqrt(c(out$sd2 + out$nugs)))
 }

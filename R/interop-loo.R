@@ -18,6 +18,7 @@ NULL
 #' @exportS3Method loo::kfold
 kfold.gpcv_cv_results <- function(x, ...) { # nolint: object_name_linter.
   check_no_dots(...)
+  x <- current_results(x)
   table <- as.data.frame(x)
   repeats <- stats::ave(table$.row, table$.row, table$.output, FUN = length)
   elpd <- unname(rowsum(table$.log_density / repeats, table$.row)[, 1])
@@ -29,7 +30,7 @@ kfold.gpcv_cv_results <- function(x, ...) { # nolint: object_name_linter.
   structure(
     list(estimates = estimates, pointwise = pointwise),
     class = c("kfold", "loo"),
-    K = sum(x$plan$round == 1)
+    K = sum(x$series[[1]]$plan$round == 1)
   )
 }
 
@@ -47,23 +48,4 @@ loo_compare.gpcv_cv_results <- function(x, ...) { # nolint: object_name_linter.
     results,
     ifelse(nzchar(given), given, paste0("model", seq_along(results)))
   ))
-}
-
-# Weights proportional to 1 / p(y_i | the other rows, member), Pareto smoothed.
-psis_weights <- function(predictive, y) {
-  need_package("loo", "weights = \"psis\"")
-  size <- ncol(predictive$location)
-  log_density <- matrix(ask(single_members(predictive), "log_density", y), ncol = size)
-  at <- !is.na(rowSums(log_density))
-  # Its warnings are about Pareto k, which the result reports.
-  smoothed <- explain_errors(
-    suppressWarnings(loo::psis(-t(log_density[at, , drop = FALSE]), r_eff = rep(1, sum(at)))),
-    "Pareto smoothing failed"
-  )
-  weight <- matrix(1 / size, length(y), size)
-  weight[at, ] <- t(stats::weights(smoothed, log = FALSE))
-  list(
-    weight = weight,
-    pareto_k = replace(rep(NA_real_, length(y)), at, loo::pareto_k_values(smoothed))
-  )
 }

@@ -11,7 +11,7 @@
 #' @param parameters A one-row data frame or list of new arguments.
 #' @param fresh Replace all the arguments, rather than those given?
 #' @param ... Engine arguments to change.
-#' @param values The kernels to tune over.
+#' @param values The kernels to tune over, by default all of them.
 #' @return A parsnip model specification. `gp_kernel()` is the dials parameter for `kernel`.
 #' @examplesIf rlang::is_installed("parsnip")
 #' fit <- parsnip::fit(gp_reg(kernel = "matern52"), mpg ~ wt + hp, mtcars)
@@ -45,9 +45,9 @@ update.gp_reg <- function(object, parameters = NULL, kernel = NULL, fresh = FALS
 
 #' @rdname gp_reg
 #' @export
-gp_kernel <- function(values = c("rbf", "matern52", "matern32", "matern12", "rq")) {
+gp_kernel <- function(values = NULL) {
   need_package("dials", "gp_kernel()")
-  dials::new_qual_param("character", values, label = c(kernel = "Kernel"))
+  dials::new_qual_param("character", values %||% kernels()$name, label = c(kernel = "Kernel"))
 }
 
 register_parsnip_model <- function() {

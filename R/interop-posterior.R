@@ -1,6 +1,7 @@
 #' @exportS3Method posterior::as_draws
 as_draws.gpcv_saas <- function(x, ...) { # nolint: object_name_linter.
   check_no_dots(...)
+  x <- current_model(x)
   names <- series_names(x$data)
   draws <- lapply(seq_along(names), function(s) {
     values <- saas_draws(x, s)

@@ -1,8 +1,9 @@
 # An rsample `rset` as folds. Its training sets are kept, as they need not be the other rows.
 
-rset_plan <- function(rset, data) {
+#' @export
+given_plan.rset <- function(folds, data) {
   need_package("rsample", "Using an `rset`")
-  splits <- Filter(function(split) !inherits(split, "apparent_split"), rset$splits)
+  splits <- Filter(function(split) !inherits(split, "apparent_split"), folds$splits)
   if (length(splits) == 0) {
     fail("The `rset` holds nothing out.")
   }
@@ -14,8 +15,8 @@ rset_plan <- function(rset, data) {
   rows <- function(part) lapply(splits, as.integer, data = part)
   test <- rows("assessment")
   some <- lengths(test) > 0
-  plan <- listed_plan(test[some], rows("analysis")[some], data, paste0("rsample ", class(rset)[1]))
-  group <- attr(rset, "group")
+  plan <- listed_plan(test[some], rows("analysis")[some], data, paste0("rsample ", class(folds)[1]))
+  group <- attr(folds, "group")
   if (is_string(group) && group %in% names(frame)) {
     plan$unit <- as_ids(frame[[group]][data$rows])
   }

@@ -37,29 +37,21 @@ cv_learner <- function(formula, data, fit, predict) {
   hidden <- intersect(all.vars(formula[[2]]), names(frame))
   problem <- read_data(formula, frame, rlang::quo(NULL))
   hidden <- setdiff(hidden, unlist(lapply(problem$terms, all.vars)))
-  new_learner(problem, "frame", list(frame = frame, hidden = hidden, fit = fit, predict = predict))
+  inputs <- list(frame = frame, hidden = hidden, fit = fit, predict = predict)
+  new_learner(problem, "gpcv_frame", inputs)
 }
 
-new_learner <- function(data, kind, inputs, log = FALSE) {
+# `class` has a predict_fold() method, which reads `inputs`.
+new_learner <- function(data, class, inputs) {
   if (ncol(data$y) != 1) {
     fail("A plugged-in model has one output.", "Cross-validate each output in turn.")
   }
-  settings <- list(outcome_transform = if (log) "log" else "none")
-  new_object(list(data = data, kind = kind, inputs = inputs, settings = settings), "gpcv_learner")
+  new_object(list(data = data, inputs = inputs), c(class, "gpcv_learner"))
 }
 
-# Takes row numbers of the user's data, and returns the held-out `mean` and `variance`: vectors, or
-# a column for each member of a mixture.
-predict_fold <- function(learner, train, test) {
-  fold <- switch(learner$kind, frame = frame_fold, km = km_fold, hetGP = hetgp_fold, function_fold)
-  moments <- fold(learner$inputs, train, test)
-  if (!all(is.finite(moments$mean) & is.finite(moments$variance) & moments$variance > 0)) {
-    stop("a prediction is missing, or its sd is not positive")
-  }
-  moments
-}
-
-frame_fold <- function(inputs, train, test) {
+#' @export
+predict_fold.gpcv_frame <- function(learner, train, test, noisy) {
+  inputs <- learner$inputs
   held <- inputs$frame[test, , drop = FALSE]
   for (name in inputs$hidden) {
     held[[name]][] <- NA
@@ -74,86 +66,55 @@ frame_fold <- function(inputs, train, test) {
   if (!sound) {
     stop("`predict` must return a list with a `mean` and an `sd` for each row")
   }
-  list(mean = as.vector(out$mean), variance = rep_len(sign(out$sd) * out$sd^2, length(test)))
+  normal_predictive(as.double(out$mean), as.double(out$sd))
 }
 
-# For batch_cross_validation(): `model(x, y, ...)` returns a gpcv model.
-function_learner <- function(data, model, arguments) {
-  position <- match(seq_len(data$n_given), data$rows)
-  inputs <- list(
-    x = data$frame %||% data$x[[1]][position, , drop = FALSE],
-    y = data$y[position, 1],
-    noise = data$noise[position, 1],
-    model = model,
-    arguments = arguments
-  )
-  whole <- explain_errors(call_model(inputs, data$rows), "`model` failed")
-  new_learner(data, "function", inputs, is_log(whole))
-}
+#' @export
+traits.gpcv_learner <- function(model) model_traits(own = FALSE)
 
-call_model <- function(inputs, rows) {
-  noise <- if (!is.null(inputs$noise)) list(noise_var = inputs$noise[rows])
-  given <- c(list(inputs$x[rows, , drop = FALSE], inputs$y[rows]), noise, inputs$arguments)
-  check_model(do.call(inputs$model, given), "model(x, y)")
-}
+# Roughly: a parameter for each input, a scale and a noise.
+#' @export
+series_facts.gpcv_learner <- function(model, s) model_facts(length(model$data$types) + 2)
 
-function_fold <- function(inputs, train, test) {
-  newdata <- inputs$x[test, , drop = FALSE]
-  predict_series(call_model(inputs, train), newdata, inputs$noise[test], globalenv())[[1]]
-}
-
-check_learner_options <- function(model, method, options) {
+#' @export
+held_out.gpcv_learner <- function(model, plan, series, method, options) {
   if (method != "refit") {
-    fail("Only gpcv's own models have the closed form.", "Use hyperparameters = \"refit\".")
+    fail(
+      "Only gpcv's own models have the closed form.",
+      "Use cross_validate() with hyperparameters = \"refit\"."
+    )
   }
-  own <- model$kind == "function"
-  if (!options$untransform || (!options$observation_noise && !own)) {
+  if (!options$untransform || (!options$observation_noise && !traits(model)$latent)) {
     fail(
       "A plugged-in model predicts measurements in the response's units.",
       "Leave `observation_noise` and `untransform` at TRUE."
     )
   }
-}
-
-learner_moments <- function(model, plan) {
   # Each fold has a seed of its own, so that workers do not change a random fit.
   plan$seed <- take_seed(plan$seed) %% 1e9 + seq_along(plan$test)
-  folds <- if (has_workers()) {
-    do.call(c, on_workers(learner_folds, model, plan, "Refitting"))
-  } else {
-    learner_folds(model, plan, "Refitting")
-  }
-  size <- max(vapply(folds, function(fold) NCOL(fold$mean %||% NA), 1))
-  stack <- function(name) {
-    do.call(
-      rbind,
-      Map(
-        function(fold, test) matrix(fold[[name]] %||% NA_real_, length(test), size),
-        folds,
-        plan$test
-      )
-    )
-  }
-  failure <- vapply(folds, function(fold) fold$failure %||% "", "")
-  list(
-    mean = stack("mean"),
-    variance = stack("variance"),
-    latent = stack("latent"),
-    failure = failure
-  )
+  problem <- list(learner = model, noisy = options$observation_noise)
+  folds <- over_folds(learner_folds, problem, plan, Filter(is.function, model$inputs))
+  lapply(folds, join_folds, plan)
 }
 
-learner_folds <- function(model, plan, label = NULL) {
-  rows <- model$data$rows
+learner_folds <- function(problem, plan, label) {
+  rows <- problem$learner$data$rows
   tick <- progress_bar(label, length(plan$test))
-  lapply(seq_along(plan$test), function(f) {
-    tick(f - 1)
+  one_fold <- function(f) {
     train <- if (is.null(plan$train)) rows[-plan$test[[f]]] else rows[plan$train[[f]]]
+    out <- predict_fold(problem$learner, train, rows[plan$test[[f]]], problem$noisy)
+    if (!all(is.finite(out$location) & is.finite(out$scale^2) & out$scale > 0 & out$scale^2 > 0)) {
+      stop("a prediction is missing, or its sd is not positive")
+    }
+    list(predictive = out)
+  }
+  list(lapply(seq_along(plan$test), function(f) {
+    tick(f - 1)
     tryCatch(
-      with_own_seed(plan$seed[f], predict_fold(model, train, rows[plan$test[[f]]])),
+      with_own_seed(plan$seed[f], one_fold(f)),
       error = function(e) list(failure = paste("it stopped with", quoted(conditionMessage(e))))
     )
-  })
+  }))
 }
 
 #' @export

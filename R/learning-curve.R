@@ -17,7 +17,7 @@
 #' @export
 learning_curve <- function(model, ..., sizes = NULL, folds = NULL, groups = NULL, seed = NULL) {
   check_no_dots(...)
-  model <- as_cv_model(model)
+  model <- as_model(model, parent.frame())
   sizes <- curve_sizes(sizes, length(model$data$rows))
   if (!is.null(folds) && !identical(folds, "loo")) {
     check_count(folds, 2)
@@ -27,7 +27,8 @@ learning_curve <- function(model, ..., sizes = NULL, folds = NULL, groups = NULL
   tick <- progress_bar("Learning curve", sum(sizes^2))
   steps <- lapply(seq_along(sizes), function(i) {
     tick(sum(sizes[seq_len(i - 1)]^2))
-    curve_step(first_rows(model, sizes[i]), folds, groups[seq_len(sizes[i])], seed)
+    first <- seq_len(sizes[i])
+    curve_step(map_data(model, function(data) keep_rows(data, first)), folds, groups[first], seed)
   })
   if (all(lengths(steps) == 0)) {
     fail("No size has enough rows to cross-validate.", "Use larger `sizes`.")
@@ -49,19 +50,10 @@ curve_sizes <- function(sizes, n) {
   unique(as.integer(round(if (n <= 200) seq(5, n, length.out = 20) else 5 * (n / 5)^(0:19 / 19))))
 }
 
-# The model's settings on its first n rows. Its fitted values are not used.
-first_rows <- function(model, n) {
-  model$data <- keep_rows(model$data, seq_len(n))
-  if (inherits(model, "gpcv_ensemble")) {
-    model$members <- lapply(model$members, first_rows, n)
-  }
-  model
-}
-
 # A size or an output that is still too small to cross-validate has no rows.
 curve_step <- function(model, folds, groups, seed) {
   n <- length(model$data$rows)
-  units <- max((if (is.null(groups)) natural_units(model, NULL) else grouping(groups))$ids)
+  units <- max((if (is.null(groups)) natural_units(model$data, NULL) else grouping(groups))$ids)
   if (units < 2) {
     return(NULL)
   }
@@ -71,12 +63,12 @@ curve_step <- function(model, folds, groups, seed) {
   if (is.numeric(folds)) {
     folds <- min(folds, units)
   }
-  plan <- fold_plan(model, folds, groups, seed = seed)
-  moments <- held_out(model, replace(plan, "seed", seed), "refit")$moments
-  cv <- new_cv_results(model, model$data, plan, "refit", cv_options(), moments)
+  most <- if (traits(model)$sampled) 0 else most_loo_rows
+  plan <- replace(fold_plan(model$data, folds, groups, seed = seed, most = most), "seed", seed)
+  cv <- list(data = model$data, series = held_series(model, list(plan), "refit", cv_options()))
   names <- series_names(model$data)
   tables <- lapply(seq_along(names), function(s) {
-    if (length(usable(cv, s)) < 2 || any(nzchar(moments[[s]]$failure))) {
+    if (length(usable(cv$series[[s]])) < 2 || any(nzchar(cv$series[[s]]$failure))) {
       return(NULL)
     }
     spread <- list("sd_observed", stats::sd(model$data$y[, s], na.rm = TRUE), NA)

@@ -26,13 +26,14 @@
 #' dim(loo_results$posterior$mixture_mean)
 #' @export
 loo_cv <- function(model, observation_noise = TRUE, untransform = TRUE) {
-  closed_loo(check_loo_model(model), cv_options(observation_noise, untransform))
+  closed_loo(loo_model(model), cv_options(observation_noise, untransform))
 }
 
 #' @rdname loo_cv
 #' @export
 efficient_loo_cv <- function(model, observation_noise = TRUE, untransform = TRUE) {
-  if (is_mixture(check_loo_model(model))) {
+  model <- loo_model(model)
+  if (traits(model)$mixture) {
     fail("`model` is a mixture of several models.", "Use ensemble_loo_cv() or loo_cv().")
   }
   closed_loo(model, cv_options(observation_noise, untransform))
@@ -46,61 +47,23 @@ ensemble_loo_cv <- function(
   untransform = TRUE,
   weights = "equal"
 ) {
-  if (!is_mixture(check_loo_model(model))) {
+  model <- loo_model(model)
+  if (!traits(model)$mixture) {
     fail("`model` is a single model, not a mixture.", "Use efficient_loo_cv() or loo_cv().")
   }
   closed_loo(model, cv_options(observation_noise, untransform, weights))
 }
 
-check_loo_model <- function(model) {
+loo_model <- function(model) {
   if (is.data.frame(model)) {
     fail(
       "`model` is a data frame, and gpcv's loo_cv() takes a model from gp_fit().",
       "To split a data frame, use rsample::loo_cv()."
     )
   }
-  if (inherits(model, c("gpcv_learner", "km", "homGP", "hetGP"))) {
-    fail("Only gpcv's own models have the closed form.", "Use cross_validate().")
-  }
-  check_model(model)
+  as_model(model, parent.frame(2))
 }
 
-closed_loo <- function(model, options) run_cv(model, fold_plan(model, "loo"), "fixed", options)
-
-#' Covariance of closed-form residuals
-#'
-#' Held-out errors are correlated, because the folds share their training rows. This is their
-#' covariance if the model is right, with noise, on the modelling scale (the log under `"log"`).
-#'
-#' @param cv A closed-form result for a single model: from [loo_cv()], or [cross_validate()] with
-#'   `hyperparameters = "fixed"`.
-#' @return A square matrix in the order of `cv$posterior$mean`, or a list of them for several
-#'   outputs.
-#' @examples
-#' cv <- cross_validate(gp_fit(dist ~ speed, cars), 5, hyperparameters = "fixed", seed = 1)
-#' round(cov2cor(cv_covariance(cv))[1:4, 1:4], 2)
-#' @export
-cv_covariance <- function(cv) {
-  check_results(cv)
-  if (cv$method != "fixed" || is_mixture(cv$model)) {
-    fail(
-      "Only the closed form of a single model has a known residual covariance.",
-      "Use cross_validate(fit, hyperparameters = \"fixed\")."
-    )
-  }
-  place <- cv$held$place
-  check_row_limit(length(place))
-  by_output(
-    cv$data,
-    lapply(seq_along(cv$model$hyper), function(s) {
-      task <- model_task(cv$model, s)
-      covariance <- call_core(core_residual_covariance, task, cv$model$hyper[[s]], cv$plan)
-      covariance[place, place, drop = FALSE] / tcrossprod(cv$series[[s]]$scale)
-    })
-  )
-}
-
-# One value as it is, or several named by output.
-by_output <- function(data, values) {
-  if (length(values) == 1) values[[1]] else setNames(values, series_names(data))
+closed_loo <- function(model, options) {
+  run_cv(model, list(fold_plan(model$data, "loo")), "fixed", options)
 }

@@ -30,7 +30,8 @@ NULL
 #' @rdname gpcv-methods
 #' @export
 coef.gpcv_model <- function(object, ...) {
-  table <- tidy.gpcv_model(object, ...)
+  object <- current_model(object)
+  table <- tidy(object, ...)
   terms <- unique(table$term)
   columns <- lapply(series_names(object$data), function(output) {
     table$estimate[table$output == output][match(terms, table$term[table$output == output])]
@@ -38,34 +39,22 @@ coef.gpcv_model <- function(object, ...) {
   by_column(object$data, columns, terms)
 }
 
-# A named vector for one output, and a matrix for several.
-by_column <- function(data, columns, names) {
-  out <- matrix(unlist(columns), ncol = length(columns), dimnames = list(names, series_names(data)))
-  if (ncol(out) == 1) setNames(out[, 1], names) else out
-}
-
 #' @rdname gpcv-methods
 #' @export
 logLik.gpcv_model <- function(object, ...) {
   check_no_dots(...)
-  if (is_mixture(check_model(object))) {
+  object <- current_model(object)
+  if (traits(object)$mixture) {
     fail(
       "A mixture has no single likelihood.",
       "Compare it by cross-validation, with cv_compare()."
     )
   }
-  each <- vapply(
-    seq_along(object$hyper),
-    function(s) {
-      task <- model_task(object, s)
-      jacobian <- if (is_log(object)) -sum(task$y, na.rm = TRUE) else 0
-      call_core(core_log_likelihood, task, object$hyper[[s]]) + jacobian
-    },
-    1
-  )
+  series <- lapply(seq_along(object$fits), core_component, fit = object)
+  each <- vapply(series, function(component) call_core(core_log_likelihood, component), 1)
   structure(
     sum(each),
-    df = sum(object$record$parameters),
+    df = sum(unlist(pluck(object$fits, "parameters"))),
     nobs = sum(!is.na(object$data$y)),
     class = "logLik"
   )
@@ -78,14 +67,17 @@ nobs.gpcv_model <- function(object, ...) length(object$data$rows)
 
 #' @rdname gpcv-methods
 #' @export
-nobs.gpcv_cv_results <- function(object, ...) length(unique(object$held$row))
+nobs.gpcv_cv_results <- function(object, ...) {
+  length(unique(current_results(object)$series[[1]]$row))
+}
 
 #' @rdname gpcv-methods
 #' @export
 fitted.gpcv_model <- function(object, ...) {
   check_no_dots(...)
-  means <- lapply(predict_distributions(check_model(object), NULL, NULL, TRUE), ask, "mean")
-  by_column(object$data, means, object$data$rows)
+  object <- current_model(object)
+  points <- lapply(predict_series(object, NULL, NULL, TRUE), point_of)
+  by_column(object$data, points, object$data$rows)
 }
 
 #' @rdname gpcv-methods
@@ -96,16 +88,15 @@ residuals.gpcv_model <- function(object, ...) c(object$data$y) - fitted.gpcv_mod
 #' @export
 fitted.gpcv_cv_results <- function(object, ...) {
   check_no_dots(...)
-  means <- lapply(seq_along(check_results(object)$series), function(s) {
-    ask(shown_predictive(object, s), "mean")
-  })
-  by_column(object$data, means, object$data$rows[object$held$row])
+  object <- current_results(object)
+  points <- lapply(seq_along(object$series), function(s) point_of(shown_predictive(object, s)))
+  by_column(object$data, points, object$data$rows[object$series[[1]]$row])
 }
 
 #' @rdname gpcv-methods
 #' @export
 residuals.gpcv_cv_results <- function(object, ...) {
-  unlist(lapply(object$series, `[[`, "observed")) - fitted.gpcv_cv_results(object, ...)
+  unlist(pluck(current_results(object)$series, "observed")) - fitted.gpcv_cv_results(object, ...)
 }
 
 #' @rdname gpcv-methods
@@ -115,14 +106,13 @@ simulate.gpcv_model <- function(object, nsim = 1, seed = NULL, ...) {
   check_no_dots(...)
   nsim <- check_count(nsim)
   seed <- take_seed(seed)
-  by_output(
-    check_model(object)$data,
-    lapply(seq_len(ncol(object$data$y)), function(s) {
-      draws <- simulate_responses(object, s, nsim, seed, s, conditional = TRUE)
-      dimnames(draws) <- list(object$data$rows, paste0("sim_", seq_len(nsim)))
-      as.data.frame(if (is_log(object)) exp(draws) else draws)
-    })
-  )
+  object <- current_model(object)
+  tables <- lapply(seq_len(ncol(object$data$y)), function(s) {
+    draws <- call_core(core_simulate, core_mixture(object, s), nsim, seed, s)
+    dimnames(draws) <- list(object$data$rows, paste0("sim_", seq_len(nsim)))
+    as.data.frame(draws)
+  })
+  by_output(object$data, tables)
 }
 
 #' @rdname gpcv-methods
@@ -130,17 +120,14 @@ simulate.gpcv_model <- function(object, nsim = 1, seed = NULL, ...) {
 # nolint start: object_name_linter. The generic names the arguments.
 update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_var) {
   # nolint end
-  if (inherits(check_model(object), "gpcv_ensemble")) {
-    fail("An ensemble has no settings of its own.", "Update its members, and call gp_ensemble().")
-  }
-  settings <- change_settings(object$settings, ...)
+  object <- current_model(object)
   noise <- if (!missing(noise_var)) rlang::enquo(noise_var)
-  problem <- updated_data(object$data, formula., data, noise, parent.frame())
-  if (inherits(object, "gpcv_saas")) {
-    fit_saas(problem, settings)
-  } else {
-    fit_gp(problem, check_settings(settings))
-  }
+  env <- parent.frame()
+  refit(
+    object,
+    updated_data(object$data, formula., data, noise, env),
+    change_settings(object$settings, ...)
+  )
 }
 
 updated_data <- function(old, change, frame, noise, env) {
@@ -169,7 +156,7 @@ updated_data <- function(old, change, frame, noise, env) {
 #' @rdname gpcv-methods
 #' @export
 summary.gpcv_model <- function(object, ...) {
-  new_object(list(object = object, table = tidy.gpcv_model(object, ...)), "gpcv_summary")
+  new_object(list(object = object, table = tidy(object, ...)), "gpcv_summary")
 }
 
 #' @rdname gpcv-methods

@@ -21,7 +21,7 @@
 #' cv_metrics(cross_validate(gp_fit(stack.loss ~ ., stackloss)))
 #' @export
 cv_metrics <- function(cv) {
-  check_results(cv)
+  cv <- current_results(cv)
   for_outputs(cv, function(s) series_metrics(cv, s))
 }
 
@@ -31,7 +31,7 @@ series_metrics <- function(cv, s, p = pointwise(cv, s)) {
   table <- core_metrics(
     cbind(
       p$observed,
-      p$mean,
+      p$predicted,
       p$z,
       ask(p$predictive, "log_density", p$observed),
       stats::dnorm(p$observed, naive$mean, naive$sd, log = TRUE),
@@ -45,25 +45,6 @@ series_metrics <- function(cv, s, p = pointwise(cv, s)) {
   }
   table
 }
-
-# The baselines are in the units of the result, at its held-out values `at`.
-mean_baseline <- function(cv, s, at) {
-  series <- cv$series[[s]]
-  y <- series_task(cv$data, s, series$logged)$y
-  moments <- core_training_moments(y, cv$plan)[cv$held$place, , drop = FALSE]
-  list(
-    mean = ((moments[, 1] - series$centre) / series$scale)[at],
-    sd = (moments[, 2] / series$scale)[at]
-  )
-}
-
-linear_baseline <- function(cv, s, at) {
-  series <- cv$series[[s]]
-  mean <- call_core(core_linear_baseline, series_task(cv$data, s, series$logged), cv$plan)
-  ((mean[cv$held$place] - series$centre) / series$scale)[at]
-}
-
-root_mean_square <- function(x) sqrt(mean(x^2))
 
 #' Coverage of the predictive intervals
 #'
@@ -80,7 +61,7 @@ root_mean_square <- function(x) sqrt(mean(x^2))
 #' calibration_curve(cross_validate(gp_fit(stack.loss ~ ., stackloss)))
 #' @export
 calibration_curve <- function(cv, levels = c(0.5, 0.68, 0.8, 0.9, 0.95, 0.99)) {
-  check_results(cv)
+  cv <- current_results(cv)
   levels <- check_levels(levels)
   if (is_conformal(cv)) {
     fail(

@@ -76,3 +76,16 @@ batched_newdata <- function(data, newdata) {
     encode_newdata(data, `colnames<-`(x, given), emptyenv())[[1]]
   })
 }
+
+# Rows x series, or NULL when the model's inferred noise applies.
+new_noise <- function(data, noise, n) {
+  series <- ncol(data$y)
+  if (length(data$batch) > 0 && length(dim(noise)) > length(data$batch)) {
+    noise <- unstack_series(noise, c(data$batch, n), "noise_var")
+  }
+  if (!is.null(noise) || is.null(data$noise)) {
+    return(noise_matrix(noise, n, series))
+  }
+  used <- replace(data$noise, is.na(data$y), NA)
+  matrix(rep(colMeans(used, na.rm = TRUE), each = n), n, series)
+}

@@ -90,17 +90,3 @@ check_variances <- function(values, name) {
   }
   values
 }
-
-# From the latent function's moments to a measurement's. Known variances replace the inferred
-# noise, down to `moments$floor`. Under "log", a known variance is divided by the squared
-# predicted median, so that the row's own response stays unseen.
-add_noise <- function(moments, known, log) {
-  noise <- moments$noise
-  if (!is.null(known)) {
-    if (log) {
-      known <- pmin(exp(log(known) - 2 * moments$mean), largest_value)
-    }
-    noise[] <- pmax(moments$floor, known)
-  }
-  list(mean = moments$mean, variance = moments$variance + noise, latent = moments$variance)
-}

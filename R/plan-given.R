@@ -1,13 +1,10 @@
 # Folds that the user made, to a plan.
 
-given_plan <- function(folds, data) {
+given_plan <- function(folds, data) UseMethod("given_plan")
+
+#' @export
+given_plan.default <- function(folds, data) {
   n <- length(data$rows)
-  if (inherits(folds, "gpcv_cv_folds")) {
-    return(plan_of_folds(folds, data))
-  }
-  if (inherits(folds, "rset")) {
-    return(rset_plan(folds, data))
-  }
   if (is_string(folds)) {
     check_choice(folds, "loo")
     return(loo_plan(n))
@@ -24,7 +21,8 @@ given_plan <- function(folds, data) {
   new_plan(test, seq_len(n), paste0(count_of(length(test), "given fold"), "."), label = levels)
 }
 
-plan_of_folds <- function(folds, data) {
+#' @export
+given_plan.gpcv_cv_folds <- function(folds, data) {
   source <- folds_data(folds)
   if (source$n_given != data$n_given) {
     wrong_rows(source$n_given, data)
@@ -34,19 +32,6 @@ plan_of_folds <- function(folds, data) {
     return(plan)
   }
   listed_plan(lapply(plan$test, function(rows) source$rows[rows]), NULL, data, "given")
-}
-
-wrong_rows <- function(n, data) {
-  fail(
-    paste0(
-      "The folds are for ",
-      count_of(n, "row"),
-      ", and the model's data have ",
-      data$n_given,
-      "."
-    ),
-    "Make the folds from the data that the model was given."
-  )
 }
 
 # `test` and `train` hold row numbers of the user's data. Dropped rows vanish from them.
@@ -101,4 +86,9 @@ find_rounds <- function(test, n) {
     round[f] <- current
   }
   round
+}
+
+folds_data <- function(folds) {
+  made <- "made by gen_loo_cv_folds() or gen_kfold_cv_folds()"
+  .subset2(current(folds, "gpcv_cv_folds", made, name = "cv_folds"), "data")
 }

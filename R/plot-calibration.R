@@ -1,6 +1,7 @@
 #' @rdname plot_parity
 #' @export
 plot_calibration <- function(cv) {
+  cv <- current_results(cv)
   table <- calibration_table(cv)
   ggplot2::ggplot(table, aes(.data$level, .data$coverage)) +
     calibration_layers(table) +

@@ -27,7 +27,8 @@
 #' plot_residuals(cv)
 #' @export
 plot_parity <- function(cv, level = 0.95) {
-  table <- parity_table(check_results(cv), check_levels(level, single = TRUE))
+  cv <- current_results(cv)
+  table <- parity_table(cv, check_levels(level, single = TRUE))
   n <- nrow(table) / length(cv$series)
   caption <- paste0(
     "Bars: ",
@@ -46,17 +47,16 @@ most_labels <- 6
 
 parity_table <- function(cv, level) {
   plot_table(cv, function(s) {
-    p <- first_round(cv, s)
-    predictive <- predictive_rows(shown_predictive(cv, s), p$at)
+    p <- judged_points(cv, s)
     limit <- calibrated_z(cv$calibration, s, level)
     miss <- abs(p$z) > limit
     list(
       .row = cv$data$rows[p$row],
       observed = p$observed,
-      predicted = p$mean,
+      predicted = p$predicted,
       z = p$z,
-      lower = ask(predictive, "quantile", -limit),
-      upper = ask(predictive, "quantile", limit),
+      lower = ask(p$predictive, "quantile", -limit),
+      upper = ask(p$predictive, "quantile", limit),
       miss = miss,
       labelled = miss & rank(-abs(p$z), ties.method = "first") <= most_labels
     )

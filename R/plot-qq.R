@@ -1,7 +1,8 @@
 #' @rdname plot_parity
 #' @export
 plot_qq <- function(cv, level = 0.95) {
-  table <- qq_table(check_results(cv), check_levels(level, single = TRUE))
+  cv <- current_results(cv)
+  table <- qq_table(cv, check_levels(level, single = TRUE))
   caption <- paste0(
     "Band: ",
     number(100 * level),
@@ -17,7 +18,7 @@ plot_qq <- function(cv, level = 0.95) {
 
 qq_table <- function(cv, level) {
   plot_table(cv, function(s) {
-    p <- first_round(cv, s)
+    p <- judged_points(cv, s)
     n <- length(p$z)
     band <- qq_band(cv, s, p, level)
     z <- sort(p$z)
@@ -36,8 +37,9 @@ band_simulations <- 1000
 # The band has its own fixed seed, so a plot is the same each time it is drawn.
 qq_band <- function(cv, s, p, level) {
   n <- length(p$z)
-  correlated <- inherits(cv$model, "gpcv_fit") &&
-    simulation_method(cv) == "fixed" &&
+  facts <- facts_of(cv, s)
+  correlated <- identical(facts$simulation, "fixed") &&
+    !facts$mixture &&
     reference_kind(cv, s, band_simulations) == "simulated"
   if (correlated) {
     z <- simulated_z(cv, s, p, if (n > 500) band_simulations / 2 else band_simulations, 1L, s)$z

@@ -1,7 +1,8 @@
 #' @rdname plot_parity
 #' @export
 plot_residuals <- function(cv, inputs = NULL) {
-  panels <- residual_panels(check_results(cv), inputs)
+  cv <- current_results(cv)
+  panels <- residual_panels(cv, inputs)
   table <- stack_tables(Map(panel_points, panels, seq_along(panels)))
   labels <- vapply(panels, `[[`, "", "label")
   table$panel <- factor(table$panel, seq_along(panels))
@@ -45,11 +46,11 @@ residual_panels <- function(cv, inputs) {
   do.call(
     c,
     lapply(seq_along(outputs), function(s) {
-      p <- first_round(cv, s)
+      p <- judged_points(cv, s)
       uneven <- find_symptoms(cv, s, p)$input
       shown <- inputs %||%
         names[seq_along(names) <= most_residual_inputs | seq_along(names) == uneven]
-      values <- c(list(Prediction = p$mean), lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row))
+      values <- c(list(Prediction = p$predicted), lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row))
       Map(
         function(value, name) {
           label <- if (length(outputs) > 1) paste0(outputs[s], ": ", name) else name

@@ -84,8 +84,8 @@ point_layers <- function(table, mapping, n) {
 plot_labels <- function(cv, x, y, caption) {
   notes <- c(
     caption,
-    if (max(cv$plan$round) > 1) "First repeat.",
-    if (is_optimistic(cv)) "Closed form: optimistic.",
+    if (max(cv$series[[1]]$plan$round) > 1) "First repeat.",
+    if (any_series(cv, "optimistic")) "Closed form: optimistic.",
     if (!cv$options$observation_noise) "Noise is left out.",
     if (!is.null(cv$calibration$factor)) "Calibrated, cross-fitted.",
     if (is_conformal(cv)) "Conformal intervals cover these rows by construction; z is uncalibrated."
@@ -99,4 +99,9 @@ plot_labels <- function(cv, x, y, caption) {
 
 output_label <- function(cv, prefix) {
   if (length(cv$series) == 1) paste(prefix, series_names(cv$data)) else prefix
+}
+
+draw <- function(plot) {
+  print(plot)
+  invisible(plot)
 }

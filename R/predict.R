@@ -32,7 +32,7 @@ predict.gpcv_model <- function(
   ...
 ) {
   check_no_dots(...)
-  check_model(object)
+  object <- current_model(object)
   check_flag(observation_noise)
   level <- check_levels(level, single = TRUE)
   noise <- find_noise(rlang::enquo(noise_var), newdata, "newdata")
@@ -40,83 +40,32 @@ predict.gpcv_model <- function(
     fail("`noise_var` is not used when `observation_noise` is FALSE.", "Remove one of them.")
   }
   calibration <- calibration_for(object, calibration, observation_noise)
-  predictives <- predict_distributions(object, newdata, noise, observation_noise, parent.frame())
+  predictives <- predict_series(object, newdata, noise, observation_noise, parent.frame())
   new_table(side_by_side(object$data, function(s) {
-    predictive <- stretch(predictives[[s]], calibration$factor[s] %||% 1)
+    predictive <- stretch(predictives[[s]], calibration$factor[s])
     prediction_columns(predictive, calibrated_z(calibration, s, level))
   }))
 }
 
-# Joins the named lists f(s), with the suffix _<output> when there are several.
-side_by_side <- function(data, f) {
-  names <- series_names(data)
-  do.call(
-    c,
-    lapply(seq_along(names), function(s) {
-      columns <- f(s)
-      if (length(names) > 1) {
-        names(columns) <- sprintf("%s_%s", names(columns), names[s])
-      }
-      columns
-    })
-  )
-}
-
 prediction_columns <- function(predictive, z) {
   list(
-    .pred = ask(predictive, "mean"),
+    .pred = point_of(predictive),
     .sd = sqrt(ask(predictive, "variance")),
     .pred_lower = ask(predictive, "quantile", -z),
     .pred_upper = ask(predictive, "quantile", z)
   )
 }
 
-predict_distributions <- function(model, newdata, noise, observation_noise, env = globalenv()) {
-  lapply(predict_series(model, newdata, noise, env), function(moments) {
-    variance <- if (observation_noise) moments$variance else moments$latent
-    new_predictive(moments$mean, variance, is_log(model))
-  })
-}
-
-# The moments of each series, as in engine.R.
-predict_series <- function(model, newdata, noise, env) {
-  parts <- lapply(members(model), function(fit) {
+# A predictive for each series.
+predict_series <- function(model, newdata, noise, noisy, env = globalenv()) {
+  new <- lapply(components(model), function(fit) {
     x <- if (is.null(newdata)) fit$data$x else encode_newdata(fit$data, newdata, env)
-    known <- new_noise(fit$data, noise, nrow(x[[1]]))
-    lapply(seq_along(fit$hyper), function(s) {
-      points <- x[[series_batch(fit$data, s)]]
-      complete <- if (anyNA(points)) !is.na(rowSums(points))
-      if (!is.null(complete)) {
-        points <- fill_missing(points)
-      }
-      table <- member_table(fit, s)
-      steps <- nrow(points) * length(table$kernel)
-      moments <- call_core(
-        core_predict,
-        model_task(fit, s),
-        table,
-        points,
-        label = "Predicting",
-        steps = steps
-      )
-      if (!is.null(complete)) {
-        moments$mean[!complete, ] <- NA
-      }
-      add_noise(moments, known[, s], is_log(fit))
-    })
+    list(x = x, noise = new_noise(fit$data, noise, nrow(x[[1]])))
   })
-  bind_members(parts)
-}
-
-# Rows x series, or NULL when the model's inferred noise applies.
-new_noise <- function(data, noise, n) {
-  series <- ncol(data$y)
-  if (length(data$batch) > 0 && length(dim(noise)) > length(data$batch)) {
-    noise <- unstack_series(noise, c(data$batch, n), "noise_var")
-  }
-  if (!is.null(noise) || is.null(data$noise)) {
-    return(noise_matrix(noise, n, series))
-  }
-  used <- replace(data$noise, is.na(data$y), NA)
-  matrix(rep(colMeans(used, na.rm = TRUE), each = n), n, series)
+  lapply(seq_len(ncol(model$data$y)), function(s) {
+    rows <- lapply(new, function(part) list(x = series_inputs(part, s), noise = part$noise[, s]))
+    steps <- nrow(rows[[1]]$x) * length(series_members(model, s))
+    mixture <- core_mixture(model, s)
+    call_core(core_predict, mixture, rows, noisy, label = "Predicting", steps = steps)
+  })
 }

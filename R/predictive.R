@@ -1,40 +1,51 @@
-# Predictive distributions, one for each row: mixtures of normals or of log-normals.
-# `location`, `scale` and `weight` are rows x members; no `weight` means equal ones.
+# Predictive distributions, one for each row: weighted mixtures of warped normals. `location`,
+# `scale` and `weight` are rows x members, and `warp` maps the response to their scale.
 
-new_predictive <- function(location, variance, log = FALSE, weight = NULL) {
-  list(location = location, scale = sqrt(variance), weight = weight, log = log)
+no_warp <- list(link = "identity")
+
+normal_predictive <- function(mean, sd) {
+  list(
+    location = matrix(mean),
+    scale = matrix(sd, length(mean)),
+    weight = matrix(1, length(mean)),
+    warp = no_warp
+  )
 }
 
-# "mean" and "variance"; "z", "log_density" and "crps" at a response; "quantile" at a z.
-ask <- function(predictive, question, at = 0) {
-  call_core(core_ask, predictive, question, rep_len(as.double(at), nrow(predictive$location)))
-}
+# "median", "mean" and "variance"; "z", "log_density" and "crps" at a response; "quantile" at a z.
+ask <- function(predictive, question, at = 0) call_core(core_ask, predictive, question, at)
+
+# The prediction that `.pred` reports.
+point_of <- function(predictive) ask(predictive, "mean")
 
 predictive_rows <- function(predictive, rows) {
   for (name in c("location", "scale", "weight")) {
-    predictive[name] <- list(predictive[[name]][rows, , drop = FALSE])
+    predictive[[name]] <- predictive[[name]][rows, , drop = FALSE]
   }
   predictive
 }
 
 # Each member as a row of its own.
 single_members <- function(predictive) {
-  list(
-    location = matrix(predictive$location),
-    scale = matrix(predictive$scale),
-    weight = NULL,
-    log = predictive$log
-  )
+  replace(normal_predictive(c(predictive$location), predictive$scale), "warp", predictive["warp"])
 }
 
-# Widens each distribution about its centre, on the modelling scale.
+# Widens each distribution about its centre, on the warped scale.
 stretch <- function(predictive, factor) {
-  if (ncol(predictive$location) > 1) {
-    centre <- ask(replace(predictive, "log", FALSE), "mean")
-    predictive$location <- centre + (predictive$location - centre) * factor
+  if (is.null(factor)) predictive else core_stretch(predictive, factor)
+}
+
+# Lays the folds' predictives end to end. One that is NULL leaves its `sizes` rows missing.
+stack_predictives <- function(pieces, sizes) {
+  made <- lengths(pieces) > 0
+  out <- c(pieces[made], list(normal_predictive(NA_real_, NA_real_)))[[1]]
+  if (any(made)) {
+    for (name in c("location", "scale", "weight")) {
+      out[[name]] <- do.call(rbind, pluck(pieces[made], name))
+    }
   }
-  predictive$scale <- predictive$scale * factor
-  predictive
+  filled <- rep(made, sizes)
+  if (all(made)) out else predictive_rows(out, replace(cumsum(filled), !filled, NA))
 }
 
 level_z <- function(level) qnorm((1 + level) / 2)

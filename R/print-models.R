@@ -1,20 +1,12 @@
-kernel_labels <- c(
-  rbf = "RBF",
-  matern52 = "Matern 5/2",
-  matern32 = "Matern 3/2",
-  matern12 = "Matern 1/2",
-  rq = "rational quadratic"
-)
-
 print_model <- function(model, title, print_series) {
-  writeLines(cli::style_bold(paste0(title, ": ", data_phrase(check_model(model)$data))))
+  writeLines(cli::style_bold(paste0(title, ": ", data_phrase(model$data))))
+  link <- model_warp(model)$link
   names <- series_names(model$data)
   for (s in utils::head(seq_along(names), most_printed)) {
-    heading(if (is_log(model)) paste0("log(", names[s], ")") else names[s])
+    heading(if (link == "identity") names[s] else paste0(link, "(", names[s], ")"))
     print_series(s)
   }
   say_omitted(length(names), "hyperparameters()")
-  invisible(model)
 }
 
 # Inputs from the most influential down: by length-scale as a share of the input's range.
@@ -36,29 +28,35 @@ say_lengthscales <- function(lengthscale, data, s, label = "Length-scales") {
 
 #' @export
 print.gpcv_fit <- function(x, ...) {
-  print_model(x, "Gaussian process", function(s) {
-    h <- hyper_list(x$hyper[[s]], 1, x$data)
-    spec <- x$specs[[s]]
-    say(
-      "Kernel: ",
-      kernel_labels[[h$kernel]],
-      if (!is.null(h$alpha)) paste0(", alpha ", number(h$alpha)),
-      if (length(spec$kernels) > 1) {
-        paste0(" (the best of ", listing(kernel_labels[spec$kernels]), ")")
-      },
-      indent = 2
-    )
+  fit <- current_model(x)
+  print_model(fit, "Gaussian process", function(s) {
+    h <- member_values(series_members(fit, s)[[1]], fit$data)
+    say_kernel(h, unlist(core_spec(fit, s)$kernels))
     trend <- if (length(h$mean) > 1) "Linear trend" else paste("Mean", number(h$mean))
-    say(trend, ", signal sd ", number(sqrt(h$outputscale)), ". ", noise_sentence(x, s), indent = 2)
-    say_jitter(x, s, h)
-    say_lengthscales(h$lengthscale, x$data, s)
-    if (!x$record$converged[s]) say("The optimiser stopped at its limit of steps.", indent = 2)
+    noise <- noise_sentence(noise_facts(fit, s))
+    say(trend, ", signal sd ", number(sqrt(h$outputscale)), ". ", noise, indent = 2)
+    say_jitter(fit, s, h)
+    say_lengthscales(h$lengthscale, fit$data, s)
+    if (!fit$fits[[s]]$converged) say("The optimiser stopped at its limit of steps.", indent = 2)
   })
+  invisible(x)
+}
+
+say_kernel <- function(h, tried) {
+  shape <- kernel_fact(h$kernel, "shape")
+  say(
+    "Kernel: ",
+    kernel_fact(h$kernel, "label"),
+    if (nzchar(shape)) paste0(", ", shape, " ", number(h[[shape]])),
+    if (length(tried) > 1) paste0(" (the best of ", listing(kernel_fact(tried, "label")), ")"),
+    indent = 2
+  )
 }
 
 say_jitter <- function(fit, s, h) {
+  known <- core_warp(model_warp(fit), fit$data$y[, s], fit$data$noise[, s])$noise
   floor <- core_noise_floor() * h$outputscale
-  if (min(h$noise, model_task(fit, s)$noise, na.rm = TRUE) < 2 * floor) {
+  if (min(h$noise, known, na.rm = TRUE) < 2 * floor) {
     say(
       "Jitter: no noise sd is below ",
       number(sqrt(floor), 2),
@@ -70,26 +68,23 @@ say_jitter <- function(fit, s, h) {
 
 #' @export
 print.gpcv_saas <- function(x, ...) {
-  print_model(x, "SAAS Gaussian process", function(s) {
-    mixing <- apply(saas_draws(x, s), 3, chain_summary)
+  fit <- current_model(x)
+  print_model(fit, "SAAS Gaussian process", function(s) {
     say(
-      count_of(x$settings$chains, "chain"),
+      count_of(fit$settings$chains, "chain"),
       " of ",
-      count_of(x$settings$num_samples, "draw"),
+      count_of(fit$settings$num_samples, "draw"),
       ", thinned to ",
-      count_of(length(member_table(x, s)$kernel), "member"),
+      count_of(length(series_members(fit, s)), "member"),
       ". ",
-      noise_sentence(x, s),
+      noise_sentence(noise_facts(fit, s)),
       indent = 2
     )
-    say_mixing(x$record$divergences[s], mixing)
-    say_lengthscales(
-      apply(x$hyper[[s]]$lengthscale, 2, stats::median),
-      x$data,
-      s,
-      "Median length-scales"
-    )
+    say_mixing(fit$fits[[s]]$divergences, apply(saas_draws(fit, s), 3, chain_summary))
+    draws <- do.call(rbind, pluck(pluck(fit$fits[[s]]$members, "values"), "lengthscale"))
+    say_lengthscales(apply(draws, 2, stats::median), fit$data, s, "Median length-scales")
   })
+  invisible(x)
 }
 
 say_mixing <- function(divergences, mixing) {
@@ -111,14 +106,11 @@ say_mixing <- function(divergences, mixing) {
 
 #' @export
 print.gpcv_ensemble <- function(x, ...) {
-  print_model(x, paste("Ensemble of", count_of(length(x$members), "fit")), function(s) {
-    kernels <- vapply(x$members, function(fit) fit$hyper[[s]]$kernel, "")
-    say(
-      "Equal weights on: ",
-      listing(kernel_labels[kernels], 10),
-      ". ",
-      noise_sentence(x, s),
-      indent = 2
-    )
+  model <- current_model(x)
+  print_model(model, paste("Ensemble of", count_of(length(components(model)), "fit")), function(s) {
+    kernels <- unlist(pluck(pluck(series_members(model, s), "form"), "kernel"))
+    labels <- listing(kernel_fact(kernels, "label"), 10)
+    say("Equal weights on: ", labels, ". ", noise_sentence(noise_facts(model, s)), indent = 2)
   })
+  invisible(x)
 }

@@ -13,7 +13,7 @@
 #' cv_report(cv, tempfile(fileext = ".html"))
 #' @export
 cv_report <- function(cv, file, title = "Model check", nsim = 199, seed = 1) {
-  check_results(cv)
+  cv <- current_results(cv)
   if (missing(file)) {
     fail("`file` is missing.", "Give a path such as \"model-check.html\".")
   }
@@ -160,7 +160,7 @@ report_tables <- function(cv) {
     },
     tag("h3", "Furthest rows"),
     html_table(furthest),
-    if (inherits(cv$model, "gpcv_model")) {
+    if (any_series(cv, "own")) {
       list(tag("h3", "Hyperparameters on all rows"), html_table(tidy(cv$model)))
     }
   )

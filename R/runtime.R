@@ -2,8 +2,9 @@
 
 runtime <- function(progress = NULL) {
   simd <- getOption("gpcv.simd")
+  threads <- getOption("gpcv.threads")
   list(
-    threads = check_count(getOption("gpcv.threads", 2L), most = 1024, name = "gpcv.threads"),
+    threads = if (is.null(threads)) 2L else check_count(threads, 1, 1024, "gpcv.threads"),
     simd = if (!is.null(simd)) check_choice(simd, core_instruction_sets(), "gpcv.simd"),
     progress = progress
   )
@@ -32,7 +33,7 @@ progress_bar <- function(label, total, frame = parent.frame()) {
 
 # Runs a core function that takes a runtime as its last argument.
 call_core <- function(core, ..., label = NULL, steps = 1) {
-  settings <- runtime(progress_bar(label, steps))
+  settings <- runtime(if (!is.null(label)) progress_bar(label, steps))
   withCallingHandlers(core(..., settings), `C++Error` = function(e) {
     if (inherits(e, "std::bad_alloc")) {
       fail(

@@ -59,25 +59,32 @@ fit_saas <- function(data, settings) {
     chains = check_count(settings$chains, most = 256, name = "chains"),
     seed = take_seed(settings$seed)
   )
-  series <- ncol(data$y)
-  model <- list(data = data, settings = settings, specs = rep(list(settings), series))
-  steps <- series * settings$chains * as.double(settings$warmup_steps + settings$num_samples)
-  fit_model(model, "gpcv_saas", "Sampling", steps)
+  check_responses(data)
+  model <- new_object(list(data = data, settings = settings), c("gpcv_saas", "gpcv_model"))
+  iterations <- settings$chains * as.double(settings$warmup_steps + settings$num_samples)
+  fit_series(model, "Sampling", ncol(data$y) * iterations)
 }
 
-# The hyperparameters that predict one series: for SAAS, the draws that thinning keeps.
-member_table <- function(model, s, thinned = TRUE) {
-  table <- model$hyper[[s]]
-  if (!thinned || !inherits(model, "gpcv_saas")) {
-    return(table)
-  }
-  draw <- (seq_along(table$kernel) - 1) %% model$settings$num_samples
-  table_rows(table, draw %% model$settings$thinning == 0)
+#' @export
+refit.gpcv_saas <- function(model, data, settings) fit_saas(data, settings)
+
+#' @export
+core_spec.gpcv_saas <- function(fit, s) fit$settings
+
+#' @export
+traits.gpcv_saas <- function(model) model_traits(mixture = TRUE, sampled = TRUE)
+
+#' @export
+shape_values.gpcv_saas <- function(model, fits) {
+  draws <- lapply(pluck(fits, 1), function(fit) with_weight(fit$members))
+  lapply(seq_len(max(lengths(draws))), function(k) {
+    by_output(model$data, lapply(draws, function(each) member_values(each[k][[1]], model$data)))
+  })
 }
 
 # Iterations x chains x parameters, in the data's units.
 saas_draws <- function(model, s) {
-  values <- hyper_columns(model$hyper[[s]], model$data)
+  values <- do.call(rbind, lapply(model$fits[[s]]$members, member_terms, model$data))
   values <- values[, is.finite(values[1, ]), drop = FALSE]
   dims <- c(model$settings$num_samples, model$settings$chains, ncol(values))
   array(values, dims, list(NULL, NULL, colnames(values)))

@@ -23,14 +23,12 @@
 #' cv_suspects(cross_validate(gp_fit(x, y)))
 #' @export
 cv_suspects <- function(cv, nsim = 199, seed = NULL) {
-  cv <- uncalibrated(check_results(cv))
+  cv <- uncalibrated(current_results(cv))
   nsim <- check_nsim(nsim)
   seed <- take_seed(seed)
   table <- for_outputs(cv, function(s) find_suspects(cv, s, nsim, seed), ".output")
   new_table(as.list(table)[c(2, 1, 3:ncol(table))], "gpcv_suspects")
 }
-
-most_suspects <- 10
 
 find_suspects <- function(cv, s, nsim, seed) {
   alpha <- false_alarm_rate / length(cv$series)
@@ -44,7 +42,7 @@ find_suspects <- function(cv, s, nsim, seed) {
   )
   next_suspect <- suspect_test(cv, s, nsim)
   dropped <- integer()
-  while (length(dropped) < min(most_suspects, n %/% 4)) {
+  while (length(dropped) < min(suspect_rules$most, floor(n * suspect_rules$share))) {
     suspect <- next_suspect(cv, s, dropped, alpha, nsim, seed)
     if (is.null(suspect)) {
       break
@@ -56,7 +54,7 @@ find_suspects <- function(cv, s, nsim, seed) {
       list(
         cv$data$rows[suspect$row],
         suspect$observed,
-        ask(suspect$predictive, "mean"),
+        point_of(suspect$predictive),
         sqrt(ask(suspect$predictive, "variance")),
         ask(suspect$predictive, "z", suspect$observed)
       )
@@ -66,23 +64,13 @@ find_suspects <- function(cv, s, nsim, seed) {
 }
 
 suspect_test <- function(cv, s, nsim) {
-  if (!inherits(cv$model, "gpcv_model")) {
+  facts <- facts_of(cv, s)
+  if (!facts$own) {
     return(suspect_by_z)
   }
-  refits <- inherits(cv$model, "gpcv_fit") &&
-    has_estimates(cv$model) &&
-    fit_seconds(cv$model, s) * (refitted_candidates + 1) * nsim <= most_simulated_seconds
+  seconds <- facts$seconds * (suspect_rules$candidates + 1) * nsim
+  refits <- !facts$mixture && facts$parameters > 0 && seconds <= most_simulated_seconds
   if (refits) suspect_by_refit else suspect_by_closed_form
-}
-
-# The |z| that n clean rows all stay within, however they are correlated.
-z_limit <- function(n, alpha) qnorm(1 - alpha / (2 * n))
-
-# The same, for z as they come: a refit on few rows makes the largest larger, and when all the
-# error bars are too narrow no single row is to blame.
-quick_z_limit <- function(cv, z, alpha = false_alarm_rate / length(cv$series)) {
-  refit <- if (is_refitted(cv)) 3 * min(0.5, parameter_count(cv) / length(z)) else 0
-  z_limit(length(z), alpha) * max(1 + refit, stats::mad(z, 0))
 }
 
 worst_row <- function(p, limit, dropped = NULL) {
@@ -94,22 +82,20 @@ worst_row <- function(p, limit, dropped = NULL) {
 
 suspect_by_z <- function(cv, s, dropped, alpha, ...) {
   p <- pointwise(cv, s)
-  worst_row(p, quick_z_limit(cv, p$z, alpha), dropped)
+  worst_row(p, quick_z_limit(cv, s, p$z, alpha), dropped)
 }
 
 without_responses <- function(model, s, rows) {
-  model$data$y[rows, s] <- NA
-  if (inherits(model, "gpcv_ensemble")) {
-    model$members <- lapply(model$members, without_responses, s, rows)
-  }
-  model
+  map_data(model, function(data) {
+    data$y[rows, s] <- NA
+    data
+  })
 }
 
 # Closed-form leave-one-out for one series.
 loo_points <- function(model, s) {
   y <- model$data$y[, s]
-  moments <- held_out(model, loo_plan(length(y)), "fixed", s)$moments[[1]]
-  predictive <- new_predictive(moments$mean, moments$variance, is_log(model))
+  predictive <- held_out(model, loo_plan(length(y)), s, "fixed", cv_options())[[1]]$predictive
   list(row = seq_along(y), observed = y, z = ask(predictive, "z", y), predictive = predictive)
 }
 
@@ -125,37 +111,23 @@ suspect_by_closed_form <- function(cv, s, dropped, alpha, ...) {
   worst_row(p, z_limit(n - length(dropped), alpha))
 }
 
-refitted_candidates <- 3
-
-# The `score` of the worst row for each column of `responses`; for the first column, also that
-# `row` and the `hyper` fitted without it.
-largest_gain <- function(model, s, responses) {
-  call_core(core_outliers, with_responses(model_task(model, s), responses), refitted_candidates)
-}
-
 suspect_by_refit <- function(cv, s, dropped, alpha, nsim, seed) {
   model <- without_responses(cv$model, s, dropped)
-  best <- largest_gain(model, s, matrix(model_task(model, s)$y))
-  # A smaller gain would be unremarkable even with known hyperparameters.
-  if (!isTRUE(best$score > 0.8 * z_limit(sum(!is.na(model$data$y[, s])), alpha))) {
+  component <- core_component(model, s)
+  best <- call_core(core_outlier, component, suspect_rules$candidates)
+  n <- length(measured_rows(model$data, s))
+  if (!isTRUE(best$score > suspect_rules$screen * z_limit(n, alpha))) {
     return(NULL)
   }
-  model$hyper[[s]] <- best$hyper
+  component$members <- list(best$without)
   draw <- function(count, batch) {
-    responses <- simulate_responses(
-      model,
-      s,
-      count,
-      seed,
-      batch + 100L * length(dropped) + 10000L * (s - 1L)
-    )
-    matrix(largest_gain(model, s, responses)$score)
+    stream <- batch + 100L * length(dropped) + 10000L * (s - 1L)
+    candidates <- suspect_rules$candidates
+    matrix(call_core(core_null_outliers, list(component), candidates, count, seed, stream))
   }
-  # Simulating from a fit that lacks its worst row is a little liberal, so the level is stricter.
-  if (monte_carlo(best$score, draw, 0.7 * alpha, nsim, 20)) {
-    moments <- held_out(model, new_plan(list(best$row), NULL, NULL), "refit", s)$moments[[1]]
-    predictive <- new_predictive(moments$mean, moments$variance, is_log(model))
-    list(row = best$row, observed = model$data$y[best$row, s], predictive = predictive)
+  if (monte_carlo(best$score, draw, suspect_rules$level * alpha, nsim, 20)) {
+    outcome <- held_out(model, new_plan(list(best$row), NULL, NULL), s, "refit", cv_options())[[1]]
+    list(row = best$row, observed = model$data$y[best$row, s], predictive = outcome$predictive)
   }
 }
 

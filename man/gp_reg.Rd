@@ -10,7 +10,7 @@ gp_reg(mode = "regression", engine = "gpcv", kernel = NULL)
 
 \method{update}{gp_reg}(object, parameters = NULL, kernel = NULL, fresh = FALSE, ...)
 
-gp_kernel(values = c("rbf", "matern52", "matern32", "matern12", "rq"))
+gp_kernel(values = NULL)
 }
 \arguments{
 \item{mode}{Only \code{"regression"}.}
@@ -27,7 +27,7 @@ gp_kernel(values = c("rbf", "matern52", "matern32", "matern12", "rq"))
 
 \item{...}{Engine arguments to change.}
 
-\item{values}{The kernels to tune over.}
+\item{values}{The kernels to tune over, by default all of them.}
 }
 \value{
 A parsnip model specification. \code{gp_kernel()} is the dials parameter for \code{kernel}.

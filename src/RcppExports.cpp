@@ -12,117 +12,244 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_instruction_sets
+std::vector<std::string> core_instruction_sets();
+RcppExport SEXP _gpcv_core_instruction_sets() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_instruction_sets());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_noise_floor
+double core_noise_floor();
+RcppExport SEXP _gpcv_core_noise_floor() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_noise_floor());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_profiles
+Rcpp::List core_profiles();
+RcppExport SEXP _gpcv_core_profiles() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_profiles());
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
-Rcpp::List core_fit(const Rcpp::List& tasks, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_fit(SEXP tasksSEXP, SEXP runtimeSEXP) {
+Rcpp::List core_fit(SEXP components, SEXP runtime);
+RcppExport SEXP _gpcv_core_fit(SEXP componentsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tasks(tasksSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_fit(tasks, runtime));
+    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit(components, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_refit
-Rcpp::List core_refit(const Rcpp::List& tasks, const Rcpp::List& plan, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_refit(SEXP tasksSEXP, SEXP planSEXP, SEXP runtimeSEXP) {
+// core_estimated
+int core_estimated(SEXP component, SEXP runtime);
+RcppExport SEXP _gpcv_core_estimated(SEXP componentSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tasks(tasksSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_refit(tasks, plan, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_outliers
-Rcpp::List core_outliers(const Rcpp::List& tasks, int candidates, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_outliers(SEXP tasksSEXP, SEXP candidatesSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tasks(tasksSEXP);
-    Rcpp::traits::input_parameter< int >::type candidates(candidatesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_outliers(tasks, candidates, runtime));
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_estimated(component, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_predict
-Rcpp::List core_predict(const Rcpp::List& task, const Rcpp::List& hyper, SEXP x, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_predict(SEXP taskSEXP, SEXP hyperSEXP, SEXP xSEXP, SEXP runtimeSEXP) {
+Rcpp::List core_predict(SEXP components, const Rcpp::List& rows, bool noisy, SEXP runtime);
+RcppExport SEXP _gpcv_core_predict(SEXP componentsSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type hyper(hyperSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_predict(task, hyper, x, runtime));
+    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict(components, rows, noisy, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_refit
+Rcpp::List core_refit(SEXP series, SEXP plan, bool noisy, SEXP runtime);
+RcppExport SEXP _gpcv_core_refit(SEXP seriesSEXP, SEXP planSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type series(seriesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_refit(series, plan, noisy, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_closed_form
-Rcpp::List core_closed_form(const Rcpp::List& task, const Rcpp::List& hyper, const Rcpp::List& plan, SEXP responses, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_closed_form(SEXP taskSEXP, SEXP hyperSEXP, SEXP planSEXP, SEXP responsesSEXP, SEXP runtimeSEXP) {
+Rcpp::List core_closed_form(SEXP components, SEXP plan, bool noisy, SEXP runtime);
+RcppExport SEXP _gpcv_core_closed_form(SEXP componentsSEXP, SEXP planSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type hyper(hyperSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_closed_form(task, hyper, plan, responses, runtime));
+    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_closed_form(components, plan, noisy, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_residual_covariance
-Rcpp::NumericVector core_residual_covariance(const Rcpp::List& task, const Rcpp::List& hyper, const Rcpp::List& plan, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_residual_covariance(SEXP taskSEXP, SEXP hyperSEXP, SEXP planSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericVector core_residual_covariance(SEXP component, SEXP plan, SEXP runtime);
+RcppExport SEXP _gpcv_core_residual_covariance(SEXP componentSEXP, SEXP planSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type hyper(hyperSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_residual_covariance(task, hyper, plan, runtime));
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_residual_covariance(component, plan, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_simulate
-Rcpp::NumericVector core_simulate(const Rcpp::List& task, const Rcpp::List& hyper, SEXP normals, bool conditional, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_simulate(SEXP taskSEXP, SEXP hyperSEXP, SEXP normalsSEXP, SEXP conditionalSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP stream, SEXP runtime);
+RcppExport SEXP _gpcv_core_simulate(SEXP componentsSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type hyper(hyperSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type normals(normalsSEXP);
-    Rcpp::traits::input_parameter< bool >::type conditional(conditionalSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_simulate(task, hyper, normals, conditional, runtime));
+    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_simulate(components, count, seed, stream, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_normals
-Rcpp::NumericVector core_normals(int rows, int cols, int seed, int stream);
-RcppExport SEXP _gpcv_core_normals(SEXP rowsSEXP, SEXP colsSEXP, SEXP seedSEXP, SEXP streamSEXP) {
+// core_null_draws
+Rcpp::List core_null_draws(SEXP components, SEXP plan, bool refitted, SEXP count, int seed, SEXP stream, SEXP runtime);
+RcppExport SEXP _gpcv_core_null_draws(SEXP componentsSEXP, SEXP planSEXP, SEXP refittedSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< int >::type cols(colsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< bool >::type refitted(refittedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< int >::type stream(streamSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_normals(rows, cols, seed, stream));
+    Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_null_draws(components, plan, refitted, count, seed, stream, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_outlier
+SEXP core_outlier(SEXP component, int candidates, SEXP runtime);
+RcppExport SEXP _gpcv_core_outlier(SEXP componentSEXP, SEXP candidatesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< int >::type candidates(candidatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_outlier(component, candidates, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_null_outliers
+Rcpp::NumericVector core_null_outliers(SEXP components, int candidates, SEXP count, int seed, SEXP stream, SEXP runtime);
+RcppExport SEXP _gpcv_core_null_outliers(SEXP componentsSEXP, SEXP candidatesSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< int >::type candidates(candidatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_null_outliers(components, candidates, count, seed, stream, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_log_likelihood
-double core_log_likelihood(const Rcpp::List& task, const Rcpp::List& hyper, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_log_likelihood(SEXP taskSEXP, SEXP hyperSEXP, SEXP runtimeSEXP) {
+double core_log_likelihood(SEXP component, SEXP runtime);
+RcppExport SEXP _gpcv_core_log_likelihood(SEXP componentSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type hyper(hyperSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_log_likelihood(task, hyper, runtime));
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_likelihood(component, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_ask
+Rcpp::NumericVector core_ask(SEXP predictive, SEXP question, SEXP at, SEXP runtime);
+RcppExport SEXP _gpcv_core_ask(SEXP predictiveSEXP, SEXP questionSEXP, SEXP atSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type predictive(predictiveSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type at(atSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ask(predictive, question, at, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_stretch
+Rcpp::List core_stretch(SEXP predictive, SEXP factor);
+RcppExport SEXP _gpcv_core_stretch(SEXP predictiveSEXP, SEXP factorSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type predictive(predictiveSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type factor(factorSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_stretch(predictive, factor));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_warp
+Rcpp::List core_warp(SEXP warp, SEXP y, SEXP noise);
+RcppExport SEXP _gpcv_core_warp(SEXP warpSEXP, SEXP ySEXP, SEXP noiseSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type warp(warpSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type noise(noiseSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_warp(warp, y, noise));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_spread_without
+Rcpp::NumericVector core_spread_without(SEXP z, SEXP set, bool centred);
+RcppExport SEXP _gpcv_core_spread_without(SEXP zSEXP, SEXP setSEXP, SEXP centredSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type z(zSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type set(setSEXP);
+    Rcpp::traits::input_parameter< bool >::type centred(centredSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_spread_without(z, set, centred));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_log_posterior
+Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime);
+RcppExport SEXP _gpcv_core_log_posterior(SEXP componentSEXP, SEXP thetaSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_posterior(component, theta, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_sample_normal
+Rcpp::NumericVector core_sample_normal(SEXP precision, int warmup, int draws, int seed);
+RcppExport SEXP _gpcv_core_sample_normal(SEXP precisionSEXP, SEXP warmupSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< int >::type warmup(warmupSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sample_normal(precision, warmup, draws, seed));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -147,62 +274,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< int >::type round(roundSEXP);
     rcpp_result_gen = Rcpp::wrap(core_assign_folds(group, stratum, k, seed, round));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_instruction_sets
-std::vector<std::string> core_instruction_sets();
-RcppExport SEXP _gpcv_core_instruction_sets() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(core_instruction_sets());
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_noise_floor
-double core_noise_floor();
-RcppExport SEXP _gpcv_core_noise_floor() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(core_noise_floor());
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_log_posterior
-Rcpp::List core_log_posterior(const Rcpp::List& task, SEXP theta, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_log_posterior(SEXP taskSEXP, SEXP thetaSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type theta(thetaSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_log_posterior(task, theta, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_sample_normal
-Rcpp::NumericVector core_sample_normal(SEXP precision, int warmup, int draws, int seed);
-RcppExport SEXP _gpcv_core_sample_normal(SEXP precisionSEXP, SEXP warmupSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type precision(precisionSEXP);
-    Rcpp::traits::input_parameter< int >::type warmup(warmupSEXP);
-    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_sample_normal(precision, warmup, draws, seed));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_ask
-Rcpp::NumericVector core_ask(const Rcpp::List& predictive, const std::string& question, SEXP at, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_ask(SEXP predictiveSEXP, SEXP questionSEXP, SEXP atSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictive(predictiveSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type question(questionSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type at(atSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_ask(predictive, question, at, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -240,72 +311,78 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_training_moments
-Rcpp::NumericVector core_training_moments(SEXP y, const Rcpp::List& plan);
+Rcpp::NumericVector core_training_moments(SEXP y, SEXP plan);
 RcppExport SEXP _gpcv_core_training_moments(SEXP ySEXP, SEXP planSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
     rcpp_result_gen = Rcpp::wrap(core_training_moments(y, plan));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_linear_baseline
-Rcpp::NumericVector core_linear_baseline(const Rcpp::List& task, const Rcpp::List& plan, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_linear_baseline(SEXP taskSEXP, SEXP planSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericVector core_linear_baseline(SEXP rows, SEXP plan, SEXP runtime);
+RcppExport SEXP _gpcv_core_linear_baseline(SEXP rowsSEXP, SEXP planSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_linear_baseline(task, plan, runtime));
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_linear_baseline(rows, plan, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_symptoms
-Rcpp::List core_symptoms(SEXP z, SEXP predicted, const Rcpp::List& task, const Rcpp::List& runtime);
-RcppExport SEXP _gpcv_core_symptoms(SEXP zSEXP, SEXP predictedSEXP, SEXP taskSEXP, SEXP runtimeSEXP) {
+Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime);
+RcppExport SEXP _gpcv_core_symptoms(SEXP zSEXP, SEXP predictedSEXP, SEXP rowsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type z(zSEXP);
     Rcpp::traits::input_parameter< SEXP >::type predicted(predictedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_symptoms(z, predicted, task, runtime));
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_symptoms(z, predicted, rows, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_band
-Rcpp::NumericVector core_band(SEXP z, SEXP places, double level, const Rcpp::List& runtime);
+Rcpp::NumericVector core_band(SEXP z, SEXP places, double level, SEXP runtime);
 RcppExport SEXP _gpcv_core_band(SEXP zSEXP, SEXP placesSEXP, SEXP levelSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type z(zSEXP);
     Rcpp::traits::input_parameter< SEXP >::type places(placesSEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_band(z, places, level, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
-    {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 3},
-    {"_gpcv_core_outliers", (DL_FUNC) &_gpcv_core_outliers, 3},
-    {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
-    {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 5},
-    {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 4},
-    {"_gpcv_core_simulate", (DL_FUNC) &_gpcv_core_simulate, 5},
-    {"_gpcv_core_normals", (DL_FUNC) &_gpcv_core_normals, 4},
-    {"_gpcv_core_log_likelihood", (DL_FUNC) &_gpcv_core_log_likelihood, 3},
-    {"_gpcv_core_distinct_rows", (DL_FUNC) &_gpcv_core_distinct_rows, 1},
-    {"_gpcv_core_assign_folds", (DL_FUNC) &_gpcv_core_assign_folds, 5},
     {"_gpcv_core_instruction_sets", (DL_FUNC) &_gpcv_core_instruction_sets, 0},
     {"_gpcv_core_noise_floor", (DL_FUNC) &_gpcv_core_noise_floor, 0},
+    {"_gpcv_core_profiles", (DL_FUNC) &_gpcv_core_profiles, 0},
+    {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
+    {"_gpcv_core_estimated", (DL_FUNC) &_gpcv_core_estimated, 2},
+    {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
+    {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 4},
+    {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 4},
+    {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 3},
+    {"_gpcv_core_simulate", (DL_FUNC) &_gpcv_core_simulate, 5},
+    {"_gpcv_core_null_draws", (DL_FUNC) &_gpcv_core_null_draws, 7},
+    {"_gpcv_core_outlier", (DL_FUNC) &_gpcv_core_outlier, 3},
+    {"_gpcv_core_null_outliers", (DL_FUNC) &_gpcv_core_null_outliers, 6},
+    {"_gpcv_core_log_likelihood", (DL_FUNC) &_gpcv_core_log_likelihood, 2},
+    {"_gpcv_core_ask", (DL_FUNC) &_gpcv_core_ask, 4},
+    {"_gpcv_core_stretch", (DL_FUNC) &_gpcv_core_stretch, 2},
+    {"_gpcv_core_warp", (DL_FUNC) &_gpcv_core_warp, 3},
+    {"_gpcv_core_spread_without", (DL_FUNC) &_gpcv_core_spread_without, 3},
     {"_gpcv_core_log_posterior", (DL_FUNC) &_gpcv_core_log_posterior, 3},
     {"_gpcv_core_sample_normal", (DL_FUNC) &_gpcv_core_sample_normal, 4},
-    {"_gpcv_core_ask", (DL_FUNC) &_gpcv_core_ask, 4},
+    {"_gpcv_core_distinct_rows", (DL_FUNC) &_gpcv_core_distinct_rows, 1},
+    {"_gpcv_core_assign_folds", (DL_FUNC) &_gpcv_core_assign_folds, 5},
     {"_gpcv_core_metrics", (DL_FUNC) &_gpcv_core_metrics, 2},
     {"_gpcv_core_pooled_mean", (DL_FUNC) &_gpcv_core_pooled_mean, 2},
     {"_gpcv_core_coverage", (DL_FUNC) &_gpcv_core_coverage, 2},

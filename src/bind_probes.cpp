@@ -1,16 +1,18 @@
 // Bindings that lay the objectives and the sampler open to tests and benchmarks.
-#include "convert.h"
-#include "core/nuts.h"
-#include "core/posterior.h"
-#include "core/saas.h"
+#include "core/fitting/nuts.h"
+#include "core/fitting/posterior.h"
+#include "core/fitting/saas.h"
+#include "objects.h"
 
 using namespace gpcv;
 
 // The log posterior and its gradient in the fit's own coordinates; at the start if theta is NULL.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_log_posterior(const Rcpp::List& task, SEXP theta, const Rcpp::List& runtime) {
-  const Spec spec = to_spec(task["spec"]);
-  const Scaling scaling(measured(to_data(task)), spec);
+Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime) {
+  const Component one = to_component(component);
+  const Spec& spec = one.spec;
+  const Scaling scaling(training_data(one.data, spec.warp), spec);
+  const Parameters parameters(scaling, spec, spec.profiles.at(0));
   Vector at = to_vector(theta);
   Vector gradient;
   Vector lower;
@@ -22,15 +24,14 @@ Rcpp::List core_log_posterior(const Rcpp::List& task, SEXP theta, const Rcpp::Li
   };
   run(runtime, [&](const Context& context) {
     if (spec.sampling) {
-      SaasDensity density(context, scaling);
+      SaasDensity density(context, scaling.data(), parameters.model());
       settle(density.start());
       value = density(at, gradient);
       return;
     }
-    const Parameters parameters(scaling, spec, spec.kernels.at(0));
     settle(parameters.start);
-    Gp gp(context, scaling.data(), parameters.hyper(at));
-    Posterior posterior(gp, parameters, spec.objective);
+    const auto solver = make_solver(context, scaling.data(), parameters.model().trend);
+    Posterior posterior(*solver, parameters, spec.objective);
     value = -posterior.value_at(at);
     if (std::isfinite(value)) gradient = -posterior.gradient();
     lower = parameters.lower;

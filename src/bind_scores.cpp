@@ -1,59 +1,23 @@
-// Bindings for predictive distributions, metrics and the statistics behind the findings.
-#include "convert.h"
-#include "core/baselines.h"
-#include "core/metrics.h"
-#include "core/predictive.h"
-#include "core/symptoms.h"
+// Bindings for folds, metrics and the statistics behind the findings.
+#include "core/validation/baselines.h"
+#include "core/validation/metrics.h"
+#include "core/validation/symptoms.h"
+#include "objects.h"
 
 using namespace gpcv;
 
-namespace {
-
-using Question = double (*)(const Predictive&, double);
-
-Question find_question(const std::string& name) {
-  if (name == "mean") return [](const Predictive& p, double) { return p.mean(); };
-  if (name == "variance") return [](const Predictive& p, double) { return p.variance(); };
-  if (name == "z") return [](const Predictive& p, double y) { return p.z(y); };
-  if (name == "quantile") return [](const Predictive& p, double z) { return p.quantile(z); };
-  if (name == "log_density") return [](const Predictive& p, double y) { return p.log_density(y); };
-  require(name == "crps");
-  return [](const Predictive& p, double y) { return p.crps(y); };
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_distinct_rows(SEXP x) {
+  const Matrix inputs = to_matrix(x);
+  require(inputs.allFinite());
+  return from_rows(distinct_rows(inputs));
 }
 
-}  // namespace
-
-// Asks each row's distribution one question, at the matching element of `at`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_ask(const Rcpp::List& predictive, const std::string& question, SEXP at,
-                             const Rcpp::List& runtime) {
-  const Matrix location = to_matrix(predictive["location"]);
-  const Matrix scale = to_matrix(predictive["scale"]);
-  const Matrix weight = to_matrix(predictive["weight"]);
-  const bool log = predictive["log"];
-  const Vector points = to_vector(at);
-  const int rows = length(points);
-  const int members = static_cast<int>(location.cols());
-  require(location.rows() == rows && scale.rows() == rows && scale.cols() == members);
-  require(weight.size() == 0 || (weight.rows() == rows && weight.cols() == members));
-  const Question ask = find_question(question);
-  const int block = std::max(1, 20000 / std::max(1, members * members));
-  Vector out(rows);
-  run(runtime, [&](const Context& context) {
-    parallel_for(context, (rows + block - 1) / block, [&](int b) {
-      Vector m(members);
-      Vector s(members);
-      Vector w = Vector::Constant(members, 1.0 / members);
-      for (int i = b * block; i < std::min(rows, (b + 1) * block); ++i) {
-        m = location.row(i).transpose();
-        s = scale.row(i).transpose();
-        if (weight.size() > 0) w = weight.row(i).transpose();
-        const bool missing = std::isnan(m.sum() + s.sum() + points[i]);
-        out[i] = missing ? kNaN : ask(Predictive(m, s, w, log), points[i]);
-      }
-    });
-  });
-  return from_vector(out);
+Rcpp::IntegerVector core_assign_folds(SEXP group, SEXP stratum, int k, int seed, int round) {
+  const int n = Rf_length(group);
+  require(n > 0 && Rf_length(stratum) == n && k > 0 && k <= n);
+  return from_rows(assign_folds(to_rows(group, n), to_rows(stratum, n), k, seed, round));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -86,14 +50,13 @@ Rcpp::NumericVector core_coverage(SEXP z, SEXP levels) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_training_moments(SEXP y, const Rcpp::List& plan) {
+Rcpp::NumericVector core_training_moments(SEXP y, SEXP plan) {
   return from_matrix(training_moments(to_vector(y), to_folds(plan, Rf_length(y))));
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_linear_baseline(const Rcpp::List& task, const Rcpp::List& plan,
-                                         const Rcpp::List& runtime) {
-  const Data data = to_data(task);
+Rcpp::NumericVector core_linear_baseline(SEXP rows, SEXP plan, SEXP runtime) {
+  const Data data = to_data(rows);
   const std::vector<Fold> folds = to_folds(plan, data.rows());
   Vector out;
   run(runtime, [&](const Context& context) { out = linear_baseline(context, data, folds); });
@@ -101,12 +64,12 @@ Rcpp::NumericVector core_linear_baseline(const Rcpp::List& task, const Rcpp::Lis
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_symptoms(SEXP z, SEXP predicted, const Rcpp::List& task,
-                         const Rcpp::List& runtime) {
-  const Data data = to_data(task);
+Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime) {
+  const Data data = to_data(rows);
   const Matrix values = to_matrix(z);
   const Matrix means = to_matrix(predicted);
-  require(values.rows() == data.rows() && means.size() == values.size());
+  require(values.rows() == data.rows() && means.rows() == values.rows() &&
+          means.cols() == values.cols());
   require(values.allFinite() && !means.hasNaN());
   std::vector<Symptoms> found;
   run(runtime, [&](const Context& context) { found = symptoms(context, values, means, data); });
@@ -130,9 +93,9 @@ Rcpp::List core_symptoms(SEXP z, SEXP predicted, const Rcpp::List& task,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_band(SEXP z, SEXP places, double level, const Rcpp::List& runtime) {
+Rcpp::NumericVector core_band(SEXP z, SEXP places, double level, SEXP runtime) {
   const Matrix values = to_matrix(z);
-  require(values.size() > 0 && values.allFinite());
+  require(values.size() > 0 && values.allFinite() && level > 0 && level < 1);
   const Rows at = to_rows(places, static_cast<int>(values.rows()));
   Matrix band;
   run(runtime,

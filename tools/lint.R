@@ -41,6 +41,7 @@ headers <- c(
 flags <- c(
   "-std=c++17",
   "-DNDEBUG",
+  "-Isrc",
   "-Wall",
   "-Wextra",
   "-Wpedantic",

@@ -28,7 +28,7 @@ exercise <- function(count) {
   for (helper in dir("tests/testthat", "^helper", full.names = TRUE)) {
     sys.source(helper, home)
   }
-  outcomes <- vapply(seq_len(count), function(seed) isTRUE(home$fuzz_case(seed)), NA)
+  outcomes <- vapply(seq_len(count), function(seed) home$fuzz_case(seed)$worked, NA)
   # Large enough to share one factorisation among threads.
   options(gpcv.threads = 4)
   for (objective in c("mll", "loo")) {

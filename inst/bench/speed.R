@@ -142,7 +142,7 @@ for (n in c(50, 100)) {
 
 if (grepl(pattern, "gradient")) {
   data <- friedman_rows(4000)
-  task <- gpcv:::model_task(gp_fit(y ~ ., data, kernel = "rbf"), 1)
+  task <- gpcv:::core_component(gp_fit(y ~ ., data, kernel = "rbf"), 1)
   seconds <- time_ours(function() gpcv:::call_core(gpcv:::core_log_posterior, task, NULL))$seconds
   rates <- c(1 / seconds, 2 / vendor_seconds(data)[2]) * 4000^3 / 1e9
   cat(sprintf(

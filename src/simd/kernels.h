@@ -1,28 +1,28 @@
-// The five kernels and their derivatives. Included by loops.h.
+// The kernel profiles and their derivatives. Included by loops.h.
 #pragma once
 
 struct KernelTerms {
-  Vec value, slope, alpha_slope;
+  Vec value, slope, shape_slope;
 };
 
-template <Kernel K>
-GPCV_INLINE KernelTerms evaluate(Vec r2, double alpha) {
-  if constexpr (K == Kernel::rbf) {
+template <Profile K>
+GPCV_INLINE KernelTerms evaluate(Vec r2, double shape) {
+  if constexpr (K == Profile::rbf) {
     const Vec k = decay(at_most(r2 * 0.5, kMaxDecay));
     return {k, k, Vec{}};
-  } else if constexpr (K == Kernel::rq) {
-    const Vec u = at_most(r2 * (0.5 / alpha), 1e300);
-    const Vec exponent = log_one_plus(u) * alpha;
+  } else if constexpr (K == Profile::rq) {
+    const Vec u = at_most(r2 * (0.5 / shape), 1e300);
+    const Vec exponent = log_one_plus(u) * shape;
     const Vec k = decay(at_most(exponent, kMaxDecay));
     const Vec slope = k / (u + 1.0);
-    return {k, slope, slope * u * alpha - k * exponent};
+    return {k, slope, slope * u * shape - k * exponent};
   } else {
-    constexpr double kTwoNu = K == Kernel::matern52 ? 5 : K == Kernel::matern32 ? 3 : 1;
+    constexpr double kTwoNu = K == Profile::matern52 ? 5 : K == Profile::matern32 ? 3 : 1;
     const Vec t = at_most(root(r2 * kTwoNu), kMaxDecay);
     const Vec e = decay(t);
     const Vec linear = e * t + e;
-    if (K == Kernel::matern52) return {linear + e * t * t * (1 / 3.0), linear * (5 / 3.0), Vec{}};
-    if (K == Kernel::matern32) return {linear, e * 3.0, Vec{}};
+    if (K == Profile::matern52) return {linear + e * t * t * (1 / 3.0), linear * (5 / 3.0), Vec{}};
+    if (K == Profile::matern32) return {linear, e * 3.0, Vec{}};
     return {e, t > Vec{} ? e / t : Vec{}, Vec{}};
   }
 }
@@ -56,16 +56,17 @@ inline void clear_padding(const View& v, int p, int begin, int end) {
   }
 }
 
-template <Kernel K>
+template <Profile K>
 void correlate_with(const Correlation& out, const Pairs& pairs, Tile tile) {
-  const double alpha = out.alpha;
+  constexpr bool kHasShape = facts(K).shape != nullptr;
+  const double shape = out.shape;
   for (int p = tile.p0; p < tile.p1; ++p) {
     const int q1 = out.value.shape == Shape::lower ? std::min(tile.q1, p + 1) : tile.q1;
     const int begin = tile.q0 * kWidth;
     const int end = q1 * kWidth;
     double* value = out.value.at(p, 0);
     double* slope = out.slope.data ? out.slope.at(p, 0) : nullptr;
-    double* alpha_slope = out.alpha_slope.data ? out.alpha_slope.at(p, 0) : nullptr;
+    double* shape_slope = out.shape_slope.data ? out.shape_slope.at(p, 0) : nullptr;
     for (std::ptrdiff_t q = tile.q0; q < q1; ++q) {
       distances(value + q * kWidth * kWidth, pairs.left.at(p, 0), pairs.right.at(q, 0), pairs);
     }
@@ -73,29 +74,26 @@ void correlate_with(const Correlation& out, const Pairs& pairs, Tile tile) {
       KernelTerms terms[kWidth];
       GPCV_UNROLL
       for (int c = 0; c < kWidth; ++c)
-        terms[c] = evaluate<K>(load(value + (j + c) * kWidth), alpha);
+        terms[c] = evaluate<K>(load(value + (j + c) * kWidth), shape);
       GPCV_UNROLL
       for (int c = 0; c < kWidth; ++c) {
         const std::ptrdiff_t at = (j + c) * kWidth;
         store(value + at, terms[c].value);
         if (slope) store(slope + at, terms[c].slope);
-        if (K == Kernel::rq && alpha_slope) store(alpha_slope + at, terms[c].alpha_slope);
+        if (kHasShape && shape_slope) store(shape_slope + at, terms[c].shape_slope);
       }
     }
     clear_padding(out.value, p, begin, end);
     clear_padding(out.slope, p, begin, end);
-    clear_padding(out.alpha_slope, p, begin, end);
+    clear_padding(out.shape_slope, p, begin, end);
   }
 }
 
-inline void correlate(const Correlation& out, const Pairs& pairs, Tile tile) {
-  switch (out.kernel) {
-    case Kernel::rbf: return correlate_with<Kernel::rbf>(out, pairs, tile);
-    case Kernel::matern52: return correlate_with<Kernel::matern52>(out, pairs, tile);
-    case Kernel::matern32: return correlate_with<Kernel::matern32>(out, pairs, tile);
-    case Kernel::matern12: return correlate_with<Kernel::matern12>(out, pairs, tile);
-    case Kernel::rq: return correlate_with<Kernel::rq>(out, pairs, tile);
-  }
+template <std::size_t Index = 0>
+void correlate(const Correlation& out, const Pairs& pairs, Tile tile) {
+  constexpr auto kProfile = static_cast<Profile>(Index);
+  if (out.profile == kProfile) return correlate_with<kProfile>(out, pairs, tile);
+  if constexpr (Index + 1 < kProfiles.size()) correlate<Index + 1>(out, pairs, tile);
 }
 
 // sum_j w[j] distance(i, j)^2 along one input, over `blocks` panels that lie `step` apart.

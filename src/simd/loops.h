@@ -14,5 +14,6 @@
 static_assert(kTileRows % (kWidth * kPanels) == 0, "register blocks must fill a tile");
 
 constexpr Ops named_ops(const char* name) {
-  return {name, kWidth, multiply, solve, correlate, contract_matrix, contract_vector, row_squares};
+  return {name,        kWidth,          multiply,        solve,
+          correlate<>, contract_matrix, contract_vector, row_squares};
 }

@@ -5,16 +5,14 @@
 #include <cstddef>
 #include <vector>
 
+#include "profiles.h"
+
 // MinGW may misalign AVX spills, so Windows stays on the baseline.
 #if defined(__x86_64__) && !defined(_WIN32)
 #define GPCV_WIDE_TARGETS
 #endif
 
-namespace gpcv {
-
-enum class Kernel { rbf, matern52, matern32, matern12, rq };
-
-namespace simd {
+namespace gpcv::simd {
 
 enum class Shape { full, lower, upper, lower_tile };
 
@@ -61,11 +59,11 @@ struct Pairs {
 
 // What `correlate` writes. Views without data are skipped; padding is set to zero.
 struct Correlation {
-  Kernel kernel;
-  double alpha;
+  Profile profile;
+  double shape;
   View value;
   View slope;        // -2 dk/d(r^2), so that dk/d(log lengthscale_j) = slope * distance_j^2
-  View alpha_slope;  // dk/d(log alpha)
+  View shape_slope;  // dk/d(log shape)
 };
 
 enum class Update { assign, subtract };
@@ -103,5 +101,4 @@ const Ops& avx512_ops();
 // The targets that this CPU can run, slowest first.
 std::vector<const Ops*> supported_ops();
 
-}  // namespace simd
-}  // namespace gpcv
+}  // namespace gpcv::simd

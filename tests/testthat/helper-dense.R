@@ -44,6 +44,6 @@ central_differences <- function(f, at, step = 1e-5) {
 }
 
 log_posterior_of <- function(fit) {
-  task <- model_task(fit, 1)
+  task <- core_component(fit, 1)
   function(theta = NULL) call_core(core_log_posterior, task, theta)
 }

@@ -45,7 +45,8 @@ fuzz_frame <- function() {
     data <- data[sample(n, n, TRUE), ]
   }
   if (n > 0 && runif(1) < 0.3) {
-    data[[sample(ncol(data), 1)]][sample(n, 1)] <- NA
+    column <- sample(ncol(data), 1)
+    data[[column]][sample(n, 1)] <- NA
   }
   if (n > 0 && runif(1) < 0.05) {
     data$y[sample(n, 1)] <- one_of(Inf, NaN, 1e300, 0)
@@ -53,9 +54,7 @@ fuzz_frame <- function() {
   data
 }
 
-fuzz_model <- function(data) {
-  formula <- one_of(y ~ . - y2, y ~ . - y2, cbind(y, y2) ~ .)
-  noise <- one_of(NULL, NULL, NULL, 0, abs(fuzz_numbers(nrow(data))))
+fuzz_model <- function(data, formula, noise) {
   if (runif(1) < 0.04) {
     return(saas_fit(
       formula,
@@ -67,13 +66,14 @@ fuzz_model <- function(data) {
       max_tree_depth = 3
     ))
   }
+  mean <- one_of("constant", "constant", "zero", "linear")
   fit <- gp_fit(
     formula,
     data,
     noise_var = noise,
     kernel = one_of("auto", "rbf", "matern12", "rq"),
     ard = runif(1) < 0.8,
-    mean = one_of("constant", "constant", "zero", "linear"),
+    mean = mean,
     input_transform = one_of("normalize", "standardize", "none"),
     outcome_transform = one_of("standardize", "standardize", "standardize", "log", "none"),
     prior = one_of("default", "default", "botorch", "none"),
@@ -83,20 +83,52 @@ fuzz_model <- function(data) {
       NULL,
       NULL,
       list(lengthscale = 10^runif(1, -12, 12)),
-      list(mean = 0),
+      if (mean != "linear") list(mean = 0),
       list(outputscale = 1)
     )
   )
   if (runif(1) < 0.1) gp_ensemble(list(fit, update(fit, kernel = "matern32"))) else fit
 }
 
-# TRUE for finite results, or the gpcv_error. Any other error is let through.
+# Each refusal that these data may get, as a pattern, judged from the data alone.
+fuzz_excuses <- function(data, formula, noise) {
+  responses <- data[all.vars(formula[[2]])]
+  inputs <- data[setdiff(names(data), c("y", "y2"))]
+  has <- function(columns, f) any(vapply(columns, function(x) isTRUE(f(x)), NA))
+  distinct <- function(x) length(unique(x[!is.na(x)]))
+  complete <- rowSums(is.na(cbind(inputs, responses))) == 0
+  few <- distinct(do.call(paste, unname(inputs))[complete]) < 2 * (ncol(inputs) + 2)
+  rare <- has(inputs, function(x) !is.list(x) && max(0, table(x[complete])) > sum(complete) / 2)
+  excuses <- c(
+    "cannot be modelled" = has(inputs, is.list) || has(responses, function(y) any(abs(y) > 1e100)),
+    "where a number belongs|looks like|different text" = has(inputs, Negate(is.numeric)),
+    "no logarithm" = has(responses, function(y) any(y <= 0)),
+    "is constant|varies by less" = has(responses, function(y) {
+      distinct(y[complete]) < 2 ||
+        diff(range(y[complete])) < 1e-14 * max(abs(y[complete]), 1e-86)
+    }),
+    "no rows|No complete row|usable row|too few|only one|only [0-9]+ |at least three|vary" = few,
+    "trend" = few || rare,
+    "likelihood is not finite" = any(noise > 1e50) || any(noise > 0 & noise < 1e-50)
+  )
+  names(which(excuses))
+}
+
+# Whether it `worked`, and any refusal that is `unexplained`. Any other error is let through.
 fuzz_case <- function(seed) {
   withr::local_seed(seed)
   withr::local_options(gpcv.simd = sample(core_instruction_sets(), 1))
   quietly <- function(code) suppressMessages(suppressWarnings(code, classes = "gpcv_warning"))
   data <- fuzz_frame()
-  tryCatch(quietly(fuzz_use(fuzz_model(data), seed)), gpcv_error = identity)
+  formula <- one_of(y ~ . - y2, y ~ . - y2, cbind(y, y2) ~ .)
+  noise <- one_of(NULL, NULL, NULL, 0, abs(fuzz_numbers(nrow(data))))
+  tryCatch(
+    list(worked = quietly(fuzz_use(fuzz_model(data, formula, noise), seed))),
+    gpcv_error = function(e) {
+      excused <- vapply(fuzz_excuses(data, formula, noise), grepl, NA, conditionMessage(e))
+      list(worked = FALSE, unexplained = if (!any(excused)) paste(seed, conditionMessage(e)))
+    }
+  )
 }
 
 fuzz_use <- function(fit, seed) {
@@ -104,7 +136,7 @@ fuzz_use <- function(fit, seed) {
   table <- as.data.frame(cv)
   stopifnot(is.finite(table$.z), table$.sd >= 0, !is.na(table$.pred), !is.na(table$.log_density))
   # A log-normal's moments can leave the range of a double when its log does not.
-  if (!is_log(fit)) {
+  if (model_warp(fit)$link != "log") {
     stopifnot(table$.sd > 0, is.finite(table$.pred + table$.sd), is.finite(as.matrix(predict(fit))))
   }
   utils::capture.output(print(fit), print(cv))
@@ -114,7 +146,7 @@ fuzz_use <- function(fit, seed) {
     cv_suspects(cv, 19)
     plot_qq(cv)
     simulate(fit)
-    predict(fit, calibration = cv_calibrate(cv))
+    if (cv$method == "refit") predict(fit, calibration = cv_calibrate(cv))
   }
   TRUE
 }

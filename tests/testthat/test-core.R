@@ -2,7 +2,7 @@ test_that("every gradient matches finite differences", {
   withr::local_seed(1)
   data <- runs(21)
   settings <- c(
-    lapply(kernel_names, function(kernel) list(kernel = kernel)),
+    lapply(kernels()$name, function(kernel) list(kernel = kernel)),
     list(
       list(kernel = "rq", mean = "linear"),
       list(kernel = "rbf", ard = FALSE, prior = "none"),
@@ -45,7 +45,7 @@ test_that("the algebra is right at every size around a panel and a tile", {
         outputscale = 2,
         noise = 0.1,
         mean = 1,
-        kernel = kernel_names[n %% 5 + 1]
+        kernel = kernels()$name[n %% 5 + 1]
       )
       if (h$kernel == "rq") {
         h$alpha <- 0.7
@@ -91,7 +91,7 @@ test_that("the objectives are the restricted likelihood and the LOO density", {
   expect_equal(at(log(c(0.3, 2, 0.1)))$value, expected, tolerance = 1e-7)
 
   by_loo <- gp_fit(x12, y12, kernel = "rbf", prior = "none", objective = "loo")
-  expect_equal(by_loo$record$log_posterior, sum(held(loo_cv(by_loo), ".log_density")))
+  expect_equal(by_loo$fits[[1]]$log_posterior, sum(held(loo_cv(by_loo), ".log_density")))
   by_mll <- gp_fit(x12, y12, kernel = "rbf", prior = "none")
   expect_lt(metric(loo_cv(by_loo), "nlpd"), metric(loo_cv(by_mll), "nlpd"))
 })
@@ -108,7 +108,7 @@ test_that("the optimiser finds the best of ten L-BFGS-B starts", {
     cbind(swiss[-1], y = swiss[[1]])
   )
   for (data in problems) {
-    for (kernel in auto_kernels) {
+    for (kernel in candidate_kernels("auto")) {
       fit <- gp_fit(y ~ ., data, kernel = kernel)
       at <- log_posterior_of(fit)
       first <- at()
@@ -123,7 +123,7 @@ test_that("the optimiser finds the best of ten L-BFGS-B starts", {
           upper = first$upper
         )$value
       }))
-      expect_gt(fit$record$log_posterior + (nrow(data) - 1) * log(sd(data$y)), rival - 2)
+      expect_gt(fit$fits[[1]]$log_posterior + (nrow(data) - 1) * log(sd(data$y)), rival - 2)
     }
   }
 })
@@ -159,7 +159,7 @@ test_that("the sampler recovers a correlated normal", {
 
 test_that("an object edited by hand is refused and cannot crash R", {
   fit <- known_fit()
-  fit$hyper[[1]]$lengthscale <- matrix(1, 1, 5)
+  fit$fits[[1]]$members[[1]]$values$lengthscale <- rep(1, 5)
   expect_refused(predict(fit), "do not fit together")
   fit <- known_fit()
   fit$data$y[] <- NA

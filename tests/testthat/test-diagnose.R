@@ -129,8 +129,6 @@ test_that("among many rows, a wrong one is named and clean ones are cleared", {
 
 test_that("simulated z are standard normal for a log outcome with known noise", {
   fit <- known_fit(y = exp(2 * y12), fixed = known[-3], noise_var = 0.1, outcome_transform = "log")
-  responses <- simulate_responses(fit, 1, 400, 1, 1)
-  moments <- held_out(fit, loo_plan(12), "refit", 1, responses)$moments
-  z <- (responses - sapply(moments, `[[`, "mean")) / sqrt(sapply(moments, `[[`, "variance"))
+  z <- null_draws(fit, 1, loo_plan(12), "refit", 400, 1, 1)$z
   expect_close(apply(z, 1, sd), rep(1, 12), 0.12)
 })

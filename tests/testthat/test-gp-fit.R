@@ -40,8 +40,8 @@ test_that("hyperparameters are in the data's units, and can be fixed again", {
 })
 
 test_that("'auto' keeps the kernel with the highest mode", {
-  modes <- sapply(auto_kernels, function(k) {
-    gp_fit(mpg ~ wt + hp, mtcars, kernel = k)$record$log_posterior
+  modes <- sapply(candidate_kernels("auto"), function(k) {
+    gp_fit(mpg ~ wt + hp, mtcars, kernel = k)$fits[[1]]$log_posterior
   })
   expect_identical(hyperparameters(gp_fit(mpg ~ wt + hp, mtcars))$kernel, names(which.max(modes)))
 })

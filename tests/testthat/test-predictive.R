@@ -1,5 +1,6 @@
-mixture <- function(location, scale, log = FALSE, weight = NULL) {
-  new_predictive(rbind(location), rbind(scale^2), log, rbind(weight))
+mixture <- function(location, scale, log = FALSE, weight = location * 0 + 1 / length(location)) {
+  parts <- lapply(list(location = location, scale = scale, weight = weight), matrix, 1)
+  c(parts, list(warp = list(link = if (log) "log" else "identity")))
 }
 
 test_that("a mixture is not treated as one normal", {

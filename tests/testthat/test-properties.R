@@ -44,7 +44,8 @@ test_that("a fit that starts from a subsample does not depend on row order", {
   expect_equal(fit(data[400:1, ]), fit(data), tolerance = 1e-6)
 })
 
-test_that("any data frame gives finite results or a gpcv_error", {
-  outcomes <- lapply(1:150, fuzz_case)
-  expect_gt(sum(vapply(outcomes, isTRUE, NA)), 50)
+test_that("any data frame gives finite results, or a refusal that its contents explain", {
+  outcomes <- lapply(1:200, fuzz_case)
+  expect_identical(unlist(lapply(outcomes, `[[`, "unexplained")), NULL)
+  expect_gt(mean(vapply(outcomes, `[[`, NA, "worked")), 0.5)
 })

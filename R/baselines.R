@@ -1,0 +1,23 @@
+# Simple rivals on the same folds, in the units of the result and at its held-out values `at`.
+
+baseline_data <- function(cv, s) {
+  data <- series_data(cv$data, s)
+  replace(data, "y", list(core_warp(cv$series[[s]]$warp, data$y, NULL)$y))
+}
+
+mean_baseline <- function(cv, s, at) {
+  series <- cv$series[[s]]
+  moments <- core_training_moments(baseline_data(cv, s)$y, series$plan)
+  list(
+    mean = ((moments[series$place, 1] - series$centre) / series$scale)[at],
+    sd = (moments[series$place, 2] / series$scale)[at]
+  )
+}
+
+linear_baseline <- function(cv, s, at) {
+  series <- cv$series[[s]]
+  mean <- call_core(core_linear_baseline, baseline_data(cv, s), series$plan)
+  ((mean[series$place] - series$centre) / series$scale)[at]
+}
+
+root_mean_square <- function(x) sqrt(mean(x^2))

@@ -1,0 +1,71 @@
+#' Refit a model in each of the given folds
+#'
+#' The counterpart of BoTorch's function, and a thin entry to [cross_validate()]. Unlike BoTorch's,
+#' it includes the noise by default.
+#'
+#' @param cv_folds From [gen_loo_cv_folds()] or [gen_kfold_cv_folds()].
+#' @param model [gp_fit()] or [saas_fit()]. Or, for one output, any function of `x` and `y` (and
+#'   `noise_var`, if the folds have it) that returns a gpcv model; it is called in every fold.
+#' @param ... Passed to `model`.
+#' @inheritParams cross_validate
+#' @return A [cv_results] object. Its `model` is fitted to all rows.
+#' @examples
+#' train_X <- matrix(runif(10), 10, 1)
+#' train_Y <- matrix(runif(10), 10, 1)
+#' cv_folds <- gen_loo_cv_folds(train_X, train_Y)
+#' cv_results <- batch_cross_validation(
+#'   cv_folds,
+#'   kernel = "rbf", prior = "botorch", input_transform = "normalize", objective = "mll"
+#' )
+#' dim(cv_results$posterior$mean)
+#' @export
+batch_cross_validation <- function(
+  cv_folds,
+  model = gp_fit,
+  ...,
+  observation_noise = TRUE,
+  untransform = TRUE
+) {
+  data <- folds_data(cv_folds)
+  options <- cv_options(observation_noise, untransform)
+  fitted <- if (identical(model, gp_fit)) {
+    fit_gp(data, check_settings(change_settings(default_settings(gp_fit), ...)))
+  } else if (identical(model, saas_fit)) {
+    fit_saas(data, change_settings(default_settings(saas_fit), ...))
+  } else if (is.function(model)) {
+    function_learner(data, model, list(...))
+  } else {
+    wrong_argument("model", "a function such as gp_fit", model, "Pass a fit to cross_validate().")
+  }
+  run_cv(fitted, list(.subset2(cv_folds, "plan")), "refit", options)
+}
+
+# `model(x, y, ...)` returns a gpcv model.
+function_learner <- function(data, model, arguments) {
+  position <- match(seq_len(data$n_given), data$rows)
+  inputs <- list(
+    x = data$frame %||% data$x[[1]][position, , drop = FALSE],
+    y = data$y[position, 1],
+    noise = data$noise[position, 1],
+    model = model,
+    arguments = arguments
+  )
+  explain_errors(call_model(inputs, data$rows), "`model` failed")
+  new_learner(data, "gpcv_function", inputs)
+}
+
+call_model <- function(inputs, rows) {
+  noise <- if (!is.null(inputs$noise)) list(noise_var = inputs$noise[rows])
+  given <- c(list(inputs$x[rows, , drop = FALSE], inputs$y[rows]), noise, inputs$arguments)
+  current_model(do.call(inputs$model, given), "model(x, y)")
+}
+
+#' @export
+predict_fold.gpcv_function <- function(learner, train, test, noisy) {
+  inputs <- learner$inputs
+  newdata <- inputs$x[test, , drop = FALSE]
+  predict_series(call_model(inputs, train), newdata, inputs$noise[test], noisy)[[1]]
+}
+
+#' @export
+traits.gpcv_function <- function(model) model_traits(own = FALSE, latent = TRUE)

@@ -1,0 +1,21 @@
+# Lines for the console.
+
+# Control characters in users' names must not reach the terminal.
+plain <- function(text) gsub("[[:cntrl:]]", " ", text)
+
+say <- function(..., indent = 0, exdent = indent) {
+  width <- min(getOption("width"), 100)
+  writeLines(strwrap(plain(paste0(...)), width, indent = indent, exdent = exdent))
+}
+
+heading <- function(...) writeLines(c("", cli::style_bold(plain(paste0(...)))))
+
+# Printing stops after this many outputs.
+most_printed <- 4
+
+say_omitted <- function(count, where) {
+  if (count > most_printed) {
+    writeLines("")
+    say("... and ", count_of(count - most_printed, "more output"), ": see ", where, ".")
+  }
+}

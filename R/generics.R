@@ -1,0 +1,70 @@
+# What every kind of model answers. gpcv's own are "gpcv_model", and all others "gpcv_learner".
+# Each has `data` (data.R).
+
+# Another package's model as one of ours. `env` is where the user called from.
+as_model <- function(model, env) UseMethod("as_model")
+
+#' @export
+as_model.default <- function(model, env) {
+  fix <- "Make one with gp_fit(), or plug any other kind in with cv_learner()."
+  current(model, c("gpcv_model", "gpcv_learner"), "a model", fix)
+}
+
+traits <- function(model) UseMethod("traits")
+
+# `own`: it is gpcv's, so it has a closed form, draws and hyperparameters. `latent`: it can leave
+# the noise out. `mixture`: its results have an axis of members. `sampled`: a fit is slow.
+model_traits <- function(own = TRUE, latent = own, mixture = FALSE, sampled = FALSE) {
+  list(own = own, latent = latent, mixture = mixture, sampled = sampled)
+}
+
+# Predictions that were made elsewhere have no model.
+#' @export
+traits.NULL <- function(model) model_traits(own = FALSE)
+
+# For each of the `series`, with the folds laid end to end: the `predictive`, each fold's `failure`
+# or "", and the `centre` and `scale` of its outcome transform. A refit of one of gpcv's own models
+# adds the `fits` of each fold.
+held_out <- function(model, plan, series, method, options) UseMethod("held_out")
+
+# What the verdict needs to know of one series; see model_facts().
+series_facts <- function(model, s) UseMethod("series_facts")
+
+# `parameters` is how many were estimated, and `seconds` the rough cost of a fit if it can be drawn
+# from. `noise` has its `sd`, its `source`, and the `link` of the scale that the sd is on.
+model_facts <- function(parameters = 0, seconds = NULL, noise = NULL, ...) {
+  list(parameters = parameters, seconds = seconds, noise = noise, ...)
+}
+
+#' @export
+series_facts.NULL <- function(model, s) model_facts()
+
+# The `z` and the `predicted` values of `count` data sets that are drawn from the model and
+# cross-validated by `method`: a column for each, and a row for each test row.
+null_draws <- function(model, s, plan, method, count, seed, stream) UseMethod("null_draws")
+
+# The single fits that make up one of gpcv's own models.
+components <- function(model) UseMethod("components")
+
+#' @export
+components.default <- function(model) list(model)
+
+# A single fit's settings as the core takes them.
+core_spec <- function(fit, s) UseMethod("core_spec")
+
+# The model with f() applied to its data. Its fitted values stay as they are.
+map_data <- function(model, f) UseMethod("map_data")
+
+#' @export
+map_data.default <- function(model, f) {
+  model$data <- f(model$data)
+  model
+}
+
+refit <- function(model, data, settings) UseMethod("refit")
+
+# The value of hyperparameters(), from a fit for each series and component.
+shape_values <- function(model, fits) UseMethod("shape_values")
+
+# A learner's predictive for the rows `test` of the user's data, after training on `train`.
+predict_fold <- function(learner, train, test, noisy) UseMethod("predict_fold")

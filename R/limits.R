@@ -1,0 +1,23 @@
+# The sizes that gpcv takes.
+
+max_rows <- 20000
+
+check_row_limit <- function(n) {
+  if (n > max_rows) {
+    gigabytes <- format(signif(1.5 * 8 * as.double(n)^2 / 1e9, 2), big.mark = ",")
+    fail(
+      paste0(
+        "An exact Gaussian process takes at most 20,000 rows, and these data have ",
+        count_of(n, "row"),
+        ", which would need about ",
+        gigabytes,
+        " GB of memory."
+      ),
+      "Fit a random sample of the rows, or average the replicates."
+    )
+  }
+}
+
+# Squares of numbers beyond these would overflow or vanish.
+largest_value <- 1e100
+smallest_spread <- 1e-100

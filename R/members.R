@@ -1,0 +1,75 @@
+# A fitted model has `fits`, one for each series, each a record of the fit and its `members`:
+#   form         its parts: the kernel, the trend, the noise and the warp
+#   values       their parameters by name, in the data's units
+#   uncertainty  the allowance for having estimated them, or NULL
+#   weight       in the mixture; 0 for a draw that thinning leaves out
+
+# One series of a single fit, as the core takes it.
+core_component <- function(fit, s) {
+  list(
+    data = series_data(fit$data, s),
+    spec = core_spec(fit, s),
+    members = fit$fits[[s]]$members %||% list()
+  )
+}
+
+core_mixture <- function(model, s) lapply(components(model), core_component, s)
+
+fit_series <- function(model, label, steps) {
+  series <- lapply(seq_len(ncol(model$data$y)), core_component, fit = model)
+  model$fits <- call_core(core_fit, series, label = label, steps = steps)
+  model
+}
+
+series_fits <- function(model, s) lapply(components(model), function(fit) fit$fits[[s]])
+
+with_weight <- function(members) members[gather(members, "weight", 0) > 0]
+
+# The members that predict one series.
+series_members <- function(model, s) {
+  with_weight(do.call(c, unname(pluck(series_fits(model, s), "members"))))
+}
+
+model_warp <- function(model) series_fits(model, 1)[[1]]$members[[1]]$form$warp
+
+# One member in the form of gp_fit()'s `fixed`.
+member_values <- function(member, data, named = !isFALSE(data$named)) {
+  values <- member$values
+  if (is.null(values)) {
+    return(NULL)
+  }
+  if (named) {
+    names(values$lengthscale) <- names(data$types)
+    names(values$mean) <- if (member$form$trend == "linear") mean_names(data)
+  }
+  common <- intersect(c("lengthscale", "outputscale", "noise", "mean"), names(values))
+  c(values[union(common, names(values))], kernel = member$form$kernel)
+}
+
+# The same as one named vector.
+member_terms <- function(member, data) {
+  values <- member_values(member, data, named = TRUE)
+  unlist(lapply(setdiff(names(values), "kernel"), function(name) {
+    parts <- names(values[[name]])
+    setNames(values[[name]], if (is.null(parts)) name else paste0(name, "[", parts, "]"))
+  }))
+}
+
+# The noise of one series, as model_facts() describes it.
+noise_facts <- function(model, s) {
+  fit <- components(model)[[1]]
+  if (!is.null(fit$data$noise)) {
+    variance <- mean(fit$data$noise[measured_rows(fit$data, s), s])
+    return(list(sd = sqrt(variance), source = "known", link = "identity"))
+  }
+  list(
+    sd = sqrt(mean(unlist(pluck(pluck(series_members(model, s), "values"), "noise")))),
+    source = if (is.null(fit$given[[s]]$noise)) "fitted" else "given",
+    link = model_warp(model)$link
+  )
+}
+
+noise_sentence <- function(noise) {
+  scale <- if (noise$link != "identity") paste(" on the", noise$link, "scale")
+  paste0("The ", noise$source, " noise has sd ", number(noise$sd), scale, ".")
+}

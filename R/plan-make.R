@@ -1,0 +1,123 @@
+# The folds that cross_validate() makes from its arguments.
+
+most_loo_rows <- 250
+least_settings <- 10
+
+# Rows with identical inputs share a number.
+setting_ids <- function(data) core_distinct_rows(do.call(cbind, data$x))
+
+# By default up to `most` units are each held out alone.
+fold_plan <- function(
+  data,
+  folds,
+  groups = NULL,
+  strata = NULL,
+  repeats = 1,
+  seed = NULL,
+  most = most_loo_rows
+) {
+  repeats <- check_count(repeats, most = 1000)
+  if (!is.null(seed)) {
+    take_seed(seed)
+  }
+  groups <- row_labels(groups, data, "groups")
+  strata <- row_labels(strata, data, "strata")
+  if (is.null(folds) || (is.numeric(folds) && length(folds) == 1)) {
+    return(automatic_plan(data, folds, groups, strata, repeats, seed, most))
+  }
+  if (!is.null(strata) || repeats > 1) {
+    fail("`strata` and `repeats` only apply to shuffled folds.", "Set `folds` to a number.")
+  }
+  if (identical(folds, "loo") && !is.null(groups)) {
+    return(unit_plan(grouping(groups)))
+  }
+  plan <- given_plan(folds, data)
+  if (!is.null(groups)) {
+    plan$unit <- as_ids(groups)
+  }
+  if (!is.null(groups) && splits(plan, plan$unit)) {
+    fail("These folds put rows of one group on both sides of a split.", "Set `folds` to a number.")
+  }
+  if (splits(plan, setting_ids(data))) {
+    plan$about <- c(plan$about, split_note)
+  }
+  plan
+}
+
+split_note <- "Replicates are split, so this is about a repeat run of a known setting."
+
+grouping <- function(groups) {
+  list(
+    ids = as_ids(groups),
+    noun = "group",
+    note = "Groups are held out whole, so this is about a new group."
+  )
+}
+
+# What is held out together when the user gives no groups.
+natural_units <- function(data, k) {
+  settings <- setting_ids(data)
+  n <- length(settings)
+  if (max(settings) == n) {
+    return(list(ids = settings, noun = "row"))
+  }
+  if (max(settings) < least_settings || isTRUE(k == n)) {
+    return(list(ids = seq_len(n), noun = "row", note = split_note))
+  }
+  note <- "Rows with identical inputs are held out together, so this is about a new setting."
+  list(ids = settings, noun = "setting", note = note)
+}
+
+automatic_plan <- function(data, k, groups, strata, repeats, seed, most) {
+  units <- if (is.null(groups)) natural_units(data, k) else grouping(groups)
+  count <- max(units$ids)
+  if (is.null(k)) {
+    if (count <= most && is.null(strata) && repeats == 1) {
+      return(unit_plan(units))
+    }
+    k <- max(2, min(10, count))
+  }
+  shuffled_plan(units, check_count(k, 2, name = "folds"), strata, repeats, seed)
+}
+
+unit_plan <- function(units) {
+  count <- max(units$ids)
+  if (count < 2) {
+    fail(paste0("There is only one ", units$noun, ", so none can be held out."))
+  }
+  if (units$noun == "row") {
+    return(loo_plan(count, units$note))
+  }
+  about <- paste0("Leave-one-out over ", count_of(count, units$noun), ".")
+  new_plan(split(seq_along(units$ids), units$ids), units$ids, c(about, units$note))
+}
+
+shuffled_plan <- function(units, k, strata, repeats, seed) {
+  ids <- units$ids
+  if (k > max(ids)) {
+    fail(
+      paste0("There are only ", count_of(max(ids), units$noun), " to share among ", k, " folds."),
+      c(units$note, paste0("Ask for at most ", max(ids), "."))
+    )
+  }
+  stratum <- if (is.null(strata)) rep(1L, length(ids)) else stratum_ids(strata, k)
+  seed <- take_seed(seed)
+  test <- lapply(seq_len(repeats), function(round) {
+    split(seq_along(ids), core_assign_folds(ids, stratum, k, seed, round))
+  })
+  about <- paste0(
+    k,
+    " shuffled",
+    if (!is.null(strata)) ", stratified",
+    " folds",
+    if (repeats > 1) paste0(", repeated ", repeats, " times"),
+    "."
+  )
+  new_plan(unlist(test, FALSE), ids, c(about, units$note), rep(seq_len(repeats), each = k))
+}
+
+# A continuous variable is cut, by rank, into strata that have a row for each fold.
+stratum_ids <- function(strata, k) {
+  continuous <- is.numeric(strata) && length(unique(strata)) > max(10, length(strata) / k)
+  as_ids(if (continuous) (rank(strata, ties.method = "first") - 1) %/% k else strata)
+}

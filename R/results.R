@@ -1,0 +1,154 @@
+# Beside its documented fields (cv-results.R), a result has its `method`, `options`, `data` and a
+# list of `series`. Each series has its `plan`, each fold's `failure` and `fits`, the engine's
+# `facts`, and for each held-out value, by repeat and then by row:
+#   row, fold, place   its row, its fold, and its position once the folds are laid end to end
+#   observed, noise    the response and its known variance
+#   predictive         its distribution
+#   centre, scale      what was taken off those three, after `warp`, under untransform = FALSE
+
+# `outcome` is from held_out().
+new_series <- function(outcome, s, data, plan, options) {
+  held <- held_layout(plan)
+  series <- c(held, list(
+    plan = plan,
+    failure = outcome$failure,
+    fits = outcome$fits,
+    pareto_k = outcome$pareto_k[held$place],
+    observed = data$y[held$row, s],
+    noise = data$noise[held$row, s],
+    predictive = predictive_rows(outcome$predictive, held$place),
+    warp = no_warp,
+    centre = 0,
+    scale = rep(1, length(held$row))
+  ))
+  series$predictive$location[is.na(series$observed), ] <- NA
+  if (options$untransform) {
+    return(series)
+  }
+  transform_series(series, outcome$centre[held$fold], outcome$scale[held$fold])
+}
+
+transform_series <- function(series, centre, scale) {
+  predictive <- series$predictive
+  warped <- core_warp(predictive$warp, series$observed, series$noise)
+  series[c("warp", "centre", "scale")] <- list(predictive$warp, centre, scale)
+  series$observed <- (warped$y - centre) / scale
+  if (!is.null(series$noise)) {
+    series$noise <- warped$noise / scale^2
+  }
+  series$predictive$location <- (predictive$location - centre) / scale
+  series$predictive$scale <- predictive$scale / scale
+  series$predictive$warp <- no_warp
+  series
+}
+
+new_cv_results <- function(model, data, series, method, options) {
+  cv <- list(
+    model = model,
+    posterior = NULL,
+    observed_Y = NULL,
+    observed_Yvar = NULL,
+    fold_fits = fold_fits(series, data),
+    method = method,
+    options = options,
+    data = data,
+    series = series
+  )
+  if (options$weights == "psis") {
+    cv$pareto_k <- by_output(data, pluck(series, "pareto_k"))
+  }
+  set_arrays(new_object(cv, "gpcv_cv_results"))
+}
+
+# Fills the fields that have BoTorch's shapes.
+set_arrays <- function(cv) {
+  predictives <- lapply(seq_along(cv$series), shown_predictive, cv = cv)
+  members <- ncol(predictives[[1]]$location)
+  if (members == 1 && !cv$series[[1]]$facts$mixture) {
+    members <- NULL
+  }
+  shape <- function(parts, k = members) {
+    botorch_array(unlist(parts), cv$data, length(cv$series[[1]]$row), k)
+  }
+  each <- lapply(predictives, single_members)
+  cv$posterior <- list(
+    mean = shape(lapply(each, ask, "mean")),
+    variance = shape(lapply(each, ask, "variance"))
+  )
+  if (!is.null(members)) {
+    cv$posterior$mixture_mean <- shape(lapply(predictives, ask, "mean"), NULL)
+    cv$posterior$mixture_variance <- shape(lapply(predictives, ask, "variance"), NULL)
+  }
+  repeated <- function(name) shape(lapply(pluck(cv$series, name), rep, members %||% 1))
+  cv[c("observed_Y", "observed_Yvar")] <- list(repeated("observed"), repeated("noise"))
+  cv
+}
+
+fold_fits <- function(series, data) {
+  fits <- do.call(c, pluck(series, "fits"))
+  if (is.null(fits)) {
+    return(NULL)
+  }
+  plans <- pluck(series, "plan")
+  members <- seq_len(max(lengths(fits)))
+  records <- do.call(c, lapply(members, pluck, items = fits))
+  new_table(list(
+    member = rep(members, each = length(fits)),
+    output = rep(series_names(data), lengths(pluck(plans, "test"))),
+    .fold = do.call(c, pluck(plans, "label")),
+    .repeat = unlist(pluck(plans, "round")),
+    converged = gather(records, "converged", NA),
+    log_posterior = gather(records, "log_posterior", NA_real_),
+    evaluations = gather(records, "evaluations", 0L)
+  ))
+}
+
+# The held-out values that have both a response and a prediction.
+usable <- function(series) which(!is.na(rowSums(series$predictive$location)))
+
+# The measured rows of a series that were held out in a fold that failed.
+lost_rows <- function(series, y) {
+  unique(series$row[nzchar(series$failure)[series$fold] & !is.na(y[series$row])])
+}
+
+facts_of <- function(cv, s) cv$series[[s]]$facts
+
+# Whether any series has this fact.
+any_series <- function(cv, fact) any(unlist(pluck(pluck(cv$series, "facts"), fact)))
+
+uncalibrated <- function(cv) {
+  cv$calibration <- NULL
+  cv
+}
+
+is_conformal <- function(cv) identical(cv$calibration$method, "conformal")
+
+# The distributions that metrics and plots see: calibrated, if that was asked for.
+shown_predictive <- function(cv, s) {
+  stretch(cv$series[[s]]$predictive, cv$calibration$cross_fitted[[s]])
+}
+
+# One series' values `at`, as a list of equally long vectors and their `predictive`.
+pointwise <- function(cv, s, at = usable(cv$series[[s]])) {
+  series <- cv$series[[s]]
+  predictive <- predictive_rows(shown_predictive(cv, s), at)
+  list(
+    at = at,
+    row = series$row[at],
+    fold = series$fold[at],
+    round = series$plan$round[series$fold[at]],
+    unit = as_ids(series$plan$unit[series$row[at]]),
+    observed = series$observed[at],
+    predicted = point_of(predictive),
+    z = ask(predictive, "z", series$observed[at]),
+    predictive = predictive
+  )
+}
+
+# Verdicts and plots read one value for each row: those of the first repeat.
+judged_points <- function(cv, s) {
+  series <- cv$series[[s]]
+  at <- usable(series)
+  round <- series$plan$round[series$fold[at]]
+  pointwise(cv, s, at[round == round[1]])
+}

@@ -1,0 +1,89 @@
+# A series is one output of one batch element. Each is an independent model.
+
+series_names <- function(data) {
+  if (length(data$batch) == 0) {
+    return(data$outputs)
+  }
+  index <- apply(arrayInd(seq_along(data$x), data$batch), 1, paste, collapse = ",")
+  paste0(rep(data$outputs, each = length(index)), "[", index, "]")
+}
+
+series_batch <- function(data, s) (s - 1) %% length(data$x) + 1
+
+series_inputs <- function(data, s) data$x[[series_batch(data, s)]]
+
+measured_rows <- function(data, s) which(!is.na(data$y[, s]))
+
+is_factor <- function(data) vapply(data$types, function(type) type$kind == "factor", NA)
+
+# One series as the core takes it.
+series_data <- function(data, s) {
+  list(
+    x = series_inputs(data, s),
+    factor = is_factor(data),
+    y = data$y[, s],
+    noise = data$noise[, s]
+  )
+}
+
+# The inputs of one series, with factors and dates as such.
+decoded_inputs <- function(data, s) {
+  x <- series_inputs(data, s)
+  Map(
+    function(type, j) {
+      switch(
+        type$kind,
+        factor = factor(x[, j], seq_along(type$levels), type$levels),
+        Date = .Date(x[, j]),
+        POSIXt = .POSIXct(x[, j], "UTC"),
+        x[, j]
+      )
+    },
+    data$types,
+    seq_along(data$types)
+  )
+}
+
+# One value as it is, or several named by output.
+by_output <- function(data, values) {
+  if (length(values) == 1) values[[1]] else setNames(values, series_names(data))
+}
+
+# A named vector for one output, and a matrix for several.
+by_column <- function(data, columns, names) {
+  out <- matrix(unlist(columns), ncol = length(columns), dimnames = list(names, series_names(data)))
+  if (ncol(out) == 1) setNames(out[, 1], names) else out
+}
+
+# Joins the named lists f(s), with the suffix _<output> when there are several.
+side_by_side <- function(data, f) {
+  names <- series_names(data)
+  do.call(
+    c,
+    lapply(seq_along(names), function(s) {
+      columns <- f(s)
+      if (length(names) > 1) {
+        names(columns) <- sprintf("%s_%s", names(columns), names[s])
+      }
+      columns
+    })
+  )
+}
+
+# Stacks f(s) over the series, behind a column of their names.
+for_outputs <- function(cv, f, column = "output", class = NULL) {
+  names <- series_names(cv$data)
+  stack_tables(
+    lapply(seq_along(names), function(s) c(setNames(list(names[s]), column), f(s))),
+    class
+  )
+}
+
+data_phrase <- function(data) {
+  paste0(
+    count_of(length(data$rows), "row"),
+    if (length(data$types) > 0) paste0(", ", count_of(length(data$types), "input")),
+    if (length(data$outputs) > 1) paste0(", ", count_of(length(data$outputs), "output")),
+    if (length(data$batch) > 0) paste0(", in a batch of ", shape_text(data$batch))
+  )
+}

@@ -1,0 +1,44 @@
+#' Settings of the optimiser
+#'
+#' @param max_iterations The most steps from each start.
+#' @param tolerance Stop when the next step promises less than this gain in log posterior.
+#' @return A list for the `control` argument of [gp_fit()].
+#' @param ... Must be empty.
+#' @examples
+#' gp_fit(dist ~ speed, cars, control = gp_control(tolerance = 1e-8))
+#' @export
+gp_control <- function(max_iterations = 200, tolerance = 1e-3, ...) {
+  check_no_dots(...)
+  if (!is_number(tolerance) || tolerance <= 0) {
+    wrong_argument("tolerance", "above 0", tolerance)
+  }
+  fields <- list(max_iterations = check_count(max_iterations), tolerance = tolerance)
+  new_object(fields, "gpcv_control")
+}
+
+# Checks the settings of gp_fit(), other than the data and `fixed`.
+check_settings <- function(settings) {
+  check_choice(settings$kernel, c("auto", kernels()$name), "kernel")
+  check_flag(settings$ard, "ard")
+  check_choice(settings$mean, c("constant", "zero", "linear"), "mean")
+  check_choice(settings$input_transform, c("normalize", "standardize", "none"), "input_transform")
+  check_choice(settings$outcome_transform, c("standardize", "log", "none"), "outcome_transform")
+  check_choice(settings$prior, c("default", "botorch", "none"), "prior")
+  check_choice(settings$objective, c("mll", "loo"), "objective")
+  made <- "made by gp_control()"
+  settings$control <- current(settings$control, "gpcv_control", made, name = "control")
+  settings
+}
+
+default_settings <- function(fit) {
+  defaults <- formals(fit)
+  defaults <- defaults[setdiff(names(defaults), c("x", "y", "...", "formula", "data", "noise_var"))]
+  lapply(defaults, eval, topenv())
+}
+
+change_settings <- function(.settings, ...) {
+  changes <- list(...)
+  check_names(rlang::names2(changes), names(.settings), "argument")
+  .settings[names(changes)] <- changes
+  .settings
+}

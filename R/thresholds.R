@@ -1,0 +1,58 @@
+# The verdict's constants, each with how it was set. inst/bench/verdicts.R measures their effect.
+
+# Promised in the help: the chance that a right model gets any finding, or that clean data get a
+# suspect. The first is shared equally among the tests and the outputs.
+false_alarm_rate <- 0.05
+tested_findings <- c("over_confident", "under_confident", "biased", "heavy_tails", "uneven_spread")
+
+# The fewest rows for which the kurtosis test is defined.
+least_tested_rows <- 5
+
+# The sizes below which a fault would not matter. By judgement: an sd(z) of 1.25 takes a 95%
+# interval down to 88%, and the others are about as mild.
+least_sizes <- list(sd = 1.25, rms = 0.8, mean = 0.2, kurtosis = 4.5, largest = 3, ratio = 1.5)
+
+# RMSE as a share of the mean's: above the first there is no skill, and above the second little.
+# By judgement; these are not tests.
+no_skill_share <- 0.95
+little_skill_share <- 0.8
+
+# A linear model is called better below this share of the RMSE. By judgement.
+linear_share <- 0.95
+
+# Without a finding, rms(z) outside this range is still remarked on. By judgement.
+remarked_rms <- c(0.75, 1.15)
+
+# Held-out z are correlated, so their scores vary more than independence says. Without simulation,
+# each test's limit is multiplied by this. Set so that right models keep the rate in the benchmark.
+widening <- setNames(c(1.3, 1.4, 1.1, 1.4, 1.3), tested_findings)
+
+# A refit on few rows is over-confident even when it is right. For each estimated parameter per
+# row, up to `most`, the kurtosis limit rises by `tails` and the largest |z| by a share `largest`.
+# Set in the same way.
+refit_allowance <- list(most = 0.5, tails = 2, largest = 3)
+
+# With more rows than this for each parameter, refitting hardly changes z. From the same benchmark.
+settled_rows <- 20
+
+# What a simulation may cost: seconds of refits, or rows in the closed form. From the half minute
+# that the help promises.
+most_simulated_seconds <- 25
+most_simulated_rows <- 2000
+
+# A simulation stops early once it has `draws` and the score leads them all by `lead` sd. By
+# judgement: a normal tail there is under 1e-5. With too few draws to reach the level, a t tail with
+# `freedom` stands in.
+early_stop <- list(draws = 30, lead = 4.5, freedom = 10)
+
+# Suspects: at most `most` rows or a `share` of the data are named, and `candidates` rows are
+# refitted in each search, all by judgement. A score under `screen` times the limit for known
+# hyperparameters is not simulated. Simulating from a fit that lacks its worst row is a little
+# liberal, so the level is multiplied by `level`, set to keep the rate in the benchmark.
+suspect_rules <- list(most = 10, share = 0.25, candidates = 3, screen = 0.8, level = 0.7)
+
+# A row is said to drive a calibration if it raises the factor by this much. By judgement.
+driving_ratio <- 1.5
+
+# Above this Pareto k, importance weights are unreliable (Vehtari et al. 2024).
+most_pareto_k <- 0.7

@@ -1,0 +1,95 @@
+#include "matrix.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace gpcv {
+namespace {
+
+// Up to this many multiplications, a plain loop is done before a blocked product has started.
+constexpr int kSmall = 1000;
+
+}  // namespace
+
+Rows first_rows(int count) {
+  Rows rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+void append_columns(Matrix& to, const MatrixRef& more) {
+  to.conservativeResize(more.rows(), to.cols() + more.cols());
+  to.rightCols(more.cols()) = more;
+}
+
+Rows sorted_order(const Vector& values) {
+  const Vector key = values.array().isNaN().select(kInfinity, values);
+  Rows order = first_rows(length(values));
+  std::sort(order.begin(), order.end(),
+            [&](int a, int b) { return key[a] < key[b] || (key[a] == key[b] && a < b); });
+  return order;
+}
+
+Vector ranks(const Vector& values) {
+  const Rows order = sorted_order(values);
+  Vector out(values.size());
+  for (int first = 0, end = 1; first < length(order); first = end++) {
+    while (end < length(order) && values[order[end]] == values[order[first]]) ++end;
+    for (int i = first; i < end; ++i) out[order[i]] = (first + end + 1) / 2.0;
+  }
+  return out;
+}
+
+double standard_deviation(const Vector& values) {
+  if (values.size() < 2 || values.minCoeff() == values.maxCoeff()) return 0;
+  return std::sqrt((values.array() - values.mean()).square().sum() / (length(values) - 1));
+}
+
+Matrix product(const MatrixRef& a, const MatrixRef& b) {
+  if (a.size() * b.cols() < kSmall) return a.lazyProduct(b);
+  if (b.cols() == 1) return a * b.col(0);
+  return a * b;
+}
+
+Matrix cross(const MatrixRef& a, const MatrixRef& b) {
+  if (a.size() * b.cols() < kSmall) return a.transpose().lazyProduct(b);
+  if (b.cols() == 1) return a.transpose() * b.col(0);
+  return a.transpose() * b;
+}
+
+Matrix lower_root(const Matrix& a) {
+  const Eigen::LLT<Matrix> llt(a);
+  if (llt.info() != Eigen::Success) return Matrix::Constant(a.rows(), a.cols(), kNaN);
+  return llt.matrixL();
+}
+
+Matrix solve_positive(const MatrixRef& a, const MatrixRef& b) {
+  const Eigen::LLT<Matrix> llt(a);
+  if (llt.info() != Eigen::Success) return Matrix::Constant(b.rows(), b.cols(), kNaN);
+  if (b.cols() == 1) return Vector(llt.solve(b.col(0)));
+  return llt.solve(b);
+}
+
+Matrix solve_square(const Matrix& a, const Matrix& b) { return a.partialPivLu().solve(b); }
+
+Matrix orthonormalise(Matrix& columns, double tolerance) {
+  Matrix map = Matrix::Identity(columns.cols(), columns.cols());
+  Eigen::Index kept = 0;
+  for (Eigen::Index j = 0; j < columns.cols(); ++j) {
+    const double before = columns.col(j).norm();
+    for (Eigen::Index pass = 0; pass < 2 * kept; ++pass) {  // the second round removes rounding
+      const double share = columns.col(pass % kept).dot(columns.col(j));
+      columns.col(j) -= share * columns.col(pass % kept);
+      map.col(j) -= share * map.col(pass % kept);
+    }
+    const double after = columns.col(j).norm();
+    if (after <= tolerance * before) continue;
+    columns.col(kept) = columns.col(j) / after;
+    map.col(kept++) = map.col(j) / after;
+  }
+  columns.conservativeResize(Eigen::NoChange, kept);
+  return map.leftCols(kept);
+}
+
+}  // namespace gpcv

@@ -1,0 +1,60 @@
+// Eigen serves the small and the thin matrices; n x n ones live in Panels.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "eigen.h"
+
+namespace gpcv {
+
+using Matrix = Eigen::MatrixXd;
+using Vector = Eigen::VectorXd;
+using MatrixRef = Eigen::Ref<const Matrix>;  // takes vectors and blocks without a copy
+using Rows = std::vector<int>;
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kLogTwoPi = 1.8378770664093453;
+
+template <class T>
+int length(const T& items) {
+  return static_cast<int>(items.size());
+}
+
+template <class T>
+T take_rows(const T& from, const Rows& rows) {
+  T out(length(rows), from.cols());
+  for (Eigen::Index j = 0; j < from.cols(); ++j) {
+    for (int i = 0; i < length(rows); ++i) out(i, j) = from(rows[i], j);
+  }
+  return out;
+}
+
+Rows first_rows(int count);  // 0, 1, ..., count - 1
+
+void append_columns(Matrix& to, const MatrixRef& more);
+
+// Row numbers that sort `values`; ties keep their order, and NaN goes last.
+Rows sorted_order(const Vector& values);
+
+// Ranks from 1; ties share their mean rank.
+Vector ranks(const Vector& values);
+
+// With n - 1 in the denominator, and exactly 0 for a constant.
+double standard_deviation(const Vector& values);
+
+// a b and a' b. One compiled copy of Eigen's product keeps the build short.
+Matrix product(const MatrixRef& a, const MatrixRef& b);
+Matrix cross(const MatrixRef& a, const MatrixRef& b);
+
+// Lower Cholesky factor, and a^-1 b, for a small positive definite a. Both give NaN otherwise.
+Matrix lower_root(const Matrix& a);
+Matrix solve_positive(const MatrixRef& a, const MatrixRef& b);
+
+Matrix solve_square(const Matrix& a, const Matrix& b);  // for any invertible a
+
+// Makes the columns orthonormal, dropping dependent ones, and returns the map: new = old * map.
+Matrix orthonormalise(Matrix& columns, double tolerance);
+
+}  // namespace gpcv

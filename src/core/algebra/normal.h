@@ -1,0 +1,15 @@
+// The standard normal distribution, far into its tails.
+#pragma once
+
+#include "matrix.h"
+
+namespace gpcv {
+
+constexpr double kRootHalf = 0.7071067811865476;
+
+inline double log_normal_density(double z) { return -(z * z + kLogTwoPi) / 2; }
+double log_normal_cdf(double z);
+double normal_quantile(double p);
+double quantile_of_log(double log_p);  // for p <= 1/2
+
+}  // namespace gpcv

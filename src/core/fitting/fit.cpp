@@ -1,0 +1,76 @@
+#include "fit.h"
+
+#include <cmath>
+
+#include "posterior.h"
+#include "saas.h"
+#include "search.h"
+
+namespace gpcv {
+namespace {
+
+Member to_member(const Scaling& scaling, const Parameters& parameters, const Vector& theta) {
+  return {parameters.shared_model(), scaling.to_data_units(parameters.model(), theta), {}, 1};
+}
+
+Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
+  const Scaling scaling(data, spec);
+  std::vector<Parameters> candidates;
+  candidates.reserve(spec.profiles.size());
+  for (const Profile profile : spec.profiles) candidates.emplace_back(scaling, spec, profile);
+  const Parameters* chosen = &candidates.at(0);
+  const auto solver = make_solver(context, scaling.data(), chosen->model().trend);
+  const int integrated = data.rows() - solver->freedom();
+  const int trend = integrated + chosen->basis().size();
+  Fit fit = scaling.empty_fit();
+  fit.parameters = chosen->size() + integrated;
+  if (fit.parameters == 0 && candidates.size() == 1) {
+    fit.members = {to_member(scaling, *chosen, chosen->theta({}))};
+    return fit;
+  }
+  if (chosen->size() > 0 && data.rows() <= std::max(trend, 1)) {
+    throw FitError(trend > 1 ? "the linear trend has as many terms as there are rows"
+                             : "one row is too few to estimate hyperparameters");
+  }
+
+  Minimum best{{}, kInfinity, false};
+  for (const Parameters& parameters : candidates) {
+    const Found found = search_mode(*solver, parameters, spec, best.value);
+    fit.evaluations += found.evaluations;
+    if (found.best.value < best.value - 1e-9) {  // the first wins a tie
+      best = found.best;
+      chosen = &parameters;
+    }
+  }
+  if (!std::isfinite(best.value)) {
+    throw FitError(
+        spec.objective == Objective::leave_one_out && trend > 1
+            ? "one row alone decides a term of the linear trend, so it cannot be left out"
+            : "the likelihood is not finite; check the fixed values and the known noise");
+  }
+
+  Posterior posterior(*solver, *chosen, spec.objective);
+  fit.members = {to_member(scaling, *chosen, posterior.settle(best.x))};
+  if (spec.prior != Prior::botorch) fit.members[0].uncertainty = posterior.uncertainty();
+  fit.converged = best.converged;
+  const int rows = spec.objective == Objective::marginal ? solver->freedom() : data.rows();
+  fit.log_posterior = scaling.log_jacobian(rows) - best.value;
+  return fit;
+}
+
+}  // namespace
+
+Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report) {
+  const Data training = spec.warp.apply(measured(data));
+  if (spec.sampling) return fit_saas(context, training, spec, report);
+  Fit fit = fit_mode(context, training, spec);
+  if (report) context.monitor->step();
+  return fit;
+}
+
+int estimated_count(const Data& data, const Spec& spec) {
+  const Parameters parameters(Scaling(measured(data), spec), spec, spec.profiles.at(0));
+  return std::max(parameters.size() - parameters.basis().size(), spec.profiles.size() > 1 ? 1 : 0);
+}
+
+}  // namespace gpcv

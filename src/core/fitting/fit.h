@@ -1,0 +1,16 @@
+// Fitting a model to data: at the posterior mode with the best of the candidate kernels, or by
+// sampling.
+#pragma once
+
+#include "spec.h"
+
+namespace gpcv {
+
+// `data` are in the response's units, and may have rows that were not measured. With `report`, the
+// monitor gets a step for the fit, or for each iteration of a sampler.
+Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report = false);
+
+// How many numbers and choices, other than the trend, a fit takes from its rows.
+int estimated_count(const Data& data, const Spec& spec);
+
+}  // namespace gpcv

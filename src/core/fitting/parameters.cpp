@@ -1,0 +1,101 @@
+#include "parameters.h"
+
+#include <cmath>
+
+namespace gpcv {
+
+Parameters::Parameters(const Scaling& scaling, const Spec& spec, Profile profile)
+    : model_(spec.model(profile, scaling.data())),
+      basis_(model_->trend, scaling.data(), spec.estimates_mean() && !model_->trend.integrated),
+      base_(scaling.given_in_fit_units(*model_)),
+      place_(model_->spread(), -1) {
+  std::vector<Belief> beliefs;
+  for (const Unknown& unknown : model_->unknowns(scaling.data(), spec.prior, spec.ard)) {
+    if (!std::isnan(base_[unknown.slot])) continue;
+    if (!unknown.tied) beliefs.push_back(unknown.belief);
+    place_[unknown.slot] = length(beliefs) - 1;
+    if (unknown.slot >= model_->covariance.lengthscale.size) continue;
+    ++varying_;
+    lengthscales_ = length(beliefs);
+  }
+  beliefs.insert(beliefs.end(), basis_.size(), {0, kInfinity, 0, kInfinity, 1});
+  set_beliefs(beliefs, spec.prior);
+  base_ = base_.array().isNaN().select(model_->defaults(), base_);
+}
+
+void Parameters::set_beliefs(const std::vector<Belief>& beliefs, Prior prior) {
+  const int p = length(beliefs);
+  lower = upper = start = centre = Vector(p);
+  precision = {Vector::Zero(p), Matrix(p, 0), Matrix(p, 0)};
+  for (int j = 0; j < p; ++j) {
+    const Belief& belief = beliefs[j];
+    lower[j] = std::log(belief.lower);
+    upper[j] = std::log(belief.upper);
+    start[j] = std::log(belief.start);
+    centre[j] = belief.centre;
+    if (prior != Prior::none) precision.diagonal[j] = 1 / (belief.sd * belief.sd);
+  }
+}
+
+int Parameters::noise_at() const {
+  const Block& noise = model_->noise.variance;
+  return noise.size > 0 ? place_[noise.start] : -1;
+}
+
+Vector Parameters::wiggly_start(int rows) const {
+  Vector free = start;
+  const double spacing = std::log(1.5) - std::log(rows) / varying_;
+  free.head(lengthscales_).setConstant(std::min(start[0] - std::log(2), spacing));
+  if (noise_at() >= 0) free[noise_at()] = -7;
+  return free.cwiseMax(lower);
+}
+
+Vector Parameters::theta(const Vector& free) const {
+  Vector out = base_;
+  for (int slot = 0; slot < length(place_); ++slot) {
+    if (place_[slot] >= 0) out[slot] = std::exp(free[place_[slot]]);
+  }
+  // Adding the floor, with room for rounding, keeps the objective smooth down to it.
+  if (noise_at() >= 0) {
+    out[model_->noise.variance.start] += kNoiseFloor * (1 + 1e-9) * model_->scale(out);
+  }
+  if (basis_.size() > 0) model_->trend.mean.of(out) = basis_.coefficients(free.tail(basis_.size()));
+  return out;
+}
+
+// The share of an estimated noise that is the floor, and so moves with the output scale.
+double Parameters::floor_share(const Vector& theta) const {
+  return kNoiseFloor * model_->scale(theta) / model_->noise.inferred(theta);
+}
+
+Matrix Parameters::to_free(const MatrixRef& m, const Vector& theta) const {
+  Matrix out = Matrix::Zero(size(), m.cols());
+  for (int slot = 0; slot < length(place_); ++slot) {
+    if (place_[slot] >= 0) out.row(place_[slot]) += m.row(slot);
+  }
+  if (noise_at() < 0) return out;
+  if (scale_at() >= 0) out.row(scale_at()) += floor_share(theta) * out.row(noise_at());
+  out.row(noise_at()) *= 1 - floor_share(theta);
+  return out;
+}
+
+Matrix Parameters::to_model(const MatrixRef& m, const Vector& theta) const {
+  Matrix out = Matrix::Zero(length(place_), m.cols());
+  for (int slot = 0; slot < length(place_); ++slot) {
+    if (place_[slot] >= 0) out.row(slot) = m.row(place_[slot]);
+  }
+  if (noise_at() < 0) return out;
+  auto noise = out.row(model_->noise.variance.start);
+  noise += floor_share(theta) * (out.row(model_->covariance.scale.start) - noise);
+  return out;
+}
+
+Vector Parameters::prior_gradient(const Vector& free) const {
+  return precision.times(centre - free);
+}
+
+double Parameters::log_prior(const Vector& free) const {
+  return (free - centre).dot(prior_gradient(free)) / 2;
+}
+
+}  // namespace gpcv

@@ -1,0 +1,56 @@
+// The free parameters of a model as one vector, with their bounds, start and normal prior.
+//
+// The vector holds the logarithm of each unknown that the user did not give, length-scales first,
+// and then the weights of a trend that is estimated but not integrated out.
+#pragma once
+
+#include "scaling.h"
+
+namespace gpcv {
+
+class Parameters {
+ public:
+  Parameters(const Scaling& scaling, const Spec& spec, Profile profile);
+
+  int size() const { return length(start); }
+  const Model& model() const { return *model_; }
+  const std::shared_ptr<const Model>& shared_model() const { return model_; }
+  Vector theta(const Vector& free) const;
+
+  // A second start: length-scales near the spacing of the rows, and little noise.
+  Vector wiggly_start(int rows) const;
+  int lengthscales() const { return lengthscales_; }
+
+  // Where a parameter is in the vector, or -1 if it is not estimated.
+  int lengthscale_at(int input) const {
+    return place_[model_->covariance.lengthscale.start + input];
+  }
+  int scale_at() const { return place_[model_->covariance.scale.start]; }
+  int noise_at() const;
+
+  // J' m and J m, with J = d(Model::spread()) / d(free) at theta.
+  Matrix to_free(const MatrixRef& m, const Vector& theta) const;
+  Matrix to_model(const MatrixRef& m, const Vector& theta) const;
+
+  // For the trailing trend weights; it has no columns if there are none.
+  const Basis& basis() const { return basis_; }
+
+  double log_prior(const Vector& free) const;
+  Vector prior_gradient(const Vector& free) const;
+
+  Vector lower, upper, start, centre;
+  LowRank precision;
+
+ private:
+  void set_beliefs(const std::vector<Belief>& beliefs, Prior prior);
+  double floor_share(const Vector& theta) const;
+
+  std::shared_ptr<const Model> model_;
+  Basis basis_;
+  Vector base_;  // the values that are not estimated
+  Rows place_;
+  int lengthscales_ = 0;
+  int varying_ = 0;  // inputs whose length-scale is estimated
+};
+
+}  // namespace gpcv

@@ -1,0 +1,44 @@
+// The negative log posterior of a model's free parameters, for the optimiser.
+#pragma once
+
+#include "optimiser.h"
+#include "parameters.h"
+
+namespace gpcv {
+
+class Posterior : public Minimisable {
+ public:
+  // `solver` and `parameters` must outlive this.
+  Posterior(Solver& solver, const Parameters& parameters, Objective objective)
+      : solver_(solver), parameters_(parameters), objective_(objective) {}
+
+  double value_at(const Vector& free);  // leaves `free` where it is
+
+  double value(Vector& free) override;
+  Vector gradient() override;
+  Symmetric curvature() override;
+  void poll() const override { solver_.context().monitor->check(); }
+  const Vector& lower() const override { return parameters_.lower; }
+  const Vector& upper() const override { return parameters_.upper; }
+
+  // Conditions at `free`, and returns the model's parameters with the fitted trend.
+  Vector settle(const Vector& free);
+  Uncertainty uncertainty();  // at the last point
+
+  // Standardised leave-one-out residuals at the last gradient().
+  const Vector& last_residuals() const { return residuals_; }
+
+  int evaluations() const { return evaluations_; }
+
+ private:
+  double current_value();
+  double best_log_rescale() const;
+
+  Solver& solver_;
+  const Parameters& parameters_;
+  Objective objective_;
+  Vector free_, theta_, residuals_;
+  int evaluations_ = 0;
+};
+
+}  // namespace gpcv

@@ -1,0 +1,68 @@
+#include "scaling.h"
+
+#include <cmath>
+
+namespace gpcv {
+
+Scaling::Scaling(const Data& data, const Spec& spec) : spec_(spec), scaled_(data) {
+  learn_inputs(data);
+  learn_response(data.y);
+  for (int j = 0; j < data.inputs(); ++j) {
+    scaled_.x.col(j) = (data.x.col(j).array() - units_.origin[j]) / units_.unit[j];
+  }
+  scaled_.y = (data.y.array() - units_.centre) / units_.scale;
+  scaled_.noise /= units_.scale * units_.scale;
+}
+
+// BoTorch's priors apply to the transformed inputs as they are. The others always see inputs of
+// range 1, or under a shared length-scale the transformed inputs at a typical range of 1.
+void Scaling::learn_inputs(const Data& data) {
+  units_.origin = data.x.colwise().minCoeff().transpose();
+  const Vector range = data.x.colwise().maxCoeff().transpose() - units_.origin;
+  const bool as_transformed = spec_.prior == Prior::botorch;
+  units_.unit = Vector::Ones(data.inputs());
+  Rows numeric;
+  for (int j = 0; j < data.inputs(); ++j) {
+    if (data.factor[j] || range[j] == 0) continue;
+    numeric.push_back(j);
+    if (spec_.input == InputTransform::normalize || (spec_.ard && !as_transformed)) {
+      units_.unit[j] = range[j];
+    } else if (spec_.input == InputTransform::standardize) {
+      units_.unit[j] = standard_deviation(data.x.col(j));
+    }
+  }
+  if (as_transformed || numeric.empty()) return;
+  const double typical = take_rows(Vector(range.cwiseQuotient(units_.unit)), numeric).mean();
+  for (const int j : numeric) units_.unit[j] *= typical;
+}
+
+void Scaling::learn_response(const Vector& y) {
+  if (!spec_.standardize && spec_.prior == Prior::botorch) return;
+  if (spec_.standardize || spec_.mean != Mean::zero) {
+    units_.scale = standard_deviation(y);
+    units_.centre = units_.scale > 0 ? y.mean() : y[0];
+  } else {
+    units_.scale = y.norm() / std::sqrt(length(y));
+  }
+  if (units_.scale == 0) units_.scale = y[0] == 0 ? 1 : std::abs(y[0]);  // constant within a fold
+}
+
+Vector Scaling::given_in_fit_units(const Model& model) const {
+  return model.convert(model.flatten(spec_.given), units_.inverse());
+}
+
+Vector Scaling::to_data_units(const Model& model, const Vector& theta) const {
+  const Vector given = model.flatten(spec_.given);
+  return given.array().isNaN().select(model.convert(theta, units_), given);
+}
+
+Fit Scaling::empty_fit() const {
+  Fit fit;
+  if (spec_.standardize) {
+    fit.centre = units_.centre;
+    fit.scale = units_.scale;
+  }
+  return fit;
+}
+
+}  // namespace gpcv

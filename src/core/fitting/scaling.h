@@ -1,0 +1,33 @@
+// The units in which a fit works, learned from its own training rows.
+#pragma once
+
+#include "spec.h"
+
+namespace gpcv {
+
+class Scaling {
+ public:
+  Scaling(const Data& data, const Spec& spec);  // `spec` must outlive this
+
+  const Data& data() const { return scaled_; }
+
+  // The given values, with NaN for the others.
+  Vector given_in_fit_units(const Model& model) const;
+  Vector to_data_units(const Model& model, const Vector& theta) const;  // the given ones exactly
+
+  // A Fit that has only the outcome transform filled in.
+  Fit empty_fit() const;
+
+  // What to add to a log density of the scaled responses to get that of the responses.
+  double log_jacobian(int rows) const { return -rows * std::log(units_.scale); }
+
+ private:
+  void learn_inputs(const Data& data);
+  void learn_response(const Vector& y);
+
+  const Spec& spec_;
+  Units units_;  // from the fit's to the data's
+  Data scaled_;
+};
+
+}  // namespace gpcv

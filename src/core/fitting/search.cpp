@@ -1,0 +1,124 @@
+#include "search.h"
+
+#include <cmath>
+
+#include "leftover.h"
+#include "posterior.h"
+
+namespace gpcv {
+namespace {
+
+// With fewer rows than this for each parameter, the posterior often has several modes. When
+// much of the variance is put down to noise, it takes four times as many to settle.
+constexpr int kRowsPerParameter = 10;
+constexpr double kMuchNoise = 0.1;
+
+constexpr int kManyInputs = 8;  // from here on, inputs can often stand in for each other
+constexpr int kFewInputs = 4;   // up to here, rows can be close enough to show a fast signal
+constexpr int kRowsToSubsample = 360;
+
+// Every third row by response.
+Data subsample(const Data& data) {
+  Vector key = data.y;
+  for (int j = 0; j < data.inputs(); ++j) {
+    if (!data.factor[j]) key += 1e-6 * data.x.col(j).array().sin().matrix();  // breaks ties
+  }
+  const Rows order = sorted_order(key);
+  Rows rows;
+  for (int i = 1; i < length(order); i += 3) rows.push_back(order[i]);
+  return data.subset(rows);
+}
+
+class Search {
+ public:
+  Search(Solver& solver, const Parameters& parameters, const Spec& spec, double rival)
+      : solver_(solver),
+        parameters_(parameters),
+        spec_(spec),
+        posterior_(solver, parameters, spec.objective),
+        rival_(rival) {}
+
+  Found run() {
+    const bool single = spec_.prior == Prior::botorch || parameters_.lengthscales() == 0;
+    climb(single ? parameters_.start : first_start());
+    if (!single) try_other_starts();
+    return {best_, posterior_.evaluations()};
+  }
+
+ private:
+  bool is_scarce(int rows) const { return rows < kRowsPerParameter * parameters_.size(); }
+
+  // Many rows start from the mode for a third of them, which costs a twenty-seventh.
+  Vector first_start() const {
+    const int rows = solver_.data().rows();
+    if (rows < kRowsToSubsample || is_scarce(rows / 3)) return parameters_.start;
+    const Data part = subsample(solver_.data());
+    const auto small = make_solver(solver_.context(), part, parameters_.model().trend);
+    Spec rough = spec_;
+    rough.tolerance = 0.1;
+    return search_mode(*small, parameters_, rough, kInfinity).best.x;
+  }
+
+  void try_other_starts() {
+    const int rows = solver_.data().rows();
+    const int count = parameters_.lengthscales();
+    follow_leftover();
+    const int noise = parameters_.noise_at();
+    const bool noisy = noise >= 0 && best_.x[noise] > std::log(kMuchNoise) && is_scarce(rows / 4);
+    Vector wiggly = parameters_.wiggly_start(rows);
+    if (noisy || is_scarce(rows) || !std::isfinite(best_.value) ||
+        (count <= kFewInputs && posterior_.value(wiggly) < best_.value + 5)) {
+      climb(wiggly);
+    }
+    if (noisy) {
+      Vector shorter = with_less_noise();
+      shorter.head(count).array() -= 1;
+      climb(shorter);
+    }
+    if (count >= kManyInputs && (noisy || is_scarce(rows))) {
+      Vector level = best_.x;
+      level.head(count).setConstant(level.head(count).mean());
+      climb(level);
+    }
+  }
+
+  // A length-scale that starts too long can leave a fast signal behind as noise.
+  void follow_leftover() {
+    if (posterior_.last_residuals().size() == 0) return;
+    const auto leftover = find_leftover(solver_.data(), posterior_.last_residuals());
+    if (!leftover) return;
+    Vector start = with_less_noise();
+    double& lengthscale = start[parameters_.lengthscale_at(leftover->input)];
+    lengthscale = std::min(lengthscale - 1, std::log(leftover->lengthscale));
+    climb(start);
+  }
+
+  Vector with_less_noise() const {
+    Vector theta = best_.x;
+    if (parameters_.noise_at() >= 0) theta[parameters_.noise_at()] -= 2;
+    return theta;
+  }
+
+  void climb(const Vector& start) {
+    const Stopping stopping{spec_.max_iterations, spec_.tolerance, std::min(rival_, best_.value),
+                            best_.x};
+    const Minimum found = minimise(posterior_, start, stopping);
+    // A mere repeat of the best is not taken, so that rounding cannot decide between the two.
+    if (best_.x.size() == 0 || found.value < best_.value - spec_.tolerance) best_ = found;
+  }
+
+  Solver& solver_;
+  const Parameters& parameters_;
+  const Spec& spec_;
+  Posterior posterior_;
+  double rival_;
+  Minimum best_{{}, kInfinity, false};
+};
+
+}  // namespace
+
+Found search_mode(Solver& solver, const Parameters& parameters, const Spec& spec, double rival) {
+  return Search(solver, parameters, spec, rival).run();
+}
+
+}  // namespace gpcv

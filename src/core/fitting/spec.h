@@ -1,0 +1,57 @@
+// How a model is to be fitted, and what a fit returns.
+#pragma once
+
+#include <optional>
+
+#include "core/solvers/solver.h"
+
+namespace gpcv {
+
+enum class Mean { zero, constant, linear };
+enum class InputTransform { normalize, standardize, none };
+
+struct Sampling {
+  int warmup = 512;
+  int draws = 256;
+  int thinning = 16;
+  int max_depth = 6;
+  int chains = 1;
+  int seed = 0;
+};
+
+struct Spec {
+  std::vector<Profile> profiles{Profile::matern52};  // the one with the highest mode is kept
+  bool ard = true;
+  Mean mean = Mean::constant;
+  InputTransform input = InputTransform::normalize;
+  Warp warp;
+  bool standardize = true;
+  Prior prior = Prior::standard;
+  Objective objective = Objective::marginal;
+  Values given;  // by the user, in the data's units
+  int max_iterations = 200;
+  double tolerance = 1e-3;
+  std::optional<Sampling> sampling;  // present: the SAAS model, with all of the above at default
+
+  bool estimates_mean() const { return mean != Mean::zero && given.count("mean") == 0; }
+
+  // BoTorch's models take a point estimate of the trend, or sample it.
+  std::shared_ptr<const Model> model(Profile profile, const Data& data) const {
+    const bool integrated = estimates_mean() && prior != Prior::botorch && !sampling;
+    const Form form{profile, mean == Mean::linear, integrated, !data.known_noise(), warp};
+    return std::make_shared<const Model>(form, data.factor);
+  }
+};
+
+struct Fit {
+  std::vector<Member> members;  // in the data's units: one mode, or every draw, chain after chain
+  double centre = 0;            // of the outcome transform
+  double scale = 1;
+  double log_posterior = kNaN;
+  int parameters = 0;  // how many were estimated
+  int evaluations = 0;
+  int divergences = 0;
+  bool converged = true;
+};
+
+}  // namespace gpcv

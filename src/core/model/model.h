@@ -1,0 +1,65 @@
+// A model is a covariance, a noise, a trend and a warp of the response. Each part owns its named
+// parameters in one flat vector.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "core/algebra/symmetric.h"
+#include "covariance.h"
+#include "noise.h"
+#include "trend.h"
+#include "warp.h"
+
+namespace gpcv {
+
+// The choice of parts.
+struct Form {
+  Profile profile = Profile::matern52;
+  bool linear_trend = false;
+  bool integrated_trend = false;
+  bool inferred_noise = true;
+  Warp warp;
+};
+
+using Values = std::map<std::string, Vector>;  // parameters by name
+
+struct Model {
+  Form form;
+  Layout layout;
+  Covariance covariance;
+  Noise noise;
+  Trend trend;
+
+  Model(const Form& choice, const std::vector<bool>& factor);
+
+  const Warp& warp() const { return form.warp; }
+  double scale(const Vector& theta) const { return theta[covariance.scale.start]; }
+
+  // How many parameters decide the covariance of the responses. They lead the layout.
+  int spread() const { return trend.mean.start; }
+
+  Vector flatten(const Values& values) const;  // NaN for those that are not there
+  Vector defaults() const;                     // for those that are neither given nor unknown
+  Unknowns unknowns(const Data& data, Prior prior, bool ard) const;
+  Vector convert(Vector theta, const Units& units) const;
+};
+
+// The allowance for having estimated the parameters. J' covariance J, with J the gradient of the
+// predicted mean, is for the mean moving with them. `inflation` multiplies the variance of a new
+// measurement, for the degrees of freedom that estimating them has used.
+struct Uncertainty {
+  LowRank covariance;  // over Model::spread(), or empty
+  double inflation = 1;
+};
+
+// One term of a mixture.
+struct Member {
+  std::shared_ptr<const Model> model;
+  Vector theta;
+  Uncertainty uncertainty;
+  double weight = 1;  // 0 for a draw that thinning leaves out
+};
+
+}  // namespace gpcv

@@ -1,0 +1,51 @@
+// The one predictive distribution: a weighted mixture of warped normals. A plain normal is a
+// mixture of one. Every diagnostic is written against this.
+#pragma once
+
+#include "core/algebra/parallel.h"
+#include "warp.h"
+
+namespace gpcv {
+
+// A distribution for each row.
+struct Predictive {
+  Matrix location, scale, weight;  // rows x members, the first two on the warped scale
+  Warp warp;
+
+  static Predictive missing(int rows, int members);
+  int rows() const { return static_cast<int>(location.rows()); }
+  int members() const { return static_cast<int>(location.cols()); }
+
+  void append_members(const Predictive& more);
+  void normalise();                    // each row's weights, to sum to 1
+  void stretch(const Vector& factor);  // each row about its centre, on the warped scale
+};
+
+// One row of a Predictive.
+class Distribution {
+ public:
+  void read(const Predictive& all, int row);
+  bool is_missing() const { return std::isnan(location_.sum() + scale_.sum()); }
+
+  double point() const;  // the weighted mean of the members' medians
+  double mean() const;
+  double variance() const;
+  double z(double y) const;         // the normal quantile of the CDF at y
+  double quantile(double z) const;  // its inverse
+  double log_density(double y) const;
+  double crps(double y) const;
+
+ private:
+  Normal member(int k) const { return {location_[k], scale_[k]}; }
+  double inner_z(double v) const;
+
+  Vector location_, scale_, weight_;
+  Warp warp_;
+};
+
+// Asks each row one question, at the matching element of `at`. NaN where either is missing.
+using Question = double (*)(const Distribution&, double);
+Vector ask(const Context& context, const Predictive& predictive, Question question,
+           const Vector& at);
+
+}  // namespace gpcv

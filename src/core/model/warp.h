@@ -1,0 +1,34 @@
+// The monotone map from the response to the scale on which it is normal.
+#pragma once
+
+#include <cmath>
+
+#include "data.h"
+
+namespace gpcv {
+
+struct Normal {
+  double location, scale;
+};
+
+struct Warp {
+  enum class Link { identity, log };
+  Link link = Link::identity;
+
+  double forward(double y) const { return link == Link::log ? std::log(y) : y; }
+  double inverse(double v) const { return link == Link::log ? std::exp(v) : v; }
+  double log_slope(double y) const { return link == Link::log ? -std::log(y) : 0; }
+
+  // The responses and their known variances on the warped scale.
+  Data apply(Data data) const;
+
+  // The same for the variance of a response that is not seen, but predicted at `location`.
+  double unseen_variance(double variance, double location) const;
+
+  // Of responses whose warped values are independent normals.
+  double mean(Normal a) const;
+  double variance(Normal a) const;
+  double expected_gap(Normal a, Normal b) const;  // E|A - B|
+};
+
+}  // namespace gpcv

@@ -1,0 +1,108 @@
+// Predictions and draws from the exact solver.
+#include <cmath>
+
+#include "exact.h"
+
+namespace gpcv {
+
+// Predicts one block of rows at a time, so that memory does not grow with their number.
+class Exact::Predictor {
+ public:
+  Predictor(Exact& gp, const Uncertainty& uncertainty)
+      : gp_(gp), covariance_(uncertainty.covariance), targets_(gp.context_) {
+    const Matrix v = is_uncertain() ? gp.white_sensitivities() : Matrix(gp.data_.rows(), 0);
+    if (is_uncertain()) weights_ = gp.weights();
+    trend_sensitivity_ = cross(gp.directions_, v);
+    Matrix targets(gp.data_.rows(), 1 + gp.basis_.size() + v.cols());
+    targets.col(0) = gp.white_;
+    targets.middleCols(1, gp.basis_.size()) = gp.directions_;
+    targets.rightCols(v.cols()) = gp.remove_trend(v);
+    targets_.assign_transposed(targets);
+  }
+
+  Moments block(const MatrixRef& x) const {
+    const Context context = gp_.context_.with_threads(1);
+    Gram gram(context);
+    gram.set(gp_.gram_, x, is_uncertain());
+    Panels u(context);  // the correlations with the training rows, then times L^-T
+    u.resize(static_cast<int>(x.rows()), gp_.data_.rows());
+    for_tiles(context, u.view(), [&](Tile tile) { gram.fill(u.view(), tile); });
+    gp_.cholesky_.solve_rows(u);
+    Panels sums(context);
+    sums.resize(u.rows(), targets_.rows());
+    multiply(context, sums, u, targets_);
+    const Matrix along = sums.matrix();
+    const Matrix basis = product(gp_.basis_.at(x), gp_.trend_map_);
+
+    Vector variance = (1 - row_squares(context, u).array()).matrix() +
+                      (basis - along.middleCols(1, basis.cols())).rowwise().squaredNorm();
+    variance = variance.cwiseMax(kVarianceFloor);
+    if (is_uncertain()) variance += allowance(gram, along, basis);
+    return {gp_.model_->trend.at(gp_.theta_, x) +
+                (along.col(0) + product(basis, gp_.trend_fit_)) * std::sqrt(gp_.scale()),
+            variance * gp_.scale()};
+  }
+
+ private:
+  bool is_uncertain() const { return covariance_.size() > 0; }
+
+  Vector allowance(const Gram& gram, const Matrix& along, const Matrix& basis) const {
+    Matrix jacobian = -along.rightCols(covariance_.size()) - product(basis, trend_sensitivity_);
+    const Covariance& covariance = gp_.model_->covariance;
+    jacobian.leftCols(covariance.size()) += gram.slopes_times(weights_);
+    jacobian.col(covariance.scale.start) += along.col(0);
+    return covariance_.quadratic(jacobian).cwiseMax(0);
+  }
+
+  Exact& gp_;
+  const LowRank& covariance_;
+  Panels targets_;  // rows: the white residual, the trend's directions, the sensitivities
+  Vector weights_;
+  Matrix trend_sensitivity_;
+};
+
+Moments Exact::predict(const MatrixRef& x, const Uncertainty& uncertainty, bool report) {
+  constexpr int kBlock = 96;
+  const int rows = static_cast<int>(x.rows());
+  const Predictor predictor(*this, uncertainty);
+  Moments out{Matrix(rows, 1), Vector(rows)};
+  parallel_for(context_, (rows + kBlock - 1) / kBlock, [&](int index) {
+    const int first = index * kBlock;
+    const int count = std::min(kBlock, rows - first);
+    const Moments moments = predictor.block(x.middleRows(first, count));
+    out.mean.middleRows(first, count) = moments.mean;
+    out.variance.segment(first, count) = moments.variance;
+    if (report) context_.monitor->step(count);
+  });
+  return out;
+}
+
+// L times the normals, in the response's units.
+Matrix Exact::correlated(const Cholesky& cholesky, const Matrix& normals) const {
+  Panels rows(context_);
+  Panels draws(context_);
+  rows.assign_transposed(normals);
+  draws.resize(rows.rows(), rows.cols());
+  multiply(context_, draws, rows, cholesky.lower());
+  return draws.transposed() * std::sqrt(scale());
+}
+
+Matrix Exact::simulate(const Matrix& normals) {
+  return correlated(cholesky_, normals).colwise() + model_->trend.at(theta_, data_.x);
+}
+
+// With N the nugget, a repeat has mean y - N a and covariance 2 N - N Q N.
+Matrix Exact::simulate_repeats(const Matrix& normals) {
+  const Precision& q = precision();
+  Panels trend(context_);
+  trend.assign(q.trend);
+  // It is N (2 / N - Q) N, and the middle is as well conditioned as N.
+  Cholesky middle(context_);
+  middle.factor(2 * nugget_.cwiseInverse(), [&](const View& out, Tile tile) {
+    square_less(context_, out, tile, trend, q.root, q.root);
+  });
+  const Matrix out = correlated(middle, normals).colwise() - q.weights * std::sqrt(scale());
+  return (nugget_.asDiagonal() * out).colwise() + data_.y;
+}
+
+}  // namespace gpcv

@@ -1,0 +1,84 @@
+// What fitting, prediction, simulation and the closed form ask of a model conditioned on data.
+// Responses are on the warped scale throughout.
+#pragma once
+
+#include "core/algebra/parallel.h"
+#include "core/model/model.h"
+
+namespace gpcv {
+
+enum class Objective { marginal, leave_one_out };
+
+// The derivatives of an objective. The noise and the trend follow by the chain rule.
+struct Adjoint {
+  Vector covariance;       // its own parameters
+  Vector noise_by_row;     // each row's log variance
+  Vector response_by_row;  // each row's response, less its prior mean
+};
+
+// The latent function at some rows. The means have a column for each set of responses.
+struct Moments {
+  Matrix mean;
+  Vector variance;
+};
+
+// Rounding may not take a latent variance below this share of the output scale.
+constexpr double kVarianceFloor = 1e-16;
+
+// The rows that one fold holds out, and where each goes in the results.
+struct Held {
+  Rows rows, places;
+};
+
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  // Returns false if the covariance cannot be factorised. `model` must outlive the use of this.
+  // gradient(), information() and predictions with an uncertainty need `derivatives`.
+  virtual bool try_condition(const Model& model, const Vector& theta, bool derivatives) = 0;
+  void condition(const Model& model, const Vector& theta, bool derivatives);  // throws FitError
+
+  // Whether the last conditioning succeeded and was, but for rounding, at these values.
+  virtual bool is_at(const Model& model, const Vector& theta) const = 0;
+
+  // Multiplies the output scale and the noise by `factor`, which needs no new factorisation.
+  virtual void rescale(double factor) = 0;
+
+  virtual const Context& context() const = 0;
+  virtual const Data& data() const = 0;
+  virtual int freedom() const = 0;          // rows less the terms of an integrated trend
+  virtual double misfit() const = 0;        // the residuals' squared Mahalanobis length
+  virtual Vector fitted_theta() const = 0;  // with an integrated trend at its estimate
+
+  // The log marginal likelihood (restricted, if the trend is integrated out), or the sum of the
+  // leave-one-out log densities.
+  virtual double value(Objective objective) = 0;
+  virtual Adjoint gradient(Objective objective) = 0;
+
+  // R with R' R the average information: a column for each of Model::spread().
+  virtual Matrix information() = 0;
+  virtual Matrix whiten(const Matrix& columns) = 0;  // the same, for changes in the prior mean
+  virtual Vector loo_z() = 0;                        // 0 where it is undefined
+
+  // With `report`, each row is one step of the monitor.
+  virtual Moments predict(const MatrixRef& x, const Uncertainty& uncertainty, bool report) = 0;
+
+  // Each fold given the other rows, with `responses` standing in for the data's. NaN at the
+  // `places` that no fold fills, and where the other rows cannot determine the trend.
+  virtual Moments held_out(const std::vector<Held>& folds, int places, const Matrix& responses) = 0;
+  virtual Matrix residual_covariance(const std::vector<Held>& folds, int places) = 0;
+
+  // Turns standard normals (rows x count) into responses: from the prior, or a second measurement
+  // of each row given the first.
+  virtual Matrix simulate(const Matrix& normals) = 0;
+  virtual Matrix simulate_repeats(const Matrix& normals) = 0;
+};
+
+// For models that have this trend. `data` must outlive it.
+std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Trend& trend);
+
+// The gradient over Model::spread().
+Vector spread_gradient(const Model& model, const Data& data, const Adjoint& adjoint);
+
+}  // namespace gpcv

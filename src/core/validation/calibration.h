@@ -1,0 +1,12 @@
+// The factor by which held-out z say that the error bars must widen.
+#pragma once
+
+#include "core/algebra/matrix.h"
+
+namespace gpcv {
+
+// The root mean square of z or, if `centred`, its standard deviation: without each of the sets
+// that `set` numbers from 0, and then, in the last place, with all of them.
+Vector spread_without(Vector z, const Rows& set, bool centred);
+
+}  // namespace gpcv

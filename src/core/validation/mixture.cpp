@@ -1,0 +1,120 @@
+#include "mixture.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/algebra/random.h"
+
+namespace gpcv {
+namespace {
+
+// The noise variances of new measurements that are predicted at `location`.
+Vector new_noise(const Member& member, const Data& training, const Targets& targets,
+                 const Vector& location) {
+  const Model& model = *member.model;
+  Vector noise = model.noise.at(member.theta, training, targets.x);
+  for (int i = 0; i < length(targets.noise); ++i) {
+    if (std::isnan(targets.noise[i])) continue;
+    noise[i] = model.warp().unseen_variance(targets.noise[i], location[i]);
+  }
+  return noise.cwiseMax(kNoiseFloor * model.scale(member.theta));
+}
+
+Member with_form(Member member, const Form& form, const Data& data) {
+  member.model = std::make_shared<const Model>(form, data.factor);
+  return member;
+}
+
+}  // namespace
+
+int member_count(const Mixture& mixture) {
+  int count = 0;
+  for (const Component& component : mixture) count += length(component.members);
+  return count;
+}
+
+std::vector<Member> with_weight(std::vector<Member> members) {
+  const auto weightless = [](const Member& member) { return !(member.weight > 0); };
+  members.erase(std::remove_if(members.begin(), members.end(), weightless), members.end());
+  return members;
+}
+
+std::unique_ptr<Solver> conditioned(const Context& context, const Data& training,
+                                    const Member& member, bool derivatives) {
+  auto solver = make_solver(context, training, member.model->trend);
+  solver->condition(*member.model, member.theta, derivatives);
+  return solver;
+}
+
+Data training_data(const Data& data, const Warp& warp) { return warp.apply(measured(data)); }
+
+Predictive predict(const Context& context, const Data& data, const std::vector<Member>& members,
+                   const Targets& targets, bool noisy, bool report) {
+  Predictive out = Predictive::missing(static_cast<int>(targets.x.rows()), length(members));
+  out.warp = members.at(0).model->warp();
+  const Data training = training_data(data, out.warp);
+  for_each_model(context, length(members), training.rows(), [&](int k, const Context& inner) {
+    const Member& member = members[k];
+    const double inflation = member.uncertainty.inflation;
+    const bool uncertain = member.uncertainty.covariance.size() > 0;
+    Moments latent = conditioned(inner, training, member, uncertain)
+                         ->predict(targets.x, member.uncertainty, report);
+    latent.variance = latent.variance.array() * inflation +
+                      member.model->noise.inferred(member.theta) * (inflation - 1);
+    if (noisy) latent.variance += new_noise(member, training, targets, latent.mean.col(0));
+    out.location.col(k) = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
+    out.scale.col(k) = latent.variance.cwiseSqrt();
+    out.weight.col(k).setConstant(member.weight);
+  });
+  return out;
+}
+
+Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,
+                bool repeats) {
+  std::vector<std::pair<const Component*, Member>> sources;
+  for (const Component& component : mixture) {
+    for (const Member& member : component.members) sources.emplace_back(&component, member);
+  }
+  const Rows rows = measured_rows(mixture.at(0).data.y);
+  Random random(seed, stream);
+  const Matrix normals =
+      Matrix(Matrix::NullaryExpr(length(rows), count, [&] { return random.normal(); })).transpose();
+  Matrix out = Matrix::Constant(mixture[0].data.rows(), count, kNaN);
+  for (int first = 0; first < std::min(count, length(sources)); ++first) {
+    const auto& [component, member] = sources[(first + 1 + stream) % length(sources)];
+    Rows columns;
+    for (int j = first; j < count; j += length(sources)) columns.push_back(j);
+    const Data training = training_data(component->data, member.model->warp());
+    const auto solver = conditioned(context, training, member);
+    const Matrix own = take_rows(normals, columns).transpose();
+    const Matrix draws = repeats ? solver->simulate_repeats(own) : solver->simulate(own);
+    for (int j = 0; j < length(columns); ++j) {
+      for (int i = 0; i < length(rows); ++i) out(rows[i], columns[j]) = draws(i, j);
+    }
+  }
+  return out;
+}
+
+double log_likelihood(const Context& context, const Component& component) {
+  Form form = component.members.at(0).model->form;
+  form.integrated_trend = false;
+  const Member member = with_form(component.members[0], form, component.data);
+  const Data training = training_data(component.data, form.warp);
+  const double jacobian =
+      training.y.unaryExpr([&](double v) { return form.warp.log_slope(form.warp.inverse(v)); })
+          .sum();
+  return conditioned(context, training, member)->value(Objective::marginal) + jacobian;
+}
+
+Component unwarped(Component component) {
+  component.data = component.spec.warp.apply(std::move(component.data));
+  component.spec.warp = {};
+  for (Member& member : component.members) {
+    Form form = member.model->form;
+    form.warp = {};
+    member = with_form(member, form, component.data);
+  }
+  return component;
+}
+
+}  // namespace gpcv

@@ -1,0 +1,51 @@
+// A fitted model of one output, as users hold it, and what it predicts.
+#pragma once
+
+#include "core/fitting/spec.h"
+#include "core/model/predictive.h"
+
+namespace gpcv {
+
+// One fit: its rows in the response's units, how it was made, and its members.
+struct Component {
+  Data data;
+  Spec spec;
+  std::vector<Member> members;  // those with weight
+};
+
+// Components have the same responses and warp, but each has inputs of its own.
+using Mixture = std::vector<Component>;
+
+int member_count(const Mixture& mixture);
+std::vector<Member> with_weight(std::vector<Member> members);
+
+// New rows for one component.
+struct Targets {
+  MatrixRef x;
+  Vector noise;  // known variances in the response's units: NaN, or empty, where there are none
+};
+
+// A member's solver on its training rows. Both must outlive it.
+std::unique_ptr<Solver> conditioned(const Context& context, const Data& training,
+                                    const Member& member, bool derivatives = false);
+
+// The rows that a component's members are conditioned on, on the warped scale.
+Data training_data(const Data& data, const Warp& warp);
+
+// Of new measurements if `noisy`, or else of the latent function. Weights are not normalised.
+// With `report`, each row of each member is one step of the monitor.
+Predictive predict(const Context& context, const Data& data, const std::vector<Member>& members,
+                   const Targets& targets, bool noisy, bool report = false);
+
+// Responses on the warped scale, rows x count and NaN where none was measured: from the prior, or
+// with `repeats` a second measurement of each row. Draws take the members in turn.
+Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,
+                bool repeats);
+
+// Of the responses, at the member's parameters and fitted trend.
+double log_likelihood(const Context& context, const Component& component);
+
+// The same model of the warped responses, with no warp of its own.
+Component unwarped(Component component);
+
+}  // namespace gpcv

@@ -1,0 +1,60 @@
+#include "outliers.h"
+
+#include <cmath>
+
+#include "core/fitting/fit.h"
+#include "folds.h"
+
+namespace gpcv {
+namespace {
+
+// The modes differ by the row's negative log density, z^2 / 2 + log(sd sqrt(2 pi)).
+Outlier weigh(const Context& context, const Data& data, const Spec& spec, const Fit& whole,
+              int row) {
+  const Data rest = data.subset(Fold{{row}, {}}.training_rows(data.rows()));
+  const Fit fit = fit_model(context, rest, spec);
+  Member member = fit.members.at(0);
+  member.uncertainty = {};
+  const Data own = spec.warp.apply(data.subset({row}));
+  const double sd = predict(context, rest, {member}, {own.x, {}}, false).scale(0, 0);
+  const double variance = sd * sd + member.model->noise.by_row(member.theta, own)[0];
+  const double square =
+      2 * (fit.log_posterior - whole.log_posterior) - std::log(variance) - kLogTwoPi;
+  return {row, std::sqrt(std::max(square, 0.0)), member};
+}
+
+}  // namespace
+
+Outlier find_outlier(const Context& context, const Data& data, Spec spec, int candidates) {
+  spec.objective = Objective::marginal;
+  const Rows kept = measured_rows(data.y);
+  Outlier best;
+  try {
+    const Fit whole = fit_model(context, data, spec);
+    const Data training = training_data(data, spec.warp);
+    const Rows order =
+        sorted_order(-conditioned(context, training, whole.members.at(0))->loo_z().cwiseAbs());
+    for (int c = 0; c < std::min(candidates, length(order)); ++c) {
+      Outlier found = weigh(context, data, spec, whole, kept[order[c]]);
+      if (best.row < 0 || found.score > best.score) best = std::move(found);
+    }
+  } catch (const FitError&) {
+    return best;  // too few rows are left to judge any more of them
+  }
+  return best;
+}
+
+Vector null_outlier_scores(const Context& context, const Component& component, int candidates,
+                           int count, int seed, int stream) {
+  const Component plain = unwarped(component);
+  const Matrix responses = simulate(context, {plain}, count, seed, stream, false);
+  Vector scores(count);
+  for_each_model(context, count, plain.data.rows(), [&](int c, const Context& inner) {
+    Data data = plain.data;
+    data.y = responses.col(c);
+    scores[c] = find_outlier(inner, data, plain.spec, candidates).score;
+  });
+  return scores;
+}
+
+}  // namespace gpcv

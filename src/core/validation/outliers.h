@@ -1,0 +1,22 @@
+// The likelihood-ratio evidence that one row is wrong.
+#pragma once
+
+#include "mixture.h"
+
+namespace gpcv {
+
+struct Outlier {
+  int row = -1;         // -1 if nothing could be fitted
+  double score = kNaN;  // equals the row's |z| when no hyperparameter is estimated
+  Member without;       // fitted to the other rows
+};
+
+// Refits without each of the `candidates` rows of largest closed-form |z|, and returns the row
+// whose removal raises the posterior mode most.
+Outlier find_outlier(const Context& context, const Data& data, Spec spec, int candidates);
+
+// Its scores in `count` data sets that are drawn from the component.
+Vector null_outlier_scores(const Context& context, const Component& component, int candidates,
+                           int count, int seed, int stream);
+
+}  // namespace gpcv

@@ -1,0 +1,25 @@
+// Cross-validation that fits again in every fold. It calls what a fit and a prediction call, so a
+// fold equals a fit to its training rows followed by a prediction.
+#pragma once
+
+#include <string>
+
+#include "folds.h"
+#include "mixture.h"
+
+namespace gpcv {
+
+struct FoldFit {
+  std::vector<Fit> fits;  // for each component, with the members that have weight
+  Predictive predictive;  // of the test rows, if there are fits
+  std::string failure;    // why there are no fits; empty too if the fold has nothing to predict
+};
+
+FoldFit refit_fold(const Context& context, const Mixture& mixture, const Fold& fold, bool noisy);
+
+// One entry for each mixture and fold, each of which is one step of the monitor.
+std::vector<std::vector<FoldFit>> refit(const Context& context,
+                                        const std::vector<Mixture>& mixtures,
+                                        const std::vector<Fold>& folds, bool noisy);
+
+}  // namespace gpcv

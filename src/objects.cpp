@@ -1,0 +1,215 @@
+#include "objects.h"
+
+#include <climits>
+
+namespace gpcv {
+namespace {
+
+constexpr double kMostLevels = 1e8;
+
+// In the order of the enum.
+std::vector<const char*> link_names() { return {"identity", "log"}; }
+
+template <class Enum>
+Enum to_enum(SEXP list, const char* name, const std::vector<const char*>& names) {
+  return static_cast<Enum>(to_choice(field(list, name), names));
+}
+
+Profile to_profile(SEXP name) {
+  std::vector<const char*> names;
+  names.reserve(kProfiles.size());
+  for (const ProfileFacts& profile : kProfiles) names.push_back(profile.name);
+  return static_cast<Profile>(to_choice(name, names));
+}
+
+Values to_values(SEXP list) {
+  const std::vector<Vector> values = to_each(list, to_vector);
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  Values out;
+  for (int i = 0; i < Rf_length(names); ++i) out[CHAR(STRING_ELT(names, i))] = values[i];
+  return out;
+}
+
+Sampling to_sampling(SEXP spec) {
+  const auto count = [&](const char* name, int least, int most) {
+    return to_count(field(spec, name), least, most);
+  };
+  return {count("warmup_steps", 0, 1000000), count("num_samples", 1, 1000000),
+          count("thinning", 1, 1000000),     count("max_tree_depth", 1, 15),
+          count("chains", 1, 256),           count("seed", -INT_MAX, INT_MAX)};
+}
+
+Spec to_spec(SEXP spec) {
+  Spec out;
+  if (!Rf_isNull(field(spec, "chains"))) {
+    out.sampling = to_sampling(spec);
+    return out;
+  }
+  out.profiles = to_each(field(spec, "kernels"), to_profile);
+  require(!out.profiles.empty());
+  out.ard = get<bool>(spec, "ard");
+  out.mean = to_enum<Mean>(spec, "mean", {"zero", "constant", "linear"});
+  out.input =
+      to_enum<InputTransform>(spec, "input_transform", {"normalize", "standardize", "none"});
+  const int outcome = to_choice(field(spec, "outcome_transform"), {"none", "standardize", "log"});
+  out.standardize = outcome > 0;
+  out.warp.link = outcome == 2 ? Warp::Link::log : Warp::Link::identity;
+  out.prior = to_enum<Prior>(spec, "prior", {"default", "botorch", "none"});
+  out.objective = to_enum<Objective>(spec, "objective", {"mll", "loo"});
+  out.given = to_values(field(spec, "given"));
+  out.max_iterations = to_count(field(field(spec, "control"), "max_iterations"), 1);
+  out.tolerance = get<double>(field(spec, "control"), "tolerance");
+  return out;
+}
+
+Rcpp::List from_warp(const Warp& warp) {
+  return named_list({{"link", Rcpp::wrap(link_names()[static_cast<int>(warp.link)])}});
+}
+
+Form to_form(SEXP form) {
+  return {to_profile(field(form, "kernel")),
+          to_choice(field(form, "trend"), {"constant", "linear"}) == 1,
+          get<bool>(form, "integrated_trend"), get<bool>(form, "inferred_noise"),
+          to_warp(field(form, "warp"))};
+}
+
+Rcpp::List from_form(const Form& form) {
+  return named_list({{"kernel", Rcpp::wrap(facts(form.profile).name)},
+                     {"trend", Rcpp::wrap(form.linear_trend ? "linear" : "constant")},
+                     {"integrated_trend", Rcpp::wrap(form.integrated_trend)},
+                     {"inferred_noise", Rcpp::wrap(form.inferred_noise)},
+                     {"warp", from_warp(form.warp)}});
+}
+
+// The covariance is saved as a diagonal and two factors, each with its rows under their
+// parameters' names, so that it does not depend on the core's layout.
+Uncertainty to_uncertainty(SEXP saved, const Model& model) {
+  if (Rf_isNull(saved)) return {};
+  Matrix all;
+  for (const Block& block : model.layout.blocks()) {
+    if (block.start >= model.spread()) continue;
+    const Matrix rows = to_matrix(field(field(saved, "covariance"), block.name));
+    if (all.size() == 0) all.resize(model.spread(), rows.cols());
+    require(rows.rows() == block.size && rows.cols() == all.cols() && rows.cols() % 2 == 1);
+    all.middleRows(block.start, block.size) = rows;
+  }
+  const auto rank = all.cols() / 2;
+  return {{all.col(0), all.middleCols(1, rank), all.rightCols(rank)},
+          get<double>(saved, "inflation")};
+}
+
+Rcpp::RObject from_uncertainty(const Uncertainty& uncertainty, const Model& model) {
+  const LowRank& covariance = uncertainty.covariance;
+  if (covariance.size() == 0) return R_NilValue;
+  Matrix all = covariance.diagonal;
+  append_columns(all, covariance.left);
+  append_columns(all, covariance.right);
+  Fields rows;
+  for (const Block& block : model.layout.blocks()) {
+    if (block.start >= model.spread()) continue;
+    rows.emplace_back(block.name, from_matrix(all.middleRows(block.start, block.size)));
+  }
+  return named_list(
+      {{"covariance", named_list(rows)}, {"inflation", Rcpp::wrap(uncertainty.inflation)}});
+}
+
+Member to_member(SEXP member, const Data& data) {
+  const auto model = std::make_shared<const Model>(to_form(field(member, "form")), data.factor);
+  Vector theta = model->flatten(to_values(field(member, "values")));
+  require(!theta.hasNaN());
+  return {model, std::move(theta), to_uncertainty(field(member, "uncertainty"), *model),
+          get<double>(member, "weight")};
+}
+
+}  // namespace
+
+Data to_data(SEXP data) {
+  Data out{to_matrix(field(data, "x")), get<std::vector<bool>>(data, "factor"),
+           to_vector(field(data, "y")), to_vector(field(data, "noise"))};
+  require(out.rows() > 0 && out.x.rows() == out.rows() && out.x.cols() == out.inputs());
+  require(out.x.allFinite() && !out.y.array().isInf().any());
+  require(!out.known_noise() ||
+          (length(out.noise) == out.rows() && !(out.noise.array() < 0).any()));
+  for (int j = 0; j < out.inputs(); ++j) {
+    const auto codes = out.x.col(j);
+    require(!out.factor[j] || (codes.minCoeff() >= 0 && codes.maxCoeff() <= kMostLevels));
+  }
+  return out;
+}
+
+Warp to_warp(SEXP warp) { return {to_enum<Warp::Link>(warp, "link", link_names())}; }
+
+Component to_component(SEXP component) {
+  Component out{to_data(field(component, "data")), to_spec(field(component, "spec")), {}};
+  require(out.data.inputs() > 0);
+  const auto convert = [&](SEXP member) { return to_member(member, out.data); };
+  out.members = with_weight(to_each(field(component, "members"), convert));
+  return out;
+}
+
+Mixture to_mixture(SEXP components) {
+  Mixture out = to_each(components, to_component);
+  require(!out.empty());
+  for (const Component& component : out) {
+    const Vector& y = component.data.y;
+    require(!component.members.empty() && y.size() == out[0].data.y.size());
+    require((y.array().isNaN() == out[0].data.y.array().isNaN()).all());
+  }
+  return out;
+}
+
+std::vector<Fold> to_folds(SEXP plan, int rows) {
+  const auto convert = [&](SEXP numbers) { return to_rows(numbers, rows); };
+  const std::vector<Rows> test = to_each(field(plan, "test"), convert);
+  SEXP given = field(plan, "train");
+  const std::vector<Rows> train = Rf_isNull(given) ? std::vector<Rows>() : to_each(given, convert);
+  require(!test.empty() && (train.empty() || train.size() == test.size()));
+  std::vector<Fold> out(test.size());
+  for (int f = 0; f < length(out); ++f) {
+    out[f].test = test[f];
+    if (!train.empty()) out[f].train = train[f];
+  }
+  return out;
+}
+
+Predictive to_predictive(SEXP predictive) {
+  Predictive out{to_matrix(field(predictive, "location")), to_matrix(field(predictive, "scale")),
+                 to_matrix(field(predictive, "weight")), to_warp(field(predictive, "warp"))};
+  require(out.members() > 0);
+  for (const Matrix* part : {&out.scale, &out.weight}) {
+    require(part->rows() == out.rows() && part->cols() == out.members());
+  }
+  return out;
+}
+
+Rcpp::List from_member(const Member& member) {
+  const Model& model = *member.model;
+  Fields values;
+  for (const Block& block : model.layout.blocks()) {
+    values.emplace_back(block.name, from_vector(block.of(member.theta)));
+  }
+  return named_list({{"form", from_form(model.form)},
+                     {"values", named_list(values)},
+                     {"uncertainty", from_uncertainty(member.uncertainty, model)},
+                     {"weight", Rcpp::wrap(member.weight)}});
+}
+
+Rcpp::List from_fit(const Fit& fit) {
+  return named_list({{"members", from_each(fit.members, from_member)},
+                     {"centre", Rcpp::wrap(fit.centre)},
+                     {"scale", Rcpp::wrap(fit.scale)},
+                     {"log_posterior", Rcpp::wrap(fit.log_posterior)},
+                     {"evaluations", Rcpp::wrap(fit.evaluations)},
+                     {"parameters", Rcpp::wrap(fit.parameters)},
+                     {"divergences", Rcpp::wrap(fit.divergences)},
+                     {"converged", Rcpp::wrap(fit.converged)}});
+}
+
+Rcpp::List from_predictive(const Predictive& predictive) {
+  return named_list({{"location", from_matrix(predictive.location)},
+                     {"scale", from_matrix(predictive.scale)},
+                     {"weight", from_matrix(predictive.weight)},
+                     {"warp", from_warp(predictive.warp)}});
+}
+
+}  // namespace gpcv

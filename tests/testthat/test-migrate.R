@@ -1,0 +1,96 @@
+for (package in c("loo", "posterior", "rsample", "DiceKriging", "hetGP")) {
+  skip_if_not_installed(package)
+}
+
+saved <- readRDS(test_path("fixtures", "format-1-all.rds"))
+
+test_that("every model of format 1 answers as it did", {
+  for (name in names(saved$models)) {
+    expect_identical(saved$models[[name]]$format_version, 1L)
+    expected <- saved$answers$models[[name]]
+    expect_equal(model_answers(saved$models[[name]]), expected, tolerance = 1e-6, label = name)
+  }
+})
+
+test_that("every result of format 1 answers as it did", {
+  for (name in names(saved$results)) {
+    expected <- saved$answers$results[[name]]
+    expect_equal(result_answers(saved$results[[name]]), expected, tolerance = 1e-6, label = name)
+  }
+})
+
+test_that("a model of format 1 is fitted again as a new one would be", {
+  fresh <- saved_models()
+  for (name in names(fresh)) {
+    refits <- function(model) {
+      answers_to(list(
+        function() as.data.frame(cross_validate(model, 3, seed = 1)),
+        function() coef(update(model)),
+        function() learning_curve(model, sizes = 8, folds = 2, seed = 1)$estimate
+      ))
+    }
+    expect_equal(refits(saved$models[[name]]), refits(fresh[[name]]), label = name)
+  }
+  both <- gp_ensemble(saved$models[c("rbf", "rq")])
+  each <- sapply(saved$answers$models[c("rbf", "rq")], function(answers) answers$predict$.pred)
+  expect_equal(predict(both, saved_runs(3, 2))$.pred, rowMeans(each))
+  for (cv in saved$results[c("learner", "own", "km", "hetgp")]) {
+    again <- cross_validate(cv$model, held(cv, ".fold"), seed = 1)
+    if (!identical(cv, saved$results$own)) expect_equal(held(again, ".z"), held(cv, ".z"))
+    expect_identical(held(again, ".observed"), held(cv, ".observed"))
+  }
+})
+
+test_that("a result of format 1 gets the verdict on its own values", {
+  for (name in names(saved$results)) {
+    cv <- saved$results[[name]]
+    metrics <- cv_metrics(cv)
+    rmse <- metrics$estimate[metrics$metric == "rmse"]
+    expect_match(printed(cv), paste0("RMSE ", number(rmse[1]), ","), fixed = TRUE)
+    expect_in <- function(found) expect_true(all(found %in% metrics$output))
+    expect_in(cv_diagnose(cv, 19, seed = 1)$output)
+    expect_in(cv_suspects(cv, 19, seed = 1)$.output)
+    expect_in(plot_residuals(cv)$data$output)
+    expect_true(all(plot_qq(cv)$data$z %in% held(cv, ".z")))
+    compared <- cv_compare(a = cv, b = cv)
+    expect_equal(compared$estimate[compared$metric == "rmse" & compared$model == "a"], rmse)
+  }
+  file <- cv_report(saved$results$two, withr::local_tempfile(fileext = ".html"), nsim = 19)
+  expect_match(readLines(file), number(metric(saved$results$two, "crps")[2], 4), all = FALSE)
+})
+
+test_that("folds, controls and tables of format 1 are what they were", {
+  others <- saved$others
+  expect_identical(lapply(others[names(saved$answers$folds)], as.list), saved$answers$folds)
+  data <- saved_runs()
+  expect_equal(
+    batch_cross_validation(others$loo_folds)$posterior,
+    batch_cross_validation(gen_loo_cv_folds(data[1:3], data$y, data$v))$posterior
+  )
+  expect_identical(coef(gp_fit(x12, y12, control = others$control)), coef(
+    gp_fit(x12, y12, control = gp_control(50, 1e-4))
+  ))
+  expect_match(printed(others$diagnosis), others$diagnosis$evidence, fixed = TRUE)
+  expect_match(printed(others$suspects), "measuring again.* 4 y")
+  expect_match(printed(others$comparison), format(others$comparison$estimate[1], digits = 3))
+  expect_equal(autoplot(others$comparison)$data$difference, others$comparison$difference)
+  expect_identical(unique(plot_learning_curve(others$curve)$data$n), c(9L, 18L))
+  expect_match(printed(others$model_summary), "rational quadratic.*alpha")
+  expect_match(printed(others$result_summary), number(metric(saved$results$rq, "crps")))
+})
+
+test_that("the first fixture of format 1 predicts and scores as it did", {
+  first <- readRDS(test_path("fixtures", "format-1.rds"))
+  expect_equal(lapply(first$models, predict, runs(3)), first$predictions, tolerance = 1e-8)
+  expect_equal(lapply(first$results, cv_metrics), first$metrics, tolerance = 1e-8)
+  expect_equal(
+    predict(first$models$fit, runs(3), calibration = first$results$calibrated)$.sd_y,
+    first$predictions$fit$.sd_y * first$results$calibrated$calibration$factor[["y"]]
+  )
+})
+
+test_that("an object from a later version is refused", {
+  fit <- known_fit()
+  fit$format_version <- format_version + 1L
+  expect_refused(predict(fit), "later version")
+})
