@@ -81,8 +81,12 @@ core_sample_normal <- function(precision, warmup, draws, seed) {
     .Call(`_gpcv_core_sample_normal`, precision, warmup, draws, seed)
 }
 
-core_distinct_rows <- function(x) {
-    .Call(`_gpcv_core_distinct_rows`, x)
+core_settings <- function(rows, near) {
+    .Call(`_gpcv_core_settings`, rows, near)
+}
+
+core_originals <- function(rows) {
+    .Call(`_gpcv_core_originals`, rows)
 }
 
 core_assign_folds <- function(group, stratum, k, seed, round) {

@@ -2,12 +2,12 @@
 
 baseline_data <- function(cv, s) {
   data <- series_data(cv$data, s)
-  replace(data, "y", list(core_warp(cv$series[[s]]$warp, data$y, NULL)$y))
+  replace(data, "y", list(ask_core(core_warp, cv$series[[s]]$warp, data$y, NULL)$y))
 }
 
 mean_baseline <- function(cv, s, at) {
   series <- cv$series[[s]]
-  moments <- core_training_moments(baseline_data(cv, s)$y, series$plan)
+  moments <- ask_core(core_training_moments, baseline_data(cv, s)$y, series$plan)
   list(
     mean = ((moments[series$place, 1] - series$centre) / series$scale)[at],
     sd = (moments[series$place, 2] / series$scale)[at]

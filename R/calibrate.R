@@ -62,7 +62,7 @@ learn_factor <- function(p, name, cv, method) {
   if (max(p$unit) < 3) {
     fail(paste0("Calibrating ", ticked(name), " needs at least three held-out rows or groups."))
   }
-  without <- function(sets) core_spread_without(p$z, sets, method == "sd")
+  without <- function(sets) ask_core(core_spread_without, p$z, sets, method == "sd")
   factor <- without(p$unit)[max(p$unit) + 1]
   # With repeats a row is in several folds, so it is the row that is left out.
   ids <- if (max(p$round) > 1 || length(unique(p$fold)) < 2) p$unit else as_ids(p$fold)

@@ -118,7 +118,7 @@ compare_series <- function(results, s) {
 compare_losses <- function(losses, unit, metric) {
   estimate <- vapply(losses, mean, 1)
   best <- which.min(estimate)
-  error <- vapply(losses, function(loss) core_pooled_mean(loss - losses[[best]], unit)[2], 1)
+  error <- vapply(losses, function(loss) ask_core(core_pooled_mean, loss - losses[[best]], unit)[2], 1)
   if (metric == "rmse") {
     # The difference of two roots is that of their squares over their sum.
     estimate <- sqrt(estimate)

@@ -61,6 +61,6 @@ cross_validate <- function(
   method <- check_choice(hyperparameters, c("refit", "fixed"))
   options <- cv_options(observation_noise, untransform)
   most <- if (traits(model)$sampled) 0 else most_loo_rows
-  plan <- fold_plan(model$data, folds, groups, strata, repeats, seed, most)
-  run_cv(model, list(replace(plan, "seed", list(seed))), method, options)
+  plans <- fold_plans(model$data, folds, groups, strata, repeats, seed, most)
+  run_cv(model, lapply(plans, replace, "seed", list(seed)), method, options)
 }

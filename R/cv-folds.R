@@ -30,7 +30,7 @@ gen_loo_cv_folds <- function(train_X, train_Y, train_Yvar = NULL) {
   if (length(data$rows) < 2) {
     fail("There is only one row, so none can be held out.")
   }
-  new_folds(data, fold_plan(data, "loo"), train_X)
+  new_folds(data, fold_plans(data, "loo")[[1]], train_X)
 }
 
 #' @rdname gen_loo_cv_folds
@@ -45,7 +45,11 @@ gen_kfold_cv_folds <- function(
   seed = NULL
 ) {
   data <- data_from_arrays(train_X, train_Y, train_Yvar)
-  plan <- fold_plan(data, check_count(k, 2), groups, strata, seed = seed)
+  # BoTorch's arrays need the same folds for every series, so all their inputs are taken together.
+  joint <- replace(data, c("x", "noise"), list(list(do.call(cbind, data$x)), NULL))
+  joint$y <- matrix(0, length(data$rows))
+  joint$types <- rep(data$types, length(data$x))
+  plan <- fold_plans(joint, check_count(k, 2), groups, strata, seed = seed)[[1]]
   new_folds(data, plan, train_X)
 }
 

@@ -17,7 +17,7 @@
 #' answer is clear. They use independent z with widened limits instead where that could take more
 #' than about half a minute, for a refit with over 20 rows for each hyperparameter, and for other
 #' packages' models. For [as_cv_results()] they use independent
-#' z. With repeats, they read the first.
+#' z. They read one value for each measurement: its first, where it is held out again or has copies.
 #'
 #' A refit on few rows is somewhat over-confident even when the model is right. That is not a
 #' finding; `print(cv)` reports it, and [cv_calibrate()] corrects it.

@@ -87,6 +87,9 @@ gp_fit <- function(
 fit_gp <- function(data, settings) {
   model <- list(data = data, settings = settings, given = given_values(settings, data))
   check_responses(data, positive = settings$outcome_transform == "log")
+  for (s in seq_along(model$given)) {
+    check_exact_replicates(data, s, model$given[[s]]$noise %||% data$noise[, s])
+  }
   model <- fit_series(new_object(model, c("gpcv_fit", "gpcv_model")), "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {
     warn(

@@ -50,22 +50,21 @@ curve_sizes <- function(sizes, n) {
   unique(as.integer(round(if (n <= 200) seq(5, n, length.out = 20) else 5 * (n / 5)^(0:19 / 19))))
 }
 
+most_loo_steps <- 50
+
 # A size or an output that is still too small to cross-validate has no rows.
 curve_step <- function(model, folds, groups, seed) {
   n <- length(model$data$rows)
-  units <- max((if (is.null(groups)) natural_units(model$data, NULL) else grouping(groups))$ids)
-  if (units < 2) {
+  most <- if (traits(model)$sampled) 0 else most_loo_steps
+  rows <- series_data(model$data, 1)
+  units <- max((if (is.null(groups)) natural_units(rows, NULL) else grouping(groups))$ids)
+  if (units < 2 || any(colSums(!is.na(model$data$y)) < 2)) {
     return(NULL)
   }
-  if (is.null(folds) && units > 50) {
-    folds <- 10
-  }
-  if (is.numeric(folds)) {
-    folds <- min(folds, units)
-  }
-  most <- if (traits(model)$sampled) 0 else most_loo_rows
-  plan <- replace(fold_plan(model$data, folds, groups, seed = seed, most = most), "seed", seed)
-  cv <- list(data = model$data, series = held_series(model, list(plan), "refit", cv_options()))
+  folds <- if (is.numeric(folds)) min(folds, units) else folds
+  plans <- fold_plans(model$data, folds, groups, seed = seed, most = most)
+  plans <- lapply(plans, replace, "seed", seed)
+  cv <- list(data = model$data, series = held_series(model, plans, "refit", cv_options()))
   names <- series_names(model$data)
   tables <- lapply(seq_along(names), function(s) {
     if (length(usable(cv$series[[s]])) < 2 || any(nzchar(cv$series[[s]]$failure))) {

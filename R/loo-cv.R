@@ -65,5 +65,5 @@ loo_model <- function(model) {
 }
 
 closed_loo <- function(model, options) {
-  run_cv(model, list(fold_plan(model$data, "loo")), "fixed", options)
+  run_cv(model, fold_plans(model$data, "loo"), "fixed", options)
 }

@@ -28,7 +28,8 @@ cv_metrics <- function(cv) {
 series_metrics <- function(cv, s, p = pointwise(cv, s)) {
   naive <- mean_baseline(cv, s, p$at)
   naive$sd[naive$sd == 0] <- NA
-  table <- core_metrics(
+  table <- ask_core(
+    core_metrics,
     cbind(
       p$observed,
       p$predicted,
@@ -71,7 +72,7 @@ calibration_curve <- function(cv, levels = c(0.5, 0.68, 0.8, 0.9, 0.95, 0.99)) {
   }
   for_outputs(cv, function(s) {
     p <- pointwise(cv, s)
-    coverage <- core_coverage(p$z, levels)
+    coverage <- ask_core(core_coverage, p$z, levels)
     n <- length(unique(p$row))
     inside <- coverage * n
     list(

@@ -3,11 +3,8 @@
 most_loo_rows <- 250
 least_settings <- 10
 
-# Rows with identical inputs share a number.
-setting_ids <- function(data) core_distinct_rows(do.call(cbind, data$x))
-
-# By default up to `most` units are each held out alone.
-fold_plan <- function(
+# A plan for each series, or one for all. By default up to `most` units are each held out alone.
+fold_plans <- function(
   data,
   folds,
   groups = NULL,
@@ -23,25 +20,50 @@ fold_plan <- function(
   groups <- row_labels(groups, data, "groups")
   strata <- row_labels(strata, data, "strata")
   if (is.null(folds) || (is.numeric(folds) && length(folds) == 1)) {
-    return(automatic_plan(data, folds, groups, strata, repeats, seed, most))
+    draw_seed <- function() seed <<- take_seed(seed)
+    return(by_measured_rows(data, function(rows, kept) {
+      units <- if (is.null(groups)) natural_units(rows, folds) else grouping(groups[kept])
+      automatic_plan(units, folds, strata[kept], repeats, draw_seed, most)
+    }))
   }
   if (!is.null(strata) || repeats > 1) {
     fail("`strata` and `repeats` only apply to shuffled folds.", "Set `folds` to a number.")
   }
   if (identical(folds, "loo") && !is.null(groups)) {
-    return(unit_plan(grouping(groups)))
+    return(list(unit_plan(grouping(groups))))
   }
-  plan <- given_plan(folds, data)
+  list(described_plan(given_plan(folds, data), data, groups))
+}
+
+described_plan <- function(plan, data, groups) {
   if (!is.null(groups)) {
     plan$unit <- as_ids(groups)
   }
   if (!is.null(groups) && splits(plan, plan$unit)) {
     fail("These folds put rows of one group on both sides of a split.", "Set `folds` to a number.")
   }
-  if (splits(plan, setting_ids(data))) {
+  rows <- series_data(data, 1)
+  if (splits(plan, setting_ids(rows, near = nrow(rows$x) <= most_rows_linked))) {
     plan$about <- c(plan$about, split_note)
   }
   plan
+}
+
+# Beyond this, finding near copies would cost more than the closed form that only mentions them.
+most_rows_linked <- 1000
+
+# Each series gets the folds that it would have alone: make(its measured rows, their numbers).
+by_measured_rows <- function(data, make) {
+  series <- seq_len(ncol(data$y))
+  kinds <- lapply(series, function(s) c(series_batch(data, s), which(is.na(data$y[, s]))))
+  first <- match(kinds, kinds)
+  plans <- vector("list", length(series))
+  for (s in unique(first)) {
+    kept <- measured_rows(data, s)
+    plan <- make(series_data(keep_rows(data, kept), s), kept)
+    plans[first == s] <- list(widen_plan(plan, kept, length(data$rows)))
+  }
+  plans
 }
 
 split_note <- "Replicates are split, so this is about a repeat run of a known setting."
@@ -55,8 +77,8 @@ grouping <- function(groups) {
 }
 
 # What is held out together when the user gives no groups.
-natural_units <- function(data, k) {
-  settings <- setting_ids(data)
+natural_units <- function(rows, k) {
+  settings <- setting_ids(rows)
   n <- length(settings)
   if (max(settings) == n) {
     return(list(ids = settings, noun = "row"))
@@ -64,20 +86,19 @@ natural_units <- function(data, k) {
   if (max(settings) < least_settings || isTRUE(k == n)) {
     return(list(ids = seq_len(n), noun = "row", note = split_note))
   }
-  note <- "Rows with identical inputs are held out together, so this is about a new setting."
+  near <- max(setting_ids(rows, near = FALSE)) > max(settings)
+  alike <- if (near) "nearly the same" else "identical"
+  note <- paste("Rows with", alike, "inputs are held out together, so this is about a new setting.")
   list(ids = settings, noun = "setting", note = note)
 }
 
-automatic_plan <- function(data, k, groups, strata, repeats, seed, most) {
-  units <- if (is.null(groups)) natural_units(data, k) else grouping(groups)
+automatic_plan <- function(units, k, strata, repeats, draw_seed, most) {
   count <- max(units$ids)
-  if (is.null(k)) {
-    if (count <= most && is.null(strata) && repeats == 1) {
-      return(unit_plan(units))
-    }
-    k <- max(2, min(10, count))
+  if (is.null(k) && count <= most && is.null(strata) && repeats == 1) {
+    return(unit_plan(units))
   }
-  shuffled_plan(units, check_count(k, 2, name = "folds"), strata, repeats, seed)
+  k <- check_count(k %||% max(2, min(10, count)), 2, name = "folds")
+  shuffled_plan(units, k, strata, repeats, draw_seed())
 }
 
 unit_plan <- function(units) {
@@ -101,9 +122,8 @@ shuffled_plan <- function(units, k, strata, repeats, seed) {
     )
   }
   stratum <- if (is.null(strata)) rep(1L, length(ids)) else stratum_ids(strata, k)
-  seed <- take_seed(seed)
   test <- lapply(seq_len(repeats), function(round) {
-    split(seq_along(ids), core_assign_folds(ids, stratum, k, seed, round))
+    split(seq_along(ids), ask_core(core_assign_folds, ids, stratum, k, seed, round))
   })
   about <- paste0(
     k,

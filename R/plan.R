@@ -54,3 +54,16 @@ held_layout <- function(plan) {
   place <- order(plan$round[fold], row, method = "radix")
   list(place = place, row = row[place], fold = fold[place])
 }
+
+# From a plan of the rows `kept` to one of all n. The others go in each repeat's first fold, so that
+# every series has a value for every row.
+widen_plan <- function(plan, kept, n) {
+  if (length(kept) == n) {
+    return(plan)
+  }
+  first <- !duplicated(plan$round)
+  plan$test <- lapply(plan$test, function(rows) kept[rows])
+  plan$test[first] <- lapply(plan$test[first], c, seq_len(n)[-kept])
+  plan$unit <- replace(rep(1L, n), kept, plan$unit)
+  plan
+}

@@ -84,7 +84,7 @@ point_layers <- function(table, mapping, n) {
 plot_labels <- function(cv, x, y, caption) {
   notes <- c(
     caption,
-    if (max(cv$series[[1]]$plan$round) > 1) "First repeat.",
+    if (max(cv$series[[1]]$plan$round) > 1) "Each row's first prediction.",
     if (any_series(cv, "optimistic")) "Closed form: optimistic.",
     if (!cv$options$observation_noise) "Noise is left out.",
     if (!is.null(cv$calibration$factor)) "Calibrated, cross-fitted.",

@@ -32,7 +32,7 @@ single_members <- function(predictive) {
 
 # Widens each distribution about its centre, on the warped scale.
 stretch <- function(predictive, factor) {
-  if (is.null(factor)) predictive else core_stretch(predictive, factor)
+  if (is.null(factor)) predictive else ask_core(core_stretch, predictive, factor)
 }
 
 # Lays the folds' predictives end to end. One that is NULL leaves its `sizes` rows missing.

@@ -54,7 +54,7 @@ say_kernel <- function(h, tried) {
 }
 
 say_jitter <- function(fit, s, h) {
-  known <- core_warp(model_warp(fit), fit$data$y[, s], fit$data$noise[, s])$noise
+  known <- ask_core(core_warp, model_warp(fit), fit$data$y[, s], fit$data$noise[, s])$noise
   floor <- core_noise_floor() * h$outputscale
   if (min(h$noise, known, na.rm = TRUE) < 2 * floor) {
     say(

@@ -17,7 +17,7 @@ reference_kind <- function(cv, s, nsim) {
   affordable <- if (facts$simulation == "fixed") {
     n * ncol(cv$series[[s]]$predictive$location)^(1 / 3) <= most_simulated_rows
   } else {
-    seconds <- facts$seconds * sum(cv$series[[s]]$plan$round == 1) * nsim
+    seconds <- facts$seconds * length(unique(judged_points(cv, s)$fold)) * nsim
     (!facts$refitted || has_few_rows(cv, s, n)) && seconds <= most_simulated_seconds
   }
   if (affordable) "simulated" else "widened"

@@ -30,7 +30,7 @@ new_series <- function(outcome, s, data, plan, options) {
 
 transform_series <- function(series, centre, scale) {
   predictive <- series$predictive
-  warped <- core_warp(predictive$warp, series$observed, series$noise)
+  warped <- ask_core(core_warp, predictive$warp, series$observed, series$noise)
   series[c("warp", "centre", "scale")] <- list(predictive$warp, centre, scale)
   series$observed <- (warped$y - centre) / scale
   if (!is.null(series$noise)) {
@@ -145,10 +145,14 @@ pointwise <- function(cv, s, at = usable(cv$series[[s]])) {
   )
 }
 
-# Verdicts and plots read one value for each row: those of the first repeat.
+# Verdicts and plots read one value for each measurement: its first, where it is held out again or
+# has copies.
 judged_points <- function(cv, s) {
-  series <- cv$series[[s]]
-  at <- usable(series)
-  round <- series$plan$round[series$fold[at]]
-  pointwise(cv, s, at[round == round[1]])
+  at <- usable(cv$series[[s]])
+  pointwise(cv, s, at[!duplicated(measurement_ids(cv, s)[cv$series[[s]]$row[at]])])
+}
+
+# Predictions that were made elsewhere have no inputs to tell copies by.
+measurement_ids <- function(cv, s) {
+  if (length(cv$data$types) == 0) seq_along(cv$data$rows) else original_rows(cv$data, s)
 }

@@ -34,7 +34,12 @@ progress_bar <- function(label, total, frame = parent.frame()) {
 # Runs a core function that takes a runtime as its last argument.
 call_core <- function(core, ..., label = NULL, steps = 1) {
   settings <- runtime(if (!is.null(label)) progress_bar(label, steps))
-  withCallingHandlers(core(..., settings), `C++Error` = function(e) {
+  ask_core(core, ..., settings)
+}
+
+# Runs any core function, and makes its errors ours.
+ask_core <- function(core, ...) {
+  withCallingHandlers(core(...), `C++Error` = function(e) {
     if (inherits(e, "std::bad_alloc")) {
       fail(
         "There is not enough memory for this model.",

@@ -60,6 +60,9 @@ fit_saas <- function(data, settings) {
     seed = take_seed(settings$seed)
   )
   check_responses(data)
+  for (s in seq_len(ncol(data$y))) {
+    check_exact_replicates(data, s)
+  }
   model <- new_object(list(data = data, settings = settings), c("gpcv_saas", "gpcv_model"))
   iterations <- settings$chains * as.double(settings$warmup_steps + settings$num_samples)
   fit_series(model, "Sampling", ncol(data$y) * iterations)

@@ -87,3 +87,6 @@ data_phrase <- function(data) {
     if (length(data$batch) > 0) paste0(", in a batch of ", shape_text(data$batch))
   )
 }
+
+# Some of the kept rows, as the user's own table prints them.
+row_names <- function(data, rows) (data$labels %||% seq_len(data$n_given))[data$rows[rows]]

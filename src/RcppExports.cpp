@@ -253,13 +253,24 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_distinct_rows
-Rcpp::IntegerVector core_distinct_rows(SEXP x);
-RcppExport SEXP _gpcv_core_distinct_rows(SEXP xSEXP) {
+// core_settings
+Rcpp::IntegerVector core_settings(SEXP rows, bool near);
+RcppExport SEXP _gpcv_core_settings(SEXP rowsSEXP, SEXP nearSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_distinct_rows(x));
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type near(nearSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_settings(rows, near));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_originals
+Rcpp::IntegerVector core_originals(SEXP rows);
+RcppExport SEXP _gpcv_core_originals(SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_originals(rows));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -381,7 +392,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_spread_without", (DL_FUNC) &_gpcv_core_spread_without, 3},
     {"_gpcv_core_log_posterior", (DL_FUNC) &_gpcv_core_log_posterior, 3},
     {"_gpcv_core_sample_normal", (DL_FUNC) &_gpcv_core_sample_normal, 4},
-    {"_gpcv_core_distinct_rows", (DL_FUNC) &_gpcv_core_distinct_rows, 1},
+    {"_gpcv_core_settings", (DL_FUNC) &_gpcv_core_settings, 2},
+    {"_gpcv_core_originals", (DL_FUNC) &_gpcv_core_originals, 1},
     {"_gpcv_core_assign_folds", (DL_FUNC) &_gpcv_core_assign_folds, 5},
     {"_gpcv_core_metrics", (DL_FUNC) &_gpcv_core_metrics, 2},
     {"_gpcv_core_pooled_mean", (DL_FUNC) &_gpcv_core_pooled_mean, 2},

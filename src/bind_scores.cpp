@@ -7,10 +7,17 @@
 using namespace gpcv;
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector core_distinct_rows(SEXP x) {
-  const Matrix inputs = to_matrix(x);
-  require(inputs.allFinite());
-  return from_rows(distinct_rows(inputs));
+Rcpp::IntegerVector core_settings(SEXP rows, bool near) {
+  const Data data = to_data(rows);
+  return from_rows(near ? settings(data.x, data.factor) : same_inputs(data.x));
+}
+
+// For each row, the first of which it is a copy: itself if there is none, and 0 if not measured.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_originals(SEXP rows) {
+  Counted kept = counted(to_data(rows));
+  for (int& place : kept.place) place = place < 0 ? -1 : kept.rows[place];
+  return from_rows(kept.place);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -56,6 +56,7 @@ Spec to_spec(SEXP spec) {
   out.warp.link = outcome == 2 ? Warp::Link::log : Warp::Link::identity;
   out.prior = to_enum<Prior>(spec, "prior", {"default", "botorch", "none"});
   out.objective = to_enum<Objective>(spec, "objective", {"mll", "loo"});
+  out.thins = out.prior != Prior::botorch;
   out.given = to_values(field(spec, "given"));
   out.max_iterations = to_count(field(field(spec, "control"), "max_iterations"), 1);
   out.tolerance = get<double>(field(spec, "control"), "tolerance");

@@ -51,3 +51,13 @@ expect_close <- function(actual, expected, tolerance = 1e-6) {
 skip_unless_installed <- function() {
   testthat::skip_if_not(file.exists(system.file("Meta", "package.rds", package = "gpcv")))
 }
+
+noisy <- function(n, seed = 1, sd = 0.3) {
+  withr::local_seed(seed)
+  data <- data.frame(a = runif(n), b = runif(n))
+  data$y <- sin(4 * data$a) + data$b + rnorm(n, sd = sd)
+  data
+}
+
+noise_sd <- function(fit) sqrt(hyperparameters(fit)$noise)
+findings <- function(cv, ...) cv_diagnose(cv, ..., seed = 1)$finding

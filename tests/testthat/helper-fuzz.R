@@ -97,7 +97,8 @@ fuzz_excuses <- function(data, formula, noise) {
   has <- function(columns, f) any(vapply(columns, function(x) isTRUE(f(x)), NA))
   distinct <- function(x) length(unique(x[!is.na(x)]))
   complete <- rowSums(is.na(cbind(inputs, responses))) == 0
-  few <- distinct(do.call(paste, unname(inputs))[complete]) < 2 * (ncol(inputs) + 2)
+  settings <- do.call(paste, unname(inputs))[complete]
+  few <- distinct(settings) < 2 * (ncol(inputs) + 2)
   rare <- has(inputs, function(x) !is.list(x) && max(0, table(x[complete])) > sum(complete) / 2)
   excuses <- c(
     "cannot be modelled" = has(inputs, is.list) || has(responses, function(y) any(abs(y) > 1e100)),
@@ -108,6 +109,8 @@ fuzz_excuses <- function(data, formula, noise) {
         diff(range(y[complete])) < 1e-14 * max(abs(y[complete]), 1e-86)
     }),
     "no rows|No complete row|usable row|too few|only one|only [0-9]+ |at least three|vary" = few,
+    "have the same inputs" = anyDuplicated(settings) > 0 &&
+      has(responses, function(y) any(noise <= 1e-10 * var(y[complete]))),
     "trend" = few || rare,
     "likelihood is not finite" = any(noise > 1e50) || any(noise > 0 & noise < 1e-50)
   )

@@ -1,5 +1,3 @@
-findings <- function(cv, ...) cv_diagnose(cv, ..., seed = 1)$finding
-
 test_that("a right model seldom gets a finding, and a wrong sd nearly always", {
   withr::local_seed(1)
   outcomes <- replicate(100, {

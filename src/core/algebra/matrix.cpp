@@ -41,6 +41,10 @@ Vector ranks(const Vector& values) {
   return out;
 }
 
+bool varies(const Eigen::Ref<const Vector>& values) {
+  return values.maxCoeff() - values.minCoeff() > kLastBits * std::abs(values[0]);
+}
+
 double standard_deviation(const Vector& values) {
   if (values.size() < 2 || values.minCoeff() == values.maxCoeff()) return 0;
   return std::sqrt((values.array() - values.mean()).square().sum() / (length(values) - 1));

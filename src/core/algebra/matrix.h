@@ -16,6 +16,8 @@ using Rows = std::vector<int>;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr double kLogTwoPi = 1.8378770664093453;
+constexpr double kRootPi = 1.7724538509055159;
+constexpr double kLastBits = 4e-15;  // the share of a number that arithmetic may have rounded away
 
 template <class T>
 int length(const T& items) {
@@ -40,6 +42,8 @@ Rows sorted_order(const Vector& values);
 
 // Ranks from 1; ties share their mean rank.
 Vector ranks(const Vector& values);
+
+bool varies(const Eigen::Ref<const Vector>& values);  // by more than their last bits
 
 // With n - 1 in the denominator, and exactly 0 for a constant.
 double standard_deviation(const Vector& values);

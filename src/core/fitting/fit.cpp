@@ -2,12 +2,16 @@
 
 #include <cmath>
 
+#include "core/model/settings.h"
 #include "posterior.h"
 #include "saas.h"
 #include "search.h"
 
 namespace gpcv {
 namespace {
+
+// Noise below this share of the responses' variance counts as none.
+constexpr double kNoNoise = 1e-4;
 
 Member to_member(const Scaling& scaling, const Parameters& parameters, const Vector& theta) {
   return {parameters.shared_model(), scaling.to_data_units(parameters.model(), theta), {}, 1};
@@ -58,18 +62,42 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   return fit;
 }
 
+// Without noise, every near copy is predicted almost exactly, and rewards any parameters that
+// promise as much: no noise for data that have some, or too small a scale for the rest of the
+// design. So they are estimated again on thinned rows. The noise can only rise.
+void discount_near_copies(const Context& context, const Data& data, const Spec& spec, Fit& fit) {
+  Member& member = fit.members.at(0);
+  const double noise = member.model->noise.by_row(member.theta, data).maxCoeff();
+  if (noise > kNoNoise * std::pow(standard_deviation(data.y), 2)) return;
+  Rows rows = thinned(data);
+  if (rows.empty()) return;
+  const Vector before = member.model->noise.variance.of(member.theta);
+  const Fit again = fit_mode(context, data.subset(rows), spec);
+  member = again.members.at(0);
+  const Model& model = *member.model;
+  model.noise.variance.of(member.theta) = before.cwiseMax(model.noise.variance.of(member.theta));
+  const auto solver = make_solver(context, data, model.trend);
+  solver->condition(model, member.theta, false);
+  member.theta = solver->fitted_theta();
+  fit.evaluations += again.evaluations;
+  fit.converged = again.converged;
+  fit.informative = std::move(rows);
+}
+
 }  // namespace
 
 Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report) {
-  const Data training = spec.warp.apply(measured(data));
+  const Data training = training_data(data, spec.warp);
   if (spec.sampling) return fit_saas(context, training, spec, report);
   Fit fit = fit_mode(context, training, spec);
+  if (spec.thins && fit.evaluations > 1) discount_near_copies(context, training, spec, fit);
   if (report) context.monitor->step();
   return fit;
 }
 
 int estimated_count(const Data& data, const Spec& spec) {
-  const Parameters parameters(Scaling(measured(data), spec), spec, spec.profiles.at(0));
+  const Parameters parameters(Scaling(training_data(data, spec.warp), spec), spec,
+                              spec.profiles.at(0));
   return std::max(parameters.size() - parameters.basis().size(), spec.profiles.size() > 1 ? 1 : 0);
 }
 

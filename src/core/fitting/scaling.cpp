@@ -9,6 +9,7 @@ Scaling::Scaling(const Data& data, const Spec& spec) : spec_(spec), scaled_(data
   learn_response(data.y);
   for (int j = 0; j < data.inputs(); ++j) {
     scaled_.x.col(j) = (data.x.col(j).array() - units_.origin[j]) / units_.unit[j];
+    if (!data.varies(j)) scaled_.x.col(j).setZero();
   }
   scaled_.y = (data.y.array() - units_.centre) / units_.scale;
   scaled_.noise /= units_.scale * units_.scale;
@@ -23,7 +24,7 @@ void Scaling::learn_inputs(const Data& data) {
   units_.unit = Vector::Ones(data.inputs());
   Rows numeric;
   for (int j = 0; j < data.inputs(); ++j) {
-    if (data.factor[j] || range[j] == 0) continue;
+    if (data.factor[j] || !data.varies(j)) continue;
     numeric.push_back(j);
     if (spec_.input == InputTransform::normalize || (spec_.ard && !as_transformed)) {
       units_.unit[j] = range[j];

@@ -28,7 +28,8 @@ struct Spec {
   bool standardize = true;
   Prior prior = Prior::standard;
   Objective objective = Objective::marginal;
-  Values given;  // by the user, in the data's units
+  Values given;       // by the user, in the data's units
+  bool thins = true;  // near copies, where they would mislead
   int max_iterations = 200;
   double tolerance = 1e-3;
   std::optional<Sampling> sampling;  // present: the SAAS model, with all of the above at default
@@ -47,6 +48,7 @@ struct Fit {
   std::vector<Member> members;  // in the data's units: one mode, or every draw, chain after chain
   double centre = 0;            // of the outcome transform
   double scale = 1;
+  Rows informative;  // among the rows that count, if only these decided the parameters
   double log_posterior = kNaN;
   int parameters = 0;  // how many were estimated
   int evaluations = 0;

@@ -19,6 +19,4 @@ Rows measured(const Vector& y, Rows rows) {
 
 Rows measured_rows(const Vector& y) { return measured(y, first_rows(length(y))); }
 
-Data measured(const Data& data) { return data.subset(measured_rows(data.y)); }
-
 }  // namespace gpcv

@@ -26,7 +26,7 @@ struct Data {
   int rows() const { return length(y); }
   int inputs() const { return length(factor); }
   bool known_noise() const { return noise.size() > 0; }
-  bool varies(int input) const { return (x.col(input).array() != x(0, input)).any(); }
+  bool varies(int input) const { return gpcv::varies(x.col(input)); }
 
   Data subset(const Rows& rows) const;
 };
@@ -34,6 +34,5 @@ struct Data {
 // The rows whose response was measured.
 Rows measured(const Vector& y, Rows rows);
 Rows measured_rows(const Vector& y);  // among all the rows
-Data measured(const Data& data);
 
 }  // namespace gpcv

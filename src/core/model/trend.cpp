@@ -33,6 +33,9 @@ Basis::Basis(const Trend& trend, const Data& data, bool used) : training_(data.r
   inputs_ = trend.inputs;
   centre_ = take_rows(Vector(data.x.row(0).transpose()), inputs_);
   training_ = centred(data.x);
+  for (int k = 0; k < length(inputs_); ++k) {
+    if (!data.varies(inputs_[k])) training_.col(k + 1).setZero();
+  }
   map_ = orthonormalise(training_, 1e-7) * std::sqrt(data.rows());
   training_ *= std::sqrt(data.rows());
 }

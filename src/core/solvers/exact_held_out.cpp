@@ -19,49 +19,71 @@ struct Roots {
   }
 };
 
-// Q[I, I]^-1 for one fold, as R R'.
+// Q[I, I]^-1 for one fold, as R R', and what follows from it.
 class FoldCovariance {
  public:
-  FoldCovariance(const Context& context, const Precision& q, const Rows& rows)
+  FoldCovariance(const Context& context, const Precision& q, const Held& fold, const Vector& nugget)
       : context_(context), cholesky_(context), root_(context) {
-    const Vector precision = take_rows(q.diagonal, rows);
-    if (rows.empty() || precision.minCoeff() <= 0) return;
-    if (rows.size() == 1) {
-      diagonal_ = precision.cwiseInverse();
-      return;
-    }
-    const Roots roots(context, q, rows);
-    const auto fill = [&](const View& block, Tile tile) {
-      square_less(context, block, tile, roots.u, roots.b, roots.b);
-    };
-    if (!cholesky_.factor(Vector::Zero(length(rows)), fill)) return;
-    cholesky_.inverse_root(root_);
-    diagonal_ = row_squares(context, root_);
-    if (diagonal_.cwiseProduct(precision).maxCoeff() > 1e13) diagonal_.resize(0);  // singular
+    if (!invert(q, fold.rows)) return;
+    const Vector noise = take_rows(nugget, fold.rows);
+    latent_ = diagonal_ - noise;
+    if (fold.staying > 0) restore(fold.staying, noise);
   }
 
-  bool exists() const { return diagonal_.size() > 0; }
-  const Vector& diagonal() const { return diagonal_; }
+  bool exists() const { return latent_.size() > 0; }
+  const Vector& latent() const { return latent_; }
+
+  // From a[I] to the residuals.
+  Matrix residuals(const Matrix& columns) {
+    Matrix out = times(columns);
+    if (gain_.size() > 0) out -= product(gain_, out.bottomRows(gain_.cols()));
+    return out;
+  }
+
+ private:
+  bool invert(const Precision& q, const Rows& rows) {
+    const Vector precision = take_rows(q.diagonal, rows);
+    if (rows.empty() || precision.minCoeff() <= 0) return false;
+    diagonal_ = precision.cwiseInverse();
+    if (rows.size() == 1) return true;
+    const Roots roots(context_, q, rows);
+    const auto fill = [&](const View& block, Tile tile) {
+      square_less(context_, block, tile, roots.u, roots.b, roots.b);
+    };
+    if (!cholesky_.factor(Vector::Zero(length(rows)), fill)) return false;
+    cholesky_.inverse_root(root_);
+    diagonal_ = row_squares(context_, root_);
+    return diagonal_.cwiseProduct(precision).maxCoeff() <= 1e13;  // or else singular
+  }
 
   Matrix times(const Matrix& columns) {
     if (diagonal_.size() == 1) return diagonal_[0] * columns;
     return product(context_, root_, cholesky_.solve(columns));
   }
 
- private:
+  // Conditions on the last `count` rows again.
+  void restore(int count, const Vector& noise) {
+    Matrix across = times(Matrix::Identity(noise.size(), noise.size()).rightCols(count));
+    const Matrix among = across.bottomRows(count);
+    across.bottomRows(count).diagonal() -= noise.tail(count);
+    gain_ = solve_positive(among, across.transpose()).transpose();
+    latent_ -= gain_.cwiseProduct(across).rowwise().sum();
+  }
+
   Context context_;
   Cholesky cholesky_;
   Panels root_;
-  Vector diagonal_;
+  Vector diagonal_, latent_;
+  Matrix gain_;
 };
 
 // Calls task(fold, its covariance) for each fold that has one.
 template <class Task>
-void for_folds(const Context& context, const Precision& q, const std::vector<Held>& folds,
-               Task task) {
+void for_folds(const Context& context, const Precision& q, const Vector& nugget,
+               const std::vector<Held>& folds, Task task) {
   const Context sized = q.root.rows() < 300 ? context.with_threads(1) : context;
   for_each_model(sized, length(folds), 0, [&](int f, const Context& inner) {
-    FoldCovariance covariance(inner, q, folds[f].rows);
+    FoldCovariance covariance(inner, q, folds[f], nugget);
     if (covariance.exists()) task(folds[f], covariance);
   });
 }
@@ -71,15 +93,14 @@ void for_folds(const Context& context, const Precision& q, const std::vector<Hel
 Moments Exact::held_out(const std::vector<Held>& folds, int places, const Matrix& responses) {
   Moments out{Matrix::Constant(places, responses.cols(), kNaN), Vector::Constant(places, kNaN)};
   const Matrix a = times_precision(responses.colwise() - model_->trend.at(theta_, data_.x));
-  for_folds(context_, precision(), folds, [&](const Held& fold, FoldCovariance& covariance) {
-    const Matrix residuals = covariance.times(take_rows(a, fold.rows));
-    for (int i = 0; i < length(fold.rows); ++i) {
-      const int row = fold.rows[i];
-      const double latent = std::max(covariance.diagonal()[i] - nugget_[row], kVarianceFloor);
-      out.mean.row(fold.places[i]) = responses.row(row) - residuals.row(i);
-      out.variance[fold.places[i]] = latent * scale();
-    }
-  });
+  for_folds(context_, precision(), nugget_, folds,
+            [&](const Held& fold, FoldCovariance& covariance) {
+              const Matrix residuals = covariance.residuals(take_rows(a, fold.rows));
+              for (const auto [i, place] : fold.places) {
+                out.mean.row(place) = responses.row(fold.rows[i]) - residuals.row(i);
+                out.variance[place] = std::max(covariance.latent()[i], kVarianceFloor) * scale();
+              }
+            });
   return out;
 }
 
@@ -90,12 +111,12 @@ Matrix Exact::residual_covariance(const std::vector<Held>& folds, int places) {
   map.set_zero();
   Vector present = Vector::Constant(places, kNaN);
   const Precision& q = precision();
-  for_folds(context_, q, folds, [&](const Held& fold, FoldCovariance& covariance) {
+  for_folds(context_, q, nugget_, folds, [&](const Held& fold, FoldCovariance& covariance) {
     const Roots roots(context_, q, fold.rows);
-    const Matrix rows = covariance.times(remove_trend(roots.u.transposed()).transpose());
-    for (int i = 0; i < length(fold.rows); ++i) {
-      for (int j = 0; j < data_.rows(); ++j) map(fold.places[i], j) = rows(i, j);
-      present[fold.places[i]] = std::sqrt(scale());
+    const Matrix rows = covariance.residuals(remove_trend(roots.u.transposed()).transpose());
+    for (const auto [i, place] : fold.places) {
+      for (int j = 0; j < data_.rows(); ++j) map(place, j) = rows(i, j);
+      present[place] = std::sqrt(scale());
     }
   });
   Panels square(context_);

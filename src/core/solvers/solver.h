@@ -25,9 +25,14 @@ struct Moments {
 // Rounding may not take a latent variance below this share of the output scale.
 constexpr double kVarianceFloor = 1e-16;
 
-// The rows that one fold holds out, and where each goes in the results.
+// The rows that one fold predicts. The last `staying` of them are not held out, as a copy remains.
 struct Held {
-  Rows rows, places;
+  struct Place {
+    int in_fold, in_results;
+  };
+  Rows rows;
+  int staying = 0;
+  std::vector<Place> places;
 };
 
 class Solver {

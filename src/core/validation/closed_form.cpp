@@ -1,22 +1,33 @@
 #include "closed_form.h"
 
+#include <algorithm>
+
 namespace gpcv {
 namespace {
 
-// The folds in terms of the rows that are `kept` for training.
-std::vector<Held> held_rows(const Rows& kept, int n, const std::vector<Fold>& folds) {
-  Rows position(n, -1);
-  for (int i = 0; i < length(kept); ++i) position[kept[i]] = i;
+// The folds in terms of the rows that count.
+std::vector<Held> held_rows(const Counted& kept, const std::vector<Fold>& folds) {
+  Rows copies(kept.rows.size());
+  for (const int row : kept.place) {
+    if (row >= 0) ++copies[row];
+  }
   std::vector<Held> out(folds.size());
-  int place = 0;
-  for (int f = 0; f < length(folds); ++f) {
+  Rows held(copies.size());  // how many of a row's copies the fold has, and then its place there
+  int first = 0;
+  for (int f = 0; f < length(folds); first += length(folds[f++].test)) {
+    Rows& rows = out[f].rows;
     for (const int row : folds[f].test) {
-      if (position[row] >= 0) {
-        out[f].rows.push_back(position[row]);
-        out[f].places.push_back(place);
-      }
-      ++place;
+      if (kept.place[row] >= 0 && held[kept.place[row]]++ == 0) rows.push_back(kept.place[row]);
     }
+    const auto leaves = [&](int row) { return held[row] >= copies[row]; };
+    out[f].staying =
+        static_cast<int>(rows.end() - std::partition(rows.begin(), rows.end(), leaves));
+    for (int i = 0; i < length(rows); ++i) held[rows[i]] = i;
+    for (int t = 0; t < length(folds[f].test); ++t) {
+      const int row = kept.place[folds[f].test[t]];
+      if (row >= 0) out[f].places.push_back({held[row], first + t});
+    }
+    for (const int row : rows) held[row] = 0;
   }
   return out;
 }
@@ -27,7 +38,7 @@ void add_noise(Vector& variance, const std::vector<Held>& held, const Member& me
   const Vector noise =
       model.noise.by_row(member.theta, training).cwiseMax(kNoiseFloor * model.scale(member.theta));
   for (const Held& fold : held) {
-    for (int i = 0; i < length(fold.rows); ++i) variance[fold.places[i]] += noise[fold.rows[i]];
+    for (const auto [i, place] : fold.places) variance[place] += noise[fold.rows[i]];
   }
 }
 
@@ -40,10 +51,10 @@ std::vector<Predictive> closed_form(const Context& context, const Mixture& mixtu
   std::vector<Predictive> out(responses.cols(), Predictive::missing(places, member_count(mixture)));
   int first = 0;
   for (const Component& component : mixture) {
-    const Rows kept = measured_rows(component.data.y);
-    const Data training = training_data(component.data, component.spec.warp);
-    const std::vector<Held> held = held_rows(kept, component.data.rows(), folds);
-    const Matrix y = take_rows(responses, kept);
+    const Counted kept = counted(component.data);
+    const Data training = component.spec.warp.apply(component.data.subset(kept.rows));
+    const std::vector<Held> held = held_rows(kept, folds);
+    const Matrix y = take_rows(responses, kept.rows);
     const int count = length(component.members);
     for_each_model(context, count, training.rows(), [&](int k, const Context& inner) {
       const Member& member = component.members[k];
@@ -70,8 +81,7 @@ Matrix residual_covariance(const Context& context, const Component& component,
   const Data& data = component.data;
   const Data training = training_data(data, component.spec.warp);
   return conditioned(context, training, component.members.at(0))
-      ->residual_covariance(held_rows(measured_rows(data.y), data.rows(), folds),
-                            fold_offsets(folds).back());
+      ->residual_covariance(held_rows(counted(data), folds), fold_offsets(folds).back());
 }
 
 }  // namespace gpcv

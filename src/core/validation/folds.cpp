@@ -1,7 +1,6 @@
 #include "folds.h"
 
 #include <algorithm>
-#include <map>
 
 #include "core/algebra/random.h"
 
@@ -29,19 +28,6 @@ Rows fold_offsets(const std::vector<Fold>& folds) {
   Rows offsets{0};
   for (const Fold& fold : folds) offsets.push_back(offsets.back() + length(fold.test));
   return offsets;
-}
-
-Rows distinct_rows(const Matrix& x) {
-  const auto before = [&](int a, int b) {
-    for (Eigen::Index j = 0; j < x.cols(); ++j) {
-      if (x(a, j) != x(b, j)) return x(a, j) < x(b, j);
-    }
-    return false;
-  };
-  std::map<int, int, decltype(before)> seen(before);
-  Rows id(x.rows());
-  for (int i = 0; i < length(id); ++i) id[i] = seen.emplace(i, length(seen)).first->second;
-  return id;
 }
 
 // Groups are dealt out stratum by stratum, largest first, each to the fold that has least of

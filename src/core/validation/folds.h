@@ -18,9 +18,6 @@ struct Fold {
 Rows test_rows(const std::vector<Fold>& folds);
 Rows fold_offsets(const std::vector<Fold>& folds);
 
-// Numbers the distinct rows of x from 0, in order of first appearance.
-Rows distinct_rows(const Matrix& x);
-
 // A fold in [0, k) for each row. Groups (numbered from 0) stay whole, and each stratum is spread
 // evenly. When every group is one row, fold sizes differ by at most one, within strata too.
 Rows assign_folds(const Rows& group, const Rows& stratum, int k, int seed, int repeat);

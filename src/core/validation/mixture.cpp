@@ -46,8 +46,6 @@ std::unique_ptr<Solver> conditioned(const Context& context, const Data& training
   return solver;
 }
 
-Data training_data(const Data& data, const Warp& warp) { return warp.apply(measured(data)); }
-
 Predictive predict(const Context& context, const Data& data, const std::vector<Member>& members,
                    const Targets& targets, bool noisy, bool report) {
   Predictive out = Predictive::missing(static_cast<int>(targets.x.rows()), length(members));
@@ -75,21 +73,24 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
   for (const Component& component : mixture) {
     for (const Member& member : component.members) sources.emplace_back(&component, member);
   }
-  const Rows rows = measured_rows(mixture.at(0).data.y);
+  const int rows = length(measured_rows(mixture.at(0).data.y));
   Random random(seed, stream);
   const Matrix normals =
-      Matrix(Matrix::NullaryExpr(length(rows), count, [&] { return random.normal(); })).transpose();
+      Matrix(Matrix::NullaryExpr(rows, count, [&] { return random.normal(); })).transpose();
   Matrix out = Matrix::Constant(mixture[0].data.rows(), count, kNaN);
   for (int first = 0; first < std::min(count, length(sources)); ++first) {
     const auto& [component, member] = sources[(first + 1 + stream) % length(sources)];
     Rows columns;
     for (int j = first; j < count; j += length(sources)) columns.push_back(j);
-    const Data training = training_data(component->data, member.model->warp());
+    const Counted kept = counted(component->data);
+    const Data training = member.model->warp().apply(component->data.subset(kept.rows));
     const auto solver = conditioned(context, training, member);
-    const Matrix own = take_rows(normals, columns).transpose();
+    const Matrix own = take_rows(normals, columns).leftCols(training.rows()).transpose();
     const Matrix draws = repeats ? solver->simulate_repeats(own) : solver->simulate(own);
     for (int j = 0; j < length(columns); ++j) {
-      for (int i = 0; i < length(rows); ++i) out(rows[i], columns[j]) = draws(i, j);
+      for (int i = 0; i < out.rows(); ++i) {
+        if (kept.place[i] >= 0) out(i, columns[j]) = draws(kept.place[i], j);
+      }
     }
   }
   return out;

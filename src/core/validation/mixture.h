@@ -3,6 +3,7 @@
 
 #include "core/fitting/spec.h"
 #include "core/model/predictive.h"
+#include "core/model/settings.h"
 
 namespace gpcv {
 
@@ -29,16 +30,14 @@ struct Targets {
 std::unique_ptr<Solver> conditioned(const Context& context, const Data& training,
                                     const Member& member, bool derivatives = false);
 
-// The rows that a component's members are conditioned on, on the warped scale.
-Data training_data(const Data& data, const Warp& warp);
-
 // Of new measurements if `noisy`, or else of the latent function. Weights are not normalised.
 // With `report`, each row of each member is one step of the monitor.
 Predictive predict(const Context& context, const Data& data, const std::vector<Member>& members,
                    const Targets& targets, bool noisy, bool report = false);
 
 // Responses on the warped scale, rows x count and NaN where none was measured: from the prior, or
-// with `repeats` a second measurement of each row. Draws take the members in turn.
+// with `repeats` a second measurement of each row. Draws take the members in turn, and a copy
+// of a row has its values.
 Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,
                 bool repeats);
 

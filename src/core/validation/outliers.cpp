@@ -27,15 +27,23 @@ Outlier weigh(const Context& context, const Data& data, const Spec& spec, const 
 
 Outlier find_outlier(const Context& context, const Data& data, Spec spec, int candidates) {
   spec.objective = Objective::marginal;
-  const Rows kept = measured_rows(data.y);
   Outlier best;
   try {
-    const Fit whole = fit_model(context, data, spec);
-    const Data training = training_data(data, spec.warp);
+    Rows kept = counted(data).rows;
+    Fit whole = fit_model(context, data, spec);
+    spec.thins = false;  // modes can be compared only on the same rows
+    if (!whole.informative.empty()) {
+      for (int& row : whole.informative) row = kept[row];
+      kept = whole.informative;
+      whole = fit_model(context, data.subset(kept), spec);
+    }
+    const Data used = data.subset(kept);
+    const Data training = spec.warp.apply(used);
     const Rows order =
         sorted_order(-conditioned(context, training, whole.members.at(0))->loo_z().cwiseAbs());
     for (int c = 0; c < std::min(candidates, length(order)); ++c) {
-      Outlier found = weigh(context, data, spec, whole, kept[order[c]]);
+      Outlier found = weigh(context, used, spec, whole, order[c]);
+      found.row = kept[found.row];
       if (best.row < 0 || found.score > best.score) best = std::move(found);
     }
   } catch (const FitError&) {

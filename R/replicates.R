@@ -1,0 +1,41 @@
+# Which rows repeat each other. The core decides, for the fit and the folds alike.
+
+# Rows of one setting share a number. Without `near`, their inputs differ only by rounding.
+setting_ids <- function(rows, near = TRUE) ask_core(core_settings, rows, near)
+
+# For each row of a series, the first of which it is a copy: itself if none, and 0 if not measured.
+original_rows <- function(data, s) ask_core(core_originals, series_data(data, s))
+
+# With no noise, two runs of one setting cannot differ.
+check_exact_replicates <- function(data, s, noise = data$noise[, s]) {
+  if (is.null(noise)) {
+    return(invisible())
+  }
+  y <- data$y[, s]
+  spread <- stats::sd(y, na.rm = TRUE)
+  exact <- which(!is.na(y) & noise <= (no_noise_share * spread)^2)
+  if (length(exact) < 2) {
+    return(invisible())
+  }
+  setting <- setting_ids(series_data(data, s), near = FALSE)[exact]
+  first <- exact[match(setting, setting)]
+  gaps <- abs(y[exact] - y[first])
+  if (max(gaps) > 100 * no_noise_share * spread) {
+    pair <- c(first[which.max(gaps)], exact[which.max(gaps)])
+    fail(
+      paste0(
+        "The noise is given as zero, but ",
+        rows_phrase(row_names(data, pair)),
+        " have the same inputs, and ",
+        ticked(series_names(data)[s]),
+        " is ",
+        listing(number(y[pair], 6)),
+        "."
+      ),
+      "Leave the noise to be inferred, add the input that tells them apart, or correct one of them."
+    )
+  }
+}
+
+# A noise sd under this share of the responses' is no more than the jitter.
+no_noise_share <- 1e-5

@@ -1,0 +1,275 @@
+#include "settings.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gpcv {
+namespace {
+
+constexpr double kRounding = 1e-13;  // of the range
+
+// Rows of one setting are linked by steps of at most kStep, and lie within kExtent of each other.
+constexpr double kStep = 0.02;
+constexpr double kExtent = 0.05;
+constexpr int kMostToLink = 20000;  // the search is quadratic
+
+// Near copies lie within kNear, and within kOfSpacing of the design's spacing.
+constexpr double kNear = 0.05;
+constexpr double kOfSpacing = 0.1;
+constexpr double kTie = 1e-3;  // of the responses' sd
+
+double rounding(const Eigen::Ref<const Vector>& values) {
+  return std::max(kRounding * (values.maxCoeff() - values.minCoeff()),
+                  kLastBits * values.cwiseAbs().maxCoeff());
+}
+
+// A column for each row, in which the largest gap is their distance.
+Matrix coordinates(const Matrix& x, const std::vector<bool>& factor) {
+  Matrix out(x.rows(), 0);
+  const auto add = [&](const Vector& v) { append_columns(out, v / (v.maxCoeff() - v.minCoeff())); };
+  for (int j = 0; j < x.cols(); ++j) {
+    const Vector v = x.col(j);
+    if (!varies(v)) continue;
+    if (factor[j]) {
+      append_columns(out, v);
+      continue;
+    }
+    add(v.array() - v.minCoeff());
+    // The low steps of a dose ladder are close on that scale, and are not one setting.
+    const double median = v[sorted_order(v)[v.size() / 2]];
+    const double least = (v.array() > 0).select(v, kInfinity).minCoeff();
+    if (v.minCoeff() >= 0 && median < v.maxCoeff() / 20) add((v.array() + least).log());
+  }
+  return out.transpose();
+}
+
+double distance(const Matrix& points, int a, int b) {
+  return std::min(1.0, (points.col(a) - points.col(b)).cwiseAbs().maxCoeff());
+}
+
+// Numbers the labels, which are below their count, from 0 in order of appearance.
+Rows renumbered(Rows labels) {
+  Rows number(labels.size(), -1);
+  int count = 0;
+  for (int& label : labels) {
+    if (number[label] < 0) number[label] = count++;
+    label = number[label];
+  }
+  return labels;
+}
+
+// Prim's minimum spanning tree: rows in the order joined, each with the link that joined it.
+struct Tree {
+  Rows order, parent;
+  Vector link;
+
+  explicit Tree(const Matrix& points)
+      : order(first_rows(static_cast<int>(points.cols()))),
+        parent(order.size()),
+        link(Vector::Constant(points.cols(), kInfinity)) {
+    const Matrix by_input = points.transpose();
+    Matrix rest = by_input;  // row i is that of order[i]
+    for (int done = 1, n = length(order); done < n; ++done) {
+      const int last = order[done - 1];
+      Vector gaps = Vector::Zero(n - done);
+      for (int j = 0; j < rest.cols(); ++j) {
+        gaps.array() =
+            gaps.array().max((rest.col(j).tail(n - done).array() - by_input(last, j)).abs());
+      }
+      int next = done;
+      for (int i = done; i < n; ++i) {
+        if (gaps[i - done] < link[i]) {
+          link[i] = gaps[i - done];
+          parent[order[i]] = last;
+        }
+        if (link[i] < link[next]) next = i;
+      }
+      std::swap(order[done], order[next]);
+      std::swap(link[done], link[next]);
+      rest.row(done).swap(rest.row(next));
+    }
+  }
+
+  Rows clusters(double step) const {
+    Rows label(order.size());
+    for (int i = 0; i < length(order); ++i) {
+      label[order[i]] = link[i] <= step ? label[parent[order[i]]] : i;
+    }
+    return renumbered(label);
+  }
+};
+
+// Each is small, and a few far rows have not just made all the others look close.
+bool are_settings(const Matrix& points, const Rows& cluster) {
+  const int count = *std::max_element(cluster.begin(), cluster.end()) + 1;
+  Matrix low = Matrix::Constant(points.rows(), count, kInfinity);
+  Matrix high = -low;
+  Vector size = Vector::Zero(count);
+  for (int i = 0; i < length(cluster); ++i) {
+    low.col(cluster[i]) = low.col(cluster[i]).cwiseMin(points.col(i));
+    high.col(cluster[i]) = high.col(cluster[i]).cwiseMax(points.col(i));
+    size[cluster[i]] += 1;
+  }
+  return count >= 3 && 2 * size.maxCoeff() <= size.sum() && (high - low).maxCoeff() <= kExtent;
+}
+
+// The k shortest links are within settings if few links are up to `gap` times as long: along one
+// input, k links of a random design are all that short with a chance of gap^-k.
+Rows clusters_of(const Matrix& points) {
+  const int n = static_cast<int>(points.cols());
+  const Tree tree(points);
+  const Vector links = take_rows(tree.link, sorted_order(tree.link));
+  double refused = kInfinity;
+  for (int k = n - 2; k > 0; --k) {
+    const double step = links[k - 1];
+    const double gap = links[k + std::min(k / 4, (n - k) / 2 - 1)] / step;
+    if (step > kStep || step > refused / 1.2 || gap < 4 || k * std::log(gap) < 11) continue;
+    Rows cluster = tree.clusters(step * (1 + 1e-6));
+    if (are_settings(points, cluster)) return cluster;
+    refused = step;
+  }
+  return first_rows(n);
+}
+
+// Whether `ties` pairs of replicates are far more than their spread and rounding would give.
+bool are_copies(double ties, double pairs, double spread, double resolution) {
+  const double expected = spread > 0 ? pairs * resolution / (2 * kRootPi * spread) : 0;
+  return ties > 2.5 * expected && ties * std::log(ties / expected) - ties + expected > 3;
+}
+
+// For each row, the first with its inputs, response and known noise; or itself, if those are ties.
+Rows originals(const Data& data) {
+  const int n = data.rows();
+  const Rows order = sorted_order(data.y);
+  const Vector y = take_rows(data.y, order);
+  const Vector gaps = y.tail(n - 1) - y.head(n - 1);
+  const double tolerance = rounding(y);
+  if (!(gaps.array() <= tolerance).any()) return first_rows(n);
+
+  Matrix whole = data.x;
+  append_columns(whole, data.y);
+  if (data.known_noise())
+    append_columns(whole, data.noise.array().isNaN().select(0, data.noise).matrix());
+  const Rows setting = same_inputs(data.x);
+  const Rows measurement = same_inputs(whole);
+  Rows original(n);
+  std::vector<Rows> copies(n);
+  std::vector<Rows> distinct(n);  // by setting
+  Rows size(n);
+  double ties = 0;
+  double pairs = 0;
+  for (int i = 0; i < n; ++i) {
+    Rows& same = copies[measurement[i]];
+    if (same.empty()) distinct[setting[i]].push_back(i);
+    ties += length(same);
+    pairs += size[setting[i]]++;
+    same.push_back(i);
+    original[i] = same[0];
+  }
+  double squares = 0;
+  double freedom = 0;
+  for (const Rows& rows : distinct) {
+    if (rows.size() < 2) continue;
+    squares += std::pow(standard_deviation(take_rows(data.y, rows)), 2) * (length(rows) - 1);
+    freedom += length(rows) - 1;
+  }
+  const double resolution = (gaps.array() > tolerance).select(gaps, kInfinity).minCoeff();
+  return are_copies(ties, pairs, std::sqrt(squares / freedom), resolution) ? original
+                                                                           : first_rows(n);
+}
+
+// The fifth largest distance from a row to its nearest, which a crowd does not change.
+double spacing(const Matrix& points) {
+  const int n = static_cast<int>(points.cols());
+  Vector nearest = Vector::Ones(n);
+  for (int a = 0; a < n; ++a) {
+    for (int b = 0; b < a; ++b) {
+      const double gap = distance(points, a, b);
+      if (gap <= kRounding) continue;
+      nearest[a] = std::min(nearest[a], gap);
+      nearest[b] = std::min(nearest[b], gap);
+    }
+  }
+  return nearest[sorted_order(nearest)[std::max(0, n - 5)]];
+}
+
+}  // namespace
+
+// Equal rows are neighbours along any one direction, so one sort finds them.
+Rows same_inputs(const Matrix& x) {
+  const int n = static_cast<int>(x.rows());
+  Vector tolerance(x.cols());
+  Vector along = Vector::Zero(n);
+  double reach = 0;
+  for (int j = 0; j < x.cols(); ++j) {
+    tolerance[j] = rounding(x.col(j));
+    if (!varies(x.col(j))) continue;
+    const double weight = std::sqrt(j + kRootPi) / (x.col(j).maxCoeff() - x.col(j).minCoeff());
+    along.array() += (x.col(j).array() - x(0, j)) * weight;
+    reach += 2 * tolerance[j] * weight;
+  }
+  Rows label(n);
+  Rows firsts;
+  for (const int i : sorted_order(along)) {
+    label[i] = i;
+    for (int k = length(firsts) - 1; k >= 0 && along[i] - along[firsts[k]] <= reach; --k) {
+      if (((x.row(i) - x.row(firsts[k])).transpose().array().abs() <= tolerance.array()).all()) {
+        label[i] = firsts[k];
+      }
+    }
+    if (label[i] == i) firsts.push_back(i);
+  }
+  return renumbered(label);
+}
+
+Rows settings(const Matrix& x, const std::vector<bool>& factor) {
+  Rows same = same_inputs(x);
+  Rows firsts;
+  for (int i = 0; i < length(same); ++i) {
+    if (same[i] == length(firsts)) firsts.push_back(i);
+  }
+  if (length(firsts) < 4 || length(firsts) > kMostToLink) return same;
+  const Rows cluster = clusters_of(coordinates(take_rows(x, firsts), factor));
+  for (int& id : same) id = cluster[id];
+  return same;
+}
+
+Counted counted(const Data& data) {
+  const Rows rows = measured_rows(data.y);
+  const Rows original =
+      length(rows) == data.rows() ? originals(data) : originals(data.subset(rows));
+  Counted out{{}, Rows(data.rows(), -1)};
+  out.rows.reserve(rows.size());
+  for (int i = 0; i < length(rows); ++i) {
+    out.place[rows[i]] = original[i] == i ? length(out.rows) : out.place[rows[original[i]]];
+    if (original[i] == i) out.rows.push_back(rows[i]);
+  }
+  return out;
+}
+
+Data training_data(const Data& data, const Warp& warp) {
+  return warp.apply(data.subset(counted(data).rows));
+}
+
+// Rows are taken by response, so that their order does not matter.
+Rows thinned(const Data& data) {
+  const Matrix points = coordinates(data.x, data.factor);
+  if (points.rows() == 0) return {};
+  const double radius = std::min(kNear, kOfSpacing * spacing(points));
+  const double tie = kTie * standard_deviation(data.y);
+  Rows kept;
+  bool tied = false;
+  for (const int i : sorted_order(data.y)) {
+    const auto stands_in = [&](int k) {
+      const double gap = distance(points, i, k);
+      const bool ties = gap <= radius && data.y[i] - data.y[k] <= tie;
+      tied = tied || ties;
+      return ties || (gap <= radius && gap > kRounding);
+    };
+    if (std::none_of(kept.rbegin(), kept.rend(), stands_in)) kept.push_back(i);
+  }
+  const bool matters = tied || 5 * length(kept) <= 4 * data.rows();
+  return matters && length(kept) >= data.inputs() + 4 ? kept : Rows();
+}
+
+}  // namespace gpcv

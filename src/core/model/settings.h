@@ -1,0 +1,33 @@
+// Which rows repeat each other. Distances are the largest gap along any input, as a share of its
+// range, and 1 between two levels of a factor.
+#pragma once
+
+#include "warp.h"
+
+namespace gpcv {
+
+// Numbers the rows from 0, in order of appearance, so that those whose inputs differ only by
+// rounding share a number.
+Rows same_inputs(const Matrix& x);
+
+// The same for rows that are far closer than the design's spacing, where more are so close than
+// chance would put there.
+Rows settings(const Matrix& x, const std::vector<bool>& factor);
+
+// The rows that count as measurements. A row that repeats another's inputs and response is a copy,
+// unless the replicates that differ show that rounding would often make them tie.
+struct Counted {
+  Rows rows;
+  Rows place;  // for each of the data's rows, its own or its original's among those; or -1
+};
+
+Counted counted(const Data& data);
+
+// Those rows, on the warped scale.
+Data training_data(const Data& data, const Warp& warp);
+
+// One row of each crowd of near copies, or no rows if the crowds are too slight to matter.
+// Replicates that differ are all kept.
+Rows thinned(const Data& data);
+
+}  // namespace gpcv
