@@ -47,7 +47,7 @@ Spec to_spec(SEXP spec) {
   }
   out.profiles = to_each(field(spec, "kernels"), to_profile);
   require(!out.profiles.empty());
-  out.ard = get<bool>(spec, "ard");
+  out.sharing = get<bool>(spec, "ard") ? Sharing::none : Sharing::all;
   out.mean = to_enum<Mean>(spec, "mean", {"zero", "constant", "linear"});
   out.input =
       to_enum<InputTransform>(spec, "input_transform", {"normalize", "standardize", "none"});

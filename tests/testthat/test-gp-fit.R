@@ -163,3 +163,38 @@ test_that("an optimiser that runs out of steps says so", {
   expect_warning(fit <- gp_fit(y ~ a + b, runs(), control = gp_control(1)), "limit of steps")
   expect_match(printed(cross_validate(fit, 3, seed = 1)), "limit of steps in 3 fits")
 })
+
+# Categorical inputs that interact, two numeric ones with three values, and yields that pile up at 0.
+reaction_screen <- function() {
+  withr::local_seed(7)
+  grid <- expand.grid(base = 1:4, ligand = 1:12, solvent = 1:4, conc = 1:3, temp = 1:3)
+  effect <- function(sd, ...) {
+    cell <- as.integer(interaction(...))
+    rnorm(max(cell), sd = sd)[cell]
+  }
+  logit <- with(grid, effect(1.5, ligand) + effect(0.5, base) + effect(0.8, base, solvent) +
+    effect(0.8, ligand, solvent) + 0.4 * temp + rnorm(nrow(grid), sd = 0.5))
+  grid[1:3] <- lapply(grid[1:3], function(code) letters[code])
+  cbind(grid, yield = pmax(0, 110 * plogis(logit - 2.5) - 10))
+}
+
+test_that("a few runs of a screen do not make a discrete input look inert", {
+  screen <- reaction_screen()
+  scores <- sapply(1:20, function(seed) {
+    some <- withr::with_seed(seed, sample(nrow(screen), 48))
+    y <- screen$yield[-some]
+    unlist(lapply(c(own = TRUE, shared = FALSE), function(ard) {
+      new <- suppressWarnings(predict(gp_fit(yield ~ ., screen[some, ], ard = ard), screen[-some, ]))
+      c(rmse = sqrt(mean((y - new$.pred)^2)), inside = mean(abs(y - new$.pred) < 1.96 * new$.sd))
+    }))
+  })
+  means <- rowMeans(scores)
+  expect_lt(means[["own.rmse"]], means[["shared.rmse"]])
+  expect_gt(means[["own.inside"]], means[["shared.inside"]] - 0.005)
+})
+
+test_that("discrete inputs get length-scales of their own where the data ask for them", {
+  grid <- expand.grid(a = 0:2, b = 0:2, c = 0:2)
+  scales <- hyperparameters(gp_fit(grid, exp(grid$a) + grid$b / 100 + sin(1:27) / 1000))
+  expect_gt(scales$lengthscale[["c"]], 30 * scales$lengthscale[["a"]])
+})

@@ -4,13 +4,13 @@
 
 namespace gpcv {
 
-Parameters::Parameters(const Scaling& scaling, const Spec& spec, Profile profile)
+Parameters::Parameters(const Scaling& scaling, const Spec& spec, Profile profile, Sharing sharing)
     : model_(spec.model(profile, scaling.data())),
       basis_(model_->trend, scaling.data(), spec.estimates_mean() && !model_->trend.integrated),
       base_(scaling.given_in_fit_units(*model_)),
       place_(model_->spread(), -1) {
   std::vector<Belief> beliefs;
-  for (const Unknown& unknown : model_->unknowns(scaling.data(), spec.prior, spec.ard)) {
+  for (const Unknown& unknown : model_->unknowns(scaling.data(), spec.prior, sharing)) {
     if (!std::isnan(base_[unknown.slot])) continue;
     if (!unknown.tied) beliefs.push_back(unknown.belief);
     place_[unknown.slot] = length(beliefs) - 1;
@@ -27,6 +27,7 @@ void Parameters::set_beliefs(const std::vector<Belief>& beliefs, Prior prior) {
   const int p = length(beliefs);
   lower = upper = start = centre = Vector(p);
   precision = {Vector::Zero(p), Matrix(p, 0), Matrix(p, 0)};
+  Vector common(p);
   for (int j = 0; j < p; ++j) {
     const Belief& belief = beliefs[j];
     lower[j] = std::log(belief.lower);
@@ -34,7 +35,12 @@ void Parameters::set_beliefs(const std::vector<Belief>& beliefs, Prior prior) {
     start[j] = std::log(belief.start);
     centre[j] = belief.centre;
     if (prior != Prior::none) precision.diagonal[j] = 1 / (belief.sd * belief.sd);
+    common[j] = belief.common;
   }
+  // The inverse of diag(sd^2) + common common', by Sherman and Morrison.
+  if (common.isZero()) return;
+  precision.left = precision.diagonal.cwiseProduct(common);
+  precision.right = precision.left / -(1 + common.dot(precision.left.col(0)));
 }
 
 int Parameters::noise_at() const {

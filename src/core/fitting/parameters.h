@@ -10,7 +10,7 @@ namespace gpcv {
 
 class Parameters {
  public:
-  Parameters(const Scaling& scaling, const Spec& spec, Profile profile);
+  Parameters(const Scaling& scaling, const Spec& spec, Profile profile, Sharing sharing);
 
   int size() const { return length(start); }
   const Model& model() const { return *model_; }

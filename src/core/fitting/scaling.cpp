@@ -26,7 +26,8 @@ void Scaling::learn_inputs(const Data& data) {
   for (int j = 0; j < data.inputs(); ++j) {
     if (data.factor[j] || !data.varies(j)) continue;
     numeric.push_back(j);
-    if (spec_.input == InputTransform::normalize || (spec_.ard && !as_transformed)) {
+    if (spec_.input == InputTransform::normalize ||
+        (spec_.sharing != Sharing::all && !as_transformed)) {
       units_.unit[j] = range[j];
     } else if (spec_.input == InputTransform::standardize) {
       units_.unit[j] = standard_deviation(data.x.col(j));

@@ -21,7 +21,7 @@ struct Sampling {
 
 struct Spec {
   std::vector<Profile> profiles{Profile::matern52};  // the one with the highest mode is kept
-  bool ard = true;
+  Sharing sharing = Sharing::none;
   Mean mean = Mean::constant;
   InputTransform input = InputTransform::normalize;
   Warp warp;

@@ -5,6 +5,11 @@
 namespace gpcv {
 namespace {
 
+// How far the log length-scales of factors, and of few-valued numbers, differ when they are drawn
+// together. They are the widest that kept 95% coverage on small samples of a reaction screen.
+constexpr double kFactorSd = 0.25;
+constexpr double kFewValuedSd = 0.4;
+
 // A log-normal density on the natural scale peaks where a normal one with mean mu - sd^2 does.
 Belief lengthscale_belief(Prior prior, int inputs, int rows) {
   const double typical = std::sqrt(2) + std::log(inputs) / 2;
@@ -27,15 +32,20 @@ void Covariance::set_defaults(Vector& theta) const {
   scale.of(theta).setOnes();
 }
 
-void Covariance::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior, bool ard) const {
+void Covariance::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior,
+                              Sharing sharing) const {
   Rows varying;
   for (int j = 0; j < data.inputs(); ++j) {
     if (data.varies(j)) varying.push_back(j);
   }
   for (const int j : varying) {
-    unknowns.push_back({lengthscale.start + j,
-                        lengthscale_belief(prior, length(varying), data.rows()),
-                        !ard && j != varying[0]});
+    Belief belief = lengthscale_belief(prior, length(varying), data.rows());
+    if (sharing == Sharing::discrete && data.is_discrete(j)) {
+      const double sd = data.factor[j] ? kFactorSd : kFewValuedSd;
+      belief.common = std::sqrt(belief.sd * belief.sd - sd * sd);
+      belief.sd = sd;
+    }
+    unknowns.push_back({lengthscale.start + j, belief, sharing == Sharing::all && j != varying[0]});
   }
   if (prior != Prior::botorch) unknowns.push_back({scale.start, {2, 3, 1e-4, 1e6, 1}});
   if (shape.size > 0) unknowns.push_back({shape.start, {0.5, 1.5, 0.01, 1e4, 2}});

@@ -16,7 +16,7 @@ struct Covariance {
   int size() const { return shape.start + shape.size; }
 
   void set_defaults(Vector& theta) const;
-  void add_unknowns(Unknowns& unknowns, const Data& data, Prior prior, bool ard) const;
+  void add_unknowns(Unknowns& unknowns, const Data& data, Prior prior, Sharing sharing) const;
   void convert(Vector& theta, const Units& units) const;
 };
 

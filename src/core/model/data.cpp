@@ -5,6 +5,16 @@
 
 namespace gpcv {
 
+bool Data::is_discrete(int input) const {
+  constexpr int kMostValues = 4;
+  std::vector<double> seen;
+  for (int i = 0; !factor[input] && i < rows() && length(seen) <= kMostValues; ++i) {
+    const auto is_same = [&](double value) { return std::abs(x(i, input) - value) < 1e-12; };
+    if (std::none_of(seen.begin(), seen.end(), is_same)) seen.push_back(x(i, input));
+  }
+  return varies(input) && length(seen) <= kMostValues;
+}
+
 Data Data::subset(const Rows& rows) const {
   if (rows.empty()) throw FitError("there are no rows to train on");
   return {take_rows(x, rows), factor, take_rows(y, rows),

@@ -27,6 +27,7 @@ struct Data {
   int inputs() const { return length(factor); }
   bool known_noise() const { return noise.size() > 0; }
   bool varies(int input) const { return gpcv::varies(x.col(input)); }
+  bool is_discrete(int input) const;  // a factor, or two to four values in a fit's units
 
   Data subset(const Rows& rows) const;
 };

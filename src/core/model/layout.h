@@ -35,11 +35,16 @@ class Layout {
 
 enum class Prior { standard, botorch, none };
 
+// How length-scales relate: one for all inputs, one for each, or one for each with those of
+// factors and few-valued inputs drawn together.
+enum class Sharing { all, none, discrete };
+
 // A normal prior on the logarithm of a parameter, for data in a fit's own units (scaling.h).
 // Derivatives are with respect to that logarithm too.
 struct Belief {
   double centre, sd;
   double lower, upper, start;  // on the natural scale
+  double common = 0;           // the sd of a further term, which all that have one share
 };
 
 // An entry of theta that is estimated, unless the user gives it.

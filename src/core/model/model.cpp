@@ -25,10 +25,10 @@ Vector Model::defaults() const {
   return theta;
 }
 
-Unknowns Model::unknowns(const Data& data, Prior prior, bool ard) const {
+Unknowns Model::unknowns(const Data& data, Prior prior, Sharing sharing) const {
   Unknowns out;
   out.reserve(layout.size());
-  covariance.add_unknowns(out, data, prior, ard);
+  covariance.add_unknowns(out, data, prior, sharing);
   noise.add_unknowns(out, data, prior);
   return out;
 }

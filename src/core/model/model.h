@@ -42,7 +42,7 @@ struct Model {
 
   Vector flatten(const Values& values) const;  // NaN for those that are not there
   Vector defaults() const;                     // for those that are neither given nor unknown
-  Unknowns unknowns(const Data& data, Prior prior, bool ard) const;
+  Unknowns unknowns(const Data& data, Prior prior, Sharing sharing) const;
   Vector convert(Vector theta, const Units& units) const;
 };
 
