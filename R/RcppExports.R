@@ -5,6 +5,10 @@ core_instruction_sets <- function() {
     .Call(`_gpcv_core_instruction_sets`)
 }
 
+core_default_instruction_set <- function() {
+    .Call(`_gpcv_core_default_instruction_set`)
+}
+
 core_noise_floor <- function() {
     .Call(`_gpcv_core_noise_floor`)
 }
@@ -71,6 +75,10 @@ core_warp <- function(warp, y, noise) {
 
 core_spread_without <- function(z, set, centred) {
     .Call(`_gpcv_core_spread_without`, z, set, centred)
+}
+
+core_restrained <- function(z) {
+    .Call(`_gpcv_core_restrained`, z)
 }
 
 core_log_posterior <- function(component, theta, runtime) {

@@ -1,139 +1,197 @@
-# Findings in words: the evidence, the likely cause and what to do.
+# Findings in words: the evidence, the likely cause and what to do. Advice is given only where the
+# engine's facts say that it applies.
 
-explain_findings <- function(cv, exam) {
+explain_findings <- function(cv, s, exam) {
   advice <- lapply(exam$found, function(finding) {
-    lapply(finding_advice(finding, cv), paste, collapse = " ")
+    lapply(advisers[[finding]](cv, s, exam, facts_of(cv, s)), paste, collapse = " ")
   })
   list(
     finding = exam$found,
-    evidence = vapply(exam$found, finding_evidence, "", cv, exam, USE.NAMES = FALSE),
+    evidence = vapply(exam$found, finding_evidence, "", cv, s, exam, USE.NAMES = FALSE),
     cause = vapply(advice, `[[`, "", "cause"),
     action = vapply(advice, `[[`, "", "action")
   )
 }
 
-finding_evidence <- function(finding, cv, exam) {
+finding_evidence <- function(finding, cv, s, exam) {
   symptoms <- exam$symptoms
-  worst <- cv$data$rows[exam$points$row[which.max(abs(exam$points$z))]]
+  worst <- row_names(cv$data, exam$points$row[which.max(abs(exam$points$z))])
+  times <- " times as large as the error bars say."
   switch(
     finding,
-    over_confident = paste0(
-      "The errors are ",
-      number(symptoms$sd, 2),
-      " times as large as the error bars say."
-    ),
-    under_confident = paste0(
-      "The errors are only ",
-      number(symptoms$rms, 2),
-      " times as large as the error bars say."
-    ),
-    biased = paste0(
-      "Measurements lie ",
+    over_confident = paste0("The errors are ", number(symptoms$sd, 2), times),
+    under_confident = paste0("The errors are only ", number(symptoms$rms, 2), times),
+    biased = paste(
+      "Measurements lie",
       number(abs(symptoms$mean), 2),
-      " sd ",
-      if (symptoms$mean > 0) "above" else "below",
-      " the predictions on average."
+      if (symptoms$mean > 0) "sd above" else "sd below",
+      "the predictions on average."
     ),
     heavy_tails = paste0(
-      "A few errors dwarf the rest (kurtosis ",
-      number(symptoms$kurtosis, 2),
-      ", where normal is 3); row ",
-      worst,
-      " is ",
-      number(symptoms$largest, 2),
-      " sd off."
+      paste0("A few errors dwarf the rest (kurtosis ", number(symptoms$kurtosis, 2)),
+      paste0(", where normal is 3); row ", worst, " is ", number(symptoms$largest, 2), " sd off.")
     ),
-    uneven_spread = uneven_evidence(symptoms, cv$data),
-    no_skill = paste0(
-      "RMSE is ",
-      number(exam$skill$rmse),
-      ", and always predicting the mean gives ",
-      number(exam$skill$naive),
-      "."
+    uneven_spread = paste(
+      c(uneven_evidence(symptoms, cv$data), skew_evidence(exam)),
+      collapse = " "
+    ),
+    no_skill = if (has_no_skill(exam$skill)) {
+      paste0("RMSE is ", skill_phrase(exam$skill))
+    } else {
+      paste0("At a new setting, RMSE is ", skill_phrase(facts_of(cv, s)$new_setting))
+    },
+    failed_folds = paste0(
+      "No prediction was made for ",
+      rows_phrase(row_names(cv$data, exam$lost)),
+      ", so the scores leave out what may be the hardest cases."
     )
   )
+}
+
+skill_phrase <- function(skill) {
+  paste0(number(skill$rmse), ", and always predicting the mean gives ", number(skill$naive), ".")
 }
 
 uneven_evidence <- function(symptoms, data) {
-  name <- c(names(data$types), NA)[symptoms$input]
-  type <- if (!is.na(name)) data$types[[name]]
-  subject <- if (is.na(name)) "the prediction" else ticked(name)
+  name <- names(data$types)[symptoms$input]
+  type <- if (!is.na(symptoms$input)) data$types[[symptoms$input]]
   part <- function(code) {
-    if (identical(type$kind, "factor")) {
-      quoted(type$levels[code])
-    } else {
-      c("low", "middling", "high")[code + 1]
-    }
+    if (is.null(type$levels)) c("low", "middling", "high")[code + 1] else quoted(type$levels[code])
   }
   paste0(
-    "Against the error bars, errors are ",
-    number(symptoms$ratio, 2),
-    " times as large where ",
-    subject,
-    " is ",
-    part(symptoms$widest),
-    " as where it is ",
-    part(symptoms$narrowest),
-    "."
+    paste("Against the error bars, errors are", number(symptoms$ratio, 2), "times as large where "),
+    if (is.null(type)) "the prediction" else ticked(readable(name)),
+    paste0(" is ", part(symptoms$widest), " as where it is ", part(symptoms$narrowest), ".")
   )
 }
 
-finding_advice <- function(finding, cv) {
-  if (finding == "over_confident" && !cv$options$observation_noise) {
-    return(list(
-      cause = "The noise was left out of the error bars.",
-      action = "Cross-validate with observation_noise = TRUE."
-    ))
+skew_evidence <- function(exam) {
+  if (is_skewed(exam$symptoms, exam$inputs)) {
+    side <- if (exam$symptoms$skewed > 0) c("grows", "high") else c("shrinks", "low")
+    paste(
+      "The response is skewed: its spread",
+      side[1],
+      "with its level, and it has a",
+      side[2],
+      "tail."
+    )
   }
-  out <- standard_advice[[finding]]
-  if (endsWith(finding, "confident") && any(cv$data$noise > 0, na.rm = TRUE)) {
-    units <- "Check that `noise_var` holds variances, in the response's squared units."
-    out$action <- c(units, out$action)
-  }
-  out
 }
 
-standard_advice <- list(
-  over_confident = list(
-    cause = c(
-      "The noise is set too low, the response is rougher than the kernel allows,",
-      "or a few rows are wrong."
-    ),
-    action = c(
-      "Run cv_suspects(), try a rougher kernel such as \"matern32\", and measure more where z is",
-      "large. Until then, widen the intervals with cv_calibrate()."
+check_units <- function(facts) {
+  if (identical(facts$noise$source, "known") && facts$noise$sd > 0) {
+    "Check that `noise_var` holds variances, in the response's squared units."
+  }
+}
+
+try_log <- function(exam, facts) {
+  if (facts$loggable && isTRUE(exam$symptoms$skewed > 0)) {
+    if (facts$can_set) "Try outcome_transform = \"log\"." else "Model the response's logarithm."
+  }
+}
+
+try_rougher <- function(facts) {
+  table <- kernels()
+  rougher <- table$name[table$roughness == max(facts$roughness + 1, 2)]
+  if (facts$can_set && length(rougher) > 0) {
+    paste0("Try the rougher kernel ", quoted(rougher[1]), ".")
+  }
+}
+
+calibrate_to <- function(verb, cv, facts) {
+  if (is.null(cv$calibration) && !facts$optimistic && cv$options$observation_noise) {
+    paste0("cv_calibrate() can ", verb, " the intervals meanwhile.")
+  }
+}
+
+# Each takes the result, the series, its exam and its facts, and gives a `cause` and an `action`.
+advisers <- list(
+  over_confident = function(cv, s, exam, facts) {
+    if (!cv$options$observation_noise) {
+      return(list(
+        cause = "The noise was left out of the error bars.",
+        action = "Cross-validate with observation_noise = TRUE."
+      ))
+    }
+    list(
+      cause = c(
+        "The noise is set too low, the response is rougher than the model allows,",
+        "or a few rows are wrong."
+      ),
+      action = c(
+        check_units(facts),
+        "Run cv_suspects(), and add runs where z is large.",
+        try_rougher(facts),
+        calibrate_to("widen", cv, facts)
+      )
     )
-  ),
-  under_confident = list(
-    cause = c(
-      "The noise or the output scale is set too high, or the response is smoother than the",
-      "kernel assumes, as noise-free simulators often are."
-    ),
-    action = c(
-      "Read hyperparameters(fit). Wide intervals are safe, but they waste runs on exploring;",
-      "cv_calibrate() narrows them."
+  },
+  under_confident = function(cv, s, exam, facts) {
+    list(
+      cause = c(
+        "The noise or the output scale is set too high, or the response is smoother than the",
+        "model assumes."
+      ),
+      action = c(
+        check_units(facts),
+        if (facts$own) "Read hyperparameters(fit).",
+        "Wide intervals are safe, but they waste runs on exploring.",
+        calibrate_to("narrow", cv, facts)
+      )
     )
-  ),
-  biased = list(
-    cause = "The model misses a trend, or the held-out rows lie beyond the others.",
-    action = "Look at plot_residuals(), try mean = \"linear\", and add runs at the edges."
-  ),
-  heavy_tails = list(
-    cause = "Some measurements are faulty, or the response changes abruptly somewhere.",
-    action = "Run cv_suspects() and measure those rows again. If they hold, add runs around them."
-  ),
-  uneven_spread = list(
-    cause = "The noise or the roughness differs between regions, so no single factor corrects it.",
-    action = c(
-      "See plot_residuals(). Try outcome_transform = \"log\", give each row its own `noise_var`,",
-      "or model the regions apart."
+  },
+  biased = function(cv, s, exam, facts) {
+    list(
+      cause = "The model misses a trend, or the held-out rows lie beyond the others.",
+      action = c(
+        "Look at plot_residuals(), and add runs at the edges.",
+        if (facts$can_set && facts$lacks_trend) "Try mean = \"linear\"."
+      )
     )
-  ),
-  no_skill = list(
-    cause = "The inputs say little about the response, or the rows are too few for the noise.",
-    action = c(
-      "Do not use the predictions to rank settings. Add runs, look for a missing input,",
-      "and see learning_curve()."
+  },
+  heavy_tails = function(cv, s, exam, facts) {
+    if (facts$simulator) {
+      return(list(
+        cause = "The response changes abruptly somewhere.",
+        action = c("Add runs around the rows that cv_suspects() names.", try_rougher(facts))
+      ))
+    }
+    list(
+      cause = "Some measurements are faulty, or the response changes abruptly somewhere.",
+      action = "Run cv_suspects() and measure those rows again. If they hold, add runs around them."
     )
-  )
+  },
+  uneven_spread = function(cv, s, exam, facts) {
+    list(
+      cause = "The noise or the roughness differs between regions, so no one factor corrects it.",
+      action = c(
+        try_log(exam, facts),
+        "See plot_residuals(), and model the regions apart.",
+        if (facts$own && !facts$simulator && facts$noise$source != "known") {
+          "Or give each row its own `noise_var`."
+        }
+      )
+    )
+  },
+  no_skill = function(cv, s, exam, facts) {
+    if (!has_no_skill(exam$skill)) {
+      return(list(
+        cause = "There are too few settings to say what lies between them.",
+        action = "Use the model only at the settings that were run, or add runs between them."
+      ))
+    }
+    list(
+      cause = "The inputs say little about the response, or the rows are too few for the noise.",
+      action = c(
+        "Do not use the predictions to rank settings. Add runs, and look for a missing input.",
+        if (cv$method != "given") "See learning_curve()."
+      )
+    )
+  },
+  failed_folds = function(cv, s, exam, facts) {
+    list(
+      cause = paste0("A fold failed: ", Find(nzchar, cv$series[[s]]$failure), "."),
+      action = "Change the model, or use folds that leave it more rows to train on."
+    )
+  }
 )

@@ -39,8 +39,8 @@ as_cv_results <- function(observed, mean, sd) {
   series <- lapply(seq_along(outputs), function(s) {
     predictive <- normal_predictive(mean[data$rows, s], sd[data$rows, s])
     outcome <- list(predictive = predictive, failure = character(length(data$rows)))
-    facts <- result_facts(NULL, s, plan, "given", cv_options())
-    c(new_series(outcome, s, data, plan, cv_options()), list(facts = facts))
+    one <- new_series(outcome, s, data, plan, cv_options())
+    c(one, list(facts = result_facts(NULL, data, s, one, "given", cv_options())))
   })
   new_cv_results(NULL, data, series, "given", cv_options())
 }

@@ -21,3 +21,12 @@ linear_baseline <- function(cv, s, at) {
 }
 
 root_mean_square <- function(x) sqrt(mean(x^2))
+
+# The held-out RMSE beside that of predicting the training mean.
+skill <- function(cv, s) {
+  p <- pointwise(cv, s)
+  list(
+    rmse = root_mean_square(p$observed - p$predicted),
+    naive = root_mean_square(p$observed - mean_baseline(cv, s, p$at)$mean)
+  )
+}

@@ -50,7 +50,7 @@ function_learner <- function(data, model, arguments) {
     model = model,
     arguments = arguments
   )
-  explain_errors(call_model(inputs, data$rows), "`model` failed")
+  inputs$whole <- explain_errors(call_model(inputs, data$rows), "`model` failed")
   new_learner(data, "gpcv_function", inputs)
 }
 

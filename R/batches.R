@@ -46,7 +46,6 @@ data_from_batches <- function(x, y, noise) {
   }
   lead <- dims[-length(dims)]
   n <- lead[length(lead)]
-  check_row_limit(n)
   responses <- unstack_series(y, lead, "y")
   apply(responses, 2, check_finite, "y")
   if (length(noise) > 1) {
@@ -65,7 +64,7 @@ data_from_batches <- function(x, y, noise) {
   data <- new_data(
     lapply(unstack_batches(x, "x"), `colnames<-`, inputs),
     responses,
-    noise_matrix(noise, n, ncol(responses)),
+    noise_matrix(unname(noise), n, character(ncol(responses))),
     setNames(rep(list(list(kind = "number")), length(inputs)), inputs),
     outputs,
     lead[-length(lead)]

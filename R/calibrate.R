@@ -4,18 +4,21 @@
 #' result is passed to [predict()] as `calibration`, or itself given to the metrics and plots.
 #' Calibrating twice is the same as calibrating once.
 #'
-#' Under `"rms"` and `"sd"`, the result's own metrics and plots are cross-fitted: each value is
-#' scaled by a factor learned from the other folds. Conformal intervals cover their calibration
-#' rows by construction, so that coverage is never reported, and they change only the interval
-#' limits.
+#' With a factor, the result's own metrics and plots are cross-fitted: each value is scaled by a
+#' factor learned from the other folds. Conformal intervals cover their calibration rows by
+#' construction, so that coverage is never reported. They change the interval limits, and
+#' [predict()] scales `.sd` to agree with them at its `level`.
 #'
 #' Calibration needs honest z. It refuses the closed form of a model that was fitted to the same
 #' rows, and results without noise. It names a row that alone drives the factor.
 #'
 #' @inheritParams cv_metrics
-#' @param method `"rms"` scales by the root mean square of z. `"sd"` is ALchemist's standard
-#'   deviation of z, which ignores bias and can narrow intervals that already miss. `"conformal"`
-#'   takes the `ceiling((n + 1) * level)`-th smallest |z|, so a 95% interval needs 19 rows.
+#' @param method `"auto"` scales by the root mean square of z, with two guards. No |z| counts for
+#'   more than four times the spread of the bulk, so a few rows cannot decide it. And it narrows
+#'   only on evidence of `under_confident` error bars, and no further than still covers 95% of the
+#'   rows. `"rms"` has neither guard. `"sd"` is ALchemist's standard deviation of z, which ignores
+#'   bias and can narrow intervals that already miss. `"conformal"` takes the
+#'   `ceiling((n + 1) * level)`-th smallest |z|, so a 95% interval needs 19 rows.
 #' @return `cv`, with `$calibration$factor` or, for `"conformal"`, the sorted
 #'   `$calibration$scores`; named by output if there are several.
 #' @examples
@@ -24,16 +27,16 @@
 #' calibrated$calibration$factor
 #' predict(fit, stackloss[1:3, ], calibration = calibrated)
 #' @export
-cv_calibrate <- function(cv, method = "rms") {
+cv_calibrate <- function(cv, method = "auto") {
   cv <- uncalibrated(current_results(cv))
-  check_choice(method, c("rms", "sd", "conformal"))
+  check_choice(method, c("auto", "rms", "sd", "conformal"))
   check_honest(cv)
-  points <- lapply(seq_along(cv$series), pointwise, cv = cv)
+  series <- seq_along(cv$series)
   cv$calibration <- if (method == "conformal") {
-    scores <- lapply(points, function(p) sort(abs(p$z[!duplicated(p$row)])))
+    scores <- lapply(series, function(s) sort(abs(judged_points(cv, s)$z)))
     list(method = method, scores = by_output(cv$data, scores))
   } else {
-    scalings <- Map(learn_factor, points, series_names(cv$data), MoreArgs = list(cv, method))
+    scalings <- lapply(series, learn_factor, cv, method)
     list(
       method = method,
       factor = by_output(cv$data, vapply(scalings, `[[`, 1, "factor")),
@@ -46,8 +49,8 @@ cv_calibrate <- function(cv, method = "rms") {
 check_honest <- function(cv) {
   if (any_series(cv, "optimistic")) {
     fail(
-      "These closed-form z are optimistic: the hyperparameters were fitted to the same rows.",
-      "Calibrate a refit, from cross_validate(fit)."
+      "These z are optimistic: the hyperparameters were fitted to the same rows.",
+      "Calibrate a refit, from cross_validate(fit), with no fitted values as `fixed`."
     )
   }
   if (!cv$options$observation_noise) {
@@ -58,90 +61,49 @@ check_honest <- function(cv) {
   }
 }
 
-learn_factor <- function(p, name, cv, method) {
+learn_factor <- function(s, cv, method) {
+  p <- pointwise(cv, s)
+  name <- ticked(series_names(cv$data)[s])
   if (max(p$unit) < 3) {
-    fail(paste0("Calibrating ", ticked(name), " needs at least three held-out rows or groups."))
+    fail(paste("Calibrating", name, "needs at least three held-out rows or groups."))
   }
-  without <- function(sets) ask_core(core_spread_without, p$z, sets, method == "sd")
-  factor <- without(p$unit)[max(p$unit) + 1]
+  z <- if (method == "auto") ask_core(core_restrained, p$z) else p$z
   # With repeats a row is in several folds, so it is the row that is left out.
   ids <- if (max(p$round) > 1 || length(unique(p$fold)) < 2) p$unit else as_ids(p$fold)
-  others <- without(ids)[ids]
-  if (!isTRUE(all(c(factor, others) > 0))) {
-    fail(paste0("The z of ", ticked(name), " do not vary, so there is no factor to learn."))
+  factors <- ask_core(core_spread_without, z, ids, method == "sd")
+  if (!isTRUE(all(factors > 0))) {
+    fail(paste("The z of", name, "do not vary, so there is no factor to learn."))
   }
-  without_row <- without(as_ids(p$row))
-  if (factor > driving_ratio * min(without_row)) {
+  whole <- length(factors)
+  if (method == "auto") {
+    factors <- pmax(factors, least_factor(cv, s, p$z))
+  }
+  warn_of_driver(p, cv$data, name, method)
+  cross_fitted <- replace(rep(1, length(cv$series[[s]]$row)), p$at, factors[ids])
+  list(factor = factors[whole], cross_fitted = cross_fitted)
+}
+
+least_factor <- function(cv, s, z) {
+  if (!"under_confident" %in% unlist(examine(cv, s)[c("found", "doubted")])) {
+    return(1)
+  }
+  min(1, stats::quantile(abs(z), 0.95, type = 1, names = FALSE) / level_z(0.95) * (1 + 1e-9))
+}
+
+warn_of_driver <- function(p, data, name, method) {
+  spreads <- ask_core(core_spread_without, p$z, as_ids(p$row), method == "sd")
+  with_all <- spreads[length(spreads)]
+  if (with_all > driving_ratio * min(spreads)) {
     warn(
-      "Row ",
-      cv$data$rows[unique(p$row)[which.min(without_row)]],
-      " drives the factor for ",
-      ticked(name),
-      ": it is ",
-      number(factor),
-      " with that row and ",
-      number(min(without_row)),
-      " without. Check that measurement, and see cv_suspects()."
-    )
-  }
-  list(factor = factor, cross_fitted = replace(rep(1, length(cv$series[[1]]$row)), p$at, others))
-}
-
-# The calibration that predict() applies, with its outputs in the model's order.
-calibration_for <- function(model, calibration, observation_noise) {
-  if (is.null(calibration)) {
-    return(NULL)
-  }
-  if (!inherits(calibration, "gpcv_cv_results") || is.null(calibration$calibration)) {
-    wrong_argument("calibration", "a result of cv_calibrate()", calibration)
-  }
-  calibration <- current_results(calibration)
-  out <- calibration$calibration
-  if (is_conformal(calibration) && !observation_noise) {
-    fail("Conformal intervals are for new measurements.", "Set observation_noise = TRUE.")
-  }
-  wanted <- series_names(model$data)
-  have <- series_names(calibration$data)
-  anonymous <- is.null(calibration$model) ||
-    is.null(calibration$data$terms) ||
-    is.null(model$data$terms)
-  at <- if (all(wanted %in% have) || !anonymous) match(wanted, have) else seq_along(have)
-  same_scale <- is.null(calibration$model) ||
-    identical(model_warp(model), calibration$series[[1]]$predictive$warp) ||
-    !calibration$options$untransform
-  if (anyNA(at) || length(at) != length(wanted) || !same_scale) {
-    fail(
-      paste0("`calibration` was learned for another model, of ", listing(ticked(have)), "."),
-      "Calibrate a cross-validation of this model."
-    )
-  }
-  list(factor = unname(out$factor[at]), scores = score_lists(out)[at])
-}
-
-score_lists <- function(calibration) {
-  if (is.numeric(calibration$scores)) list(calibration$scores) else calibration$scores
-}
-
-# The z of an interval's upper limit.
-calibrated_z <- function(calibration, s, level) {
-  scores <- score_lists(calibration)[[s]]
-  if (is.null(scores)) {
-    return(level_z(level))
-  }
-  rank <- ceiling(round((length(scores) + 1) * level, 8))
-  if (rank > length(scores)) {
-    fail(
-      paste0(
-        "A conformal interval at level ",
-        level,
-        " needs at least ",
-        ceiling(round(level / (1 - level), 8)),
-        " held-out rows, and there are ",
-        length(scores),
-        "."
+      paste(
+        "Row",
+        row_names(data, unique(p$row)[which.min(spreads)]),
+        "drives the spread of z for "
       ),
-      "Lower `level`, or calibrate with method = \"rms\"."
+      paste0(name, ": it is ", number(with_all), " with that row and ", number(min(spreads))),
+      " without. ",
+      if (method == "auto") "The factor counts it for less. ",
+      "Check that row, and see cv_suspects()."
     )
   }
-  scores[rank]
 }

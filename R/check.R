@@ -24,7 +24,7 @@ check_count <- function(x, least = 1, most = 1e6, name = deparse(substitute(x)))
 }
 
 check_choice <- function(x, choices, name = deparse(substitute(x))) {
-  if (!is_string(x) || !x %in% choices) {
+  if (!is_string(x) || !any(x == choices)) {
     hint <- if (is_string(x)) suggestion(x, choices, quoted)
     wrong_argument(name, listing(quoted(choices), 20, "or"), x, hint)
   }

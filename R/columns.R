@@ -1,6 +1,9 @@
 # One column of a user's data to numbers. A column's `type` records how, for new data.
 
 column_kind <- function(values, name) {
+  if (!is.object(values) && is.numeric(values)) {
+    return("number")
+  }
   if (is.factor(values) || is.character(values)) {
     return("factor")
   }
@@ -19,8 +22,8 @@ column_kind <- function(values, name) {
 }
 
 check_finite <- function(values, name) {
-  row <- which(abs(values) > largest_value)[1]
-  if (!is.na(row)) {
+  if (any(abs(values) > largest_value, na.rm = TRUE)) {
+    row <- which(abs(values) > largest_value)[1]
     fix <- if (is.finite(values[row])) "Use larger units." else "Correct it, or set it to NA."
     cell_error(name, row, format(values[row]), ", which cannot be modelled", fix)
   }
@@ -73,7 +76,7 @@ numeric_column <- function(values, name) {
 # Splits a vector, matrix or data frame into a named list of plain columns.
 split_columns <- function(x, stem, prefix = "") {
   if (length(dim(x)) < 2) {
-    return(setNames(list(x), stem))
+    return(setNames(list(plain_column(x)), stem))
   }
   if (length(dim(x)) > 2) {
     fail(paste0(ticked(stem), " has more than two dimensions."))
@@ -85,7 +88,7 @@ split_columns <- function(x, stem, prefix = "") {
   if (!is.data.frame(x)) {
     return(setNames(lapply(seq_len(width), function(j) x[, j]), labels))
   }
-  flatten_columns(setNames(as.list(x), labels))
+  flatten_columns(setNames(lapply(x, plain_column), labels))
 }
 
 # Replaces each matrix in a named list by its columns.

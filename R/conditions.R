@@ -12,9 +12,10 @@ user_call <- function() {
 }
 
 # `problem` says what is wrong, and each `fix` what to do about it.
-fail <- function(problem, fix = NULL, class = NULL) {
+fail <- function(problem, fix = NULL, class = NULL, ...) {
   stop(errorCondition(
-    paste(c(problem, fix), collapse = "\n"),
+    paste(readable(c(problem, fix)), collapse = "\n"),
+    ...,
     class = c(class, "gpcv_error"),
     call = user_call()
   ))
@@ -43,5 +44,13 @@ need_package <- function(package, purpose) {
 }
 
 cell_error <- function(name, row, value, problem, fix) {
-  fail(paste0("Column ", ticked(name), " has ", value, " in row ", row, problem, "."), fix)
+  before <- paste("Column", ticked(name), "has", value, "in row ")
+  text <- function(row) paste0(before, row, problem, ".")
+  renamed <- function(labels) fail(text(labels[row]), fix)
+  fail(text(row), fix, "gpcv_cell_error", renamed = renamed)
+}
+
+# Makes the cell errors of `code` name rows as the user's table prints them.
+naming_rows <- function(labels, code) {
+  withCallingHandlers(code, gpcv_cell_error = function(e) if (!is.null(labels)) e$renamed(labels))
 }

@@ -1,7 +1,7 @@
 # Lines for the console.
 
 # Control characters in users' names must not reach the terminal.
-plain <- function(text) gsub("[[:cntrl:]]", " ", text)
+plain <- function(text) gsub("[[:cntrl:]]", " ", readable(text))
 
 say <- function(..., indent = 0, exdent = indent) {
   width <- min(getOption("width"), 100)

@@ -8,25 +8,28 @@
 #' when they were fitted to the same rows.
 #'
 #' A fold that cannot be fitted is named in a warning, and the others are kept. Under a
-#' non-sequential `future::plan()`, refit folds run on its workers.
+#' non-sequential `future::plan()`, refit folds run on its workers. An interrupt stops those that
+#' share this machine's temporary folder.
 #'
 #' @param model A model from [gp_fit()], [saas_fit()], [gp_ensemble()] or [cv_learner()], a
-#'   DiceKriging `km`, or a hetGP `homGP` or `hetGP`.
+#'   DiceKriging `km`, a hetGP `homGP` or `hetGP`, or a parsnip fit or workflow of [gp_reg()].
 #' @param folds One of:
 #'   * `NULL`: leave-one-out up to 250 distinct input rows; 10 folds beyond that, for SAAS models,
 #'     and with `strata` or `repeats`;
 #'   * a number of shuffled folds;
 #'   * `"loo"`: one row at a time, even among replicates;
 #'   * a fold label for each row, or a list of held-out row numbers;
-#'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample `rset`.
+#'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample `rset` or split, made from the same
+#'     rows.
 #'
-#'   With `NULL` or a number, rows with identical inputs are held out together, so the result is
-#'   about a new setting. A design with fewer than 10 distinct settings is split by row, so the
-#'   result is about a repeat run. The printout says which.
+#'   With `NULL` or a number, rows with the same or nearly the same inputs are held out together, so
+#'   the result is about a new setting. A design with fewer than 10 settings is split by row, so the
+#'   result is about a repeat run; if an input is numeric, the verdict answers for a new setting
+#'   too. The printout says which. Each output gets the folds that it would have alone.
 #' @param ... Must be empty.
 #' @param hyperparameters `"refit"` or `"fixed"`.
-#' @param groups A label for each row, or the name of a column in the model's formula. Rows that
-#'   share a label are held out together.
+#' @param groups A label for each row, or a column in the model's formula, bare or quoted. Rows
+#'   that share a label are held out together.
 #' @param strata Likewise, a label or number to spread evenly over shuffled folds.
 #' @param repeats How many times to shuffle the folds.
 #' @param observation_noise Include the noise in the variance? Without it, z compares measurements
@@ -60,6 +63,9 @@ cross_validate <- function(
   model <- as_model(model, parent.frame())
   method <- check_choice(hyperparameters, c("refit", "fixed"))
   options <- cv_options(observation_noise, untransform)
+  folds <- label_argument(rlang::enquo(folds), model$data, "folds")
+  groups <- label_argument(rlang::enquo(groups), model$data, "groups")
+  strata <- label_argument(rlang::enquo(strata), model$data, "strata")
   most <- if (traits(model)$sampled) 0 else most_loo_rows
   plans <- fold_plans(model$data, folds, groups, strata, repeats, seed, most)
   run_cv(model, lapply(plans, replace, "seed", list(seed)), method, options)

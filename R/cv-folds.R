@@ -26,7 +26,7 @@
 #' gen_kfold_cv_folds(iris[2:4], iris$Sepal.Length, k = 5, strata = iris$Species, seed = 1)
 #' @export
 gen_loo_cv_folds <- function(train_X, train_Y, train_Yvar = NULL) {
-  data <- data_from_arrays(train_X, train_Y, train_Yvar)
+  data <- data_from_arrays(train_X, train_Y, list(values = train_Yvar))
   if (length(data$rows) < 2) {
     fail("There is only one row, so none can be held out.")
   }
@@ -44,7 +44,9 @@ gen_kfold_cv_folds <- function(
   strata = NULL,
   seed = NULL
 ) {
-  data <- data_from_arrays(train_X, train_Y, train_Yvar)
+  data <- data_from_arrays(train_X, train_Y, list(values = train_Yvar))
+  groups <- row_labels(label_argument(rlang::enquo(groups), data, "groups"), data, "groups")
+  strata <- row_labels(label_argument(rlang::enquo(strata), data, "strata"), data, "strata")
   # BoTorch's arrays need the same folds for every series, so all their inputs are taken together.
   joint <- replace(data, c("x", "noise"), list(list(do.call(cbind, data$x)), NULL))
   joint$y <- matrix(0, length(data$rows))
@@ -59,7 +61,7 @@ fold_fields <- c("train_X", "test_X", "train_Y", "test_Y", "train_Yvar", "test_Y
 
 new_folds <- function(data, plan, x) {
   if (is.data.frame(x)) {
-    data$frame <- x
+    data$frame <- own_copy(x)
   }
   new_object(list(data = data, plan = plan), "gpcv_cv_folds")
 }

@@ -2,13 +2,15 @@
 #   x        a list of n x d matrices, one for each batch element
 #   y, noise n x series matrices; a series is one output of one batch element, batch first
 #   rows     where each row is in the user's data, which have `n_given` rows
+#   labels   the names that the user's rows print with, or NULL for their positions
 #   batch    the leading dimensions, often none
 #   types    for each input, how it was encoded
 #   outputs  the outputs' names
+#   noise_term  the `expression` of `noise_var` and each output's `column` of it, or NULL
 #   terms, formula, frame   from read_formula(), or NULL
 
-# A row counts for a series when its inputs, response and noise are all there.
-new_data <- function(x, y, noise, types, outputs, batch = integer()) {
+# A row counts for a series when its inputs and response are there.
+new_data <- function(x, y, noise, types, outputs, batch = integer(), labels = NULL) {
   n <- nrow(y)
   data <- list(
     x = x,
@@ -20,13 +22,11 @@ new_data <- function(x, y, noise, types, outputs, batch = integer()) {
     types = types,
     outputs = outputs
   )
-  if (!anyNA(y) && !anyNA(noise) && !anyNA(x, recursive = TRUE)) {
+  data$labels <- labels
+  if (!anyNA(y) && !anyNA(x, recursive = TRUE)) {
     return(data)
   }
   absent <- is.na(data$y) | as.vector(vapply(x, function(m) is.na(rowSums(m)), logical(n)))
-  if (!is.null(noise)) {
-    absent <- absent | is.na(noise)
-  }
   report_missing(data, absent)
   data$y[absent] <- NA
   data$x <- lapply(x, fill_missing)
@@ -42,8 +42,7 @@ fill_missing <- function(x) {
 report_missing <- function(data, absent) {
   gaps <- c(
     names(data$types)[Reduce(`|`, lapply(data$x, function(x) colSums(is.na(x)) > 0))],
-    series_names(data)[colSums(is.na(data$y)) > 0],
-    if (anyNA(data$noise)) "noise_var"
+    series_names(data)[colSums(is.na(data$y)) > 0]
   )
   where <- paste("missing values in", listing(ticked(gaps)))
   if (any(colSums(!absent) == 0)) {
@@ -56,8 +55,10 @@ report_missing <- function(data, absent) {
     "There are ",
     where,
     ".",
-    if (length(whole) > 0) paste0(" Dropped ", rows_phrase(whole), "."),
-    if (length(part) > 0) paste0(" Kept ", rows_phrase(part), " for the other outputs.")
+    if (length(whole) > 0) paste0(" Dropped ", rows_phrase(row_names(data, whole)), "."),
+    if (length(part) > 0) {
+      paste0(" Kept ", rows_phrase(row_names(data, part)), " for the other outputs.")
+    }
   )
 }
 
@@ -77,7 +78,7 @@ check_responses <- function(data, positive = FALSE) {
     row <- if (positive) which(y <= 0)[1] else NA
     if (!is.na(row)) {
       fix <- "Use outcome_transform = \"standardize\", or correct the value."
-      cell_error(names[s], data$rows[row], format(y[row]), ", which has no logarithm", fix)
+      cell_error(names[s], row_names(data, row), format(y[row]), ", which has no logarithm", fix)
     }
     check_spread(y[!is.na(y)], names[s])
   }

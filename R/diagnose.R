@@ -10,14 +10,16 @@
 #' | `under_confident` | They are too wide | rms(z) 0.8 |
 #' | `biased` | The errors lean to one side | mean(z) 0.2 either way |
 #' | `heavy_tails` | A few errors dwarf the rest | Kurtosis 4.5, and a z of 3 |
-#' | `uneven_spread` | z is larger in one part of an input or of the predictions | 1.5 times |
+#' | `uneven_spread` | z is larger in one part of an input, or the response is skewed | 1.5 times |
 #' | `no_skill` | RMSE is not 5% below that of the training mean | Not a test |
+#' | `failed_folds` | Some rows have no prediction | Not a test |
 #'
 #' The tests draw responses from the fitted model and repeat the whole cross-validation, until the
 #' answer is clear. They use independent z with widened limits instead where that could take more
 #' than about half a minute, for a refit with over 20 rows for each hyperparameter, and for other
-#' packages' models. For [as_cv_results()] they use independent
-#' z. They read one value for each measurement: its first, where it is held out again or has copies.
+#' packages' models. For [as_cv_results()] they use independent z. They read one value for each
+#' measurement: its first, where it is held out again or has copies. Whatever `print(cv)` finds is
+#' found here too.
 #'
 #' A refit on few rows is somewhat over-confident even when the model is right. That is not a
 #' finding; `print(cv)` reports it, and [cv_calibrate()] corrects it.
@@ -41,7 +43,8 @@ cv_diagnose <- function(cv, nsim = 199, seed = NULL) {
   nsim <- check_nsim(nsim)
   seed <- take_seed(seed)
   exams <- lapply(seq_along(cv$series), examine, cv = cv, nsim = nsim, seed = seed)
-  table <- for_outputs(cv, function(s) explain_findings(cv, exams[[s]]), class = "gpcv_diagnosis")
+  explain <- function(s) explain_findings(cv, s, exams[[s]])
+  table <- for_outputs(cv, explain, class = "gpcv_diagnosis")
   attr(table, "reference") <- vapply(exams, `[[`, "", "reference")
   attr(table, "notes") <- diagnosis_notes(cv, exams)
   table
@@ -58,14 +61,12 @@ diagnosis_notes <- function(cv, exams) {
     if (any(vapply(exams, `[[`, 1, "n") < least_tested_rows)) {
       "With fewer than five held-out rows, the error bars were not tested."
     },
-    if (any_series(cv, "optimistic")) optimism_note
+    if (any_series(cv, "optimistic")) {
+      facts <- Find(function(facts) facts$optimistic, pluck(cv$series, "facts"))
+      paste("These results are optimistic. Do the error bars hold?", optimism_advice(facts))
+    }
   )
 }
-
-optimism_note <- paste(
-  "The closed form is optimistic, as the hyperparameters have seen every row.",
-  "It cannot clear the error bars: use cross_validate(fit)."
-)
 
 #' @export
 print.gpcv_diagnosis <- function(x, ...) {

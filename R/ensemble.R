@@ -22,7 +22,26 @@ gp_ensemble <- function(fits) {
 }
 
 new_ensemble <- function(fits) {
-  new_object(list(data = fits[[1]]$data, components = fits), c("gpcv_ensemble", "gpcv_model"))
+  fields <- list(data = joint_data(pluck(unname(fits), "data")), components = fits)
+  new_object(fields, c("gpcv_ensemble", "gpcv_model"))
+}
+
+# The inputs of all the members, in an order that does not depend on theirs.
+joint_data <- function(each) {
+  data <- each[[1]]
+  if (length(unique(lapply(each, `[`, c("x", "types")))) == 1) {
+    return(data)
+  }
+  x <- lapply(seq_along(data$x), function(b) do.call(cbind, pluck(pluck(each, "x"), b)))
+  types <- do.call(c, pluck(each, "types"))
+  kept <- which(!duplicated(cbind(names(types), colSums(x[[1]] * seq_len(nrow(x[[1]]))))))
+  kept <- kept[order(names(types)[kept], method = "radix")]
+  data$x <- lapply(x, function(inputs) inputs[, kept, drop = FALSE])
+  data$types <- setNames(types[kept], make.unique(names(types)[kept]))
+  for (frame in if (!is.null(data$frame)) pluck(each, "frame")) {
+    data$frame[names(frame)] <- frame
+  }
+  data
 }
 
 check_fellow <- function(fit, first, name) {

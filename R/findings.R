@@ -1,30 +1,46 @@
 # The tests behind the findings. Each has a score, which is standard normal (or smaller) for
 # independent z, and a size below which it would not matter in practice.
 
+# The rate is shared equally among the tests and the outputs.
 test_level <- function(cv) false_alarm_rate / length(tested_findings) / length(cv$series)
 
+# Inputs go in by name, so that a tie between two does not depend on their order.
 find_symptoms <- function(cv, s, p, z = p$z, predicted = p$predicted) {
-  x <- series_inputs(cv$data, s)[p$row, , drop = FALSE]
-  rows <- list(x = x, factor = is_factor(cv$data), y = p$observed)
-  call_core(core_symptoms, pmin(pmax(as.matrix(z), -1e50), 1e50), as.matrix(predicted), rows)
+  inputs <- order(readable(names(cv$data$types) %||% character()), method = "radix")
+  x <- series_inputs(cv$data, s)[p$row, inputs, drop = FALSE]
+  rows <- list(x = x, factor = is_factor(cv$data)[inputs], y = p$observed)
+  z <- pmin(pmax(as.matrix(z), -1e50), 1e50)
+  symptoms <- call_core(core_symptoms, z, as.matrix(predicted), rows)
+  symptoms$input <- c(inputs, NA)[replace(symptoms$input, symptoms$input == 0, NA)]
+  symptoms
 }
+
+upper_z <- function(log_p) qnorm(pmin(log_p, -1e-10), lower.tail = FALSE, log.p = TRUE)
 
 # Data sets x tested findings.
 finding_scores <- function(symptoms, n, inputs) {
-  upper_z <- function(log_p) qnorm(pmin(log_p, -1e-10), lower.tail = FALSE, log.p = TRUE)
   t <- abs(symptoms$mean) * sqrt(n) / symptoms$sd
+  wide <- stats::pchisq(n * symptoms$rms^2, n, lower.tail = FALSE, log.p = TRUE)
   cbind(
     over_confident = log(symptoms$sd) * sqrt(2 * n),
-    under_confident = -upper_z(stats::pchisq(
-      n * symptoms$rms^2,
-      n,
-      lower.tail = FALSE,
-      log.p = TRUE
-    )),
+    under_confident = -upper_z(wide),
     biased = upper_z(log(2) + stats::pt(-t, n - 1, log.p = TRUE)),
     heavy_tails = kurtosis_score(symptoms$kurtosis, n),
-    uneven_spread = upper_z(log(inputs + 1) + pnorm(-symptoms$uneven, log.p = TRUE))
+    uneven_spread = do.call(pmax, c(spread_scores(symptoms, inputs), na.rm = TRUE))
   )
+}
+
+# Spread is uneven between the parts of some input, or along the predictions of a skewed response.
+spread_scores <- function(symptoms, inputs) {
+  list(
+    parts = upper_z(log(2 * (inputs + 1)) + pnorm(-symptoms$uneven, log.p = TRUE)),
+    skew = upper_z(log(4) + pnorm(-abs(symptoms$skewed), log.p = TRUE))
+  )
+}
+
+is_skewed <- function(symptoms, inputs) {
+  scores <- spread_scores(symptoms, inputs)
+  isTRUE(scores$skew > min(scores$parts, skew_rules$named, na.rm = TRUE))
 }
 
 # Anscombe and Glynn's transformation of the sample kurtosis.
@@ -62,53 +78,57 @@ quick_limits <- function(cv, s, n) {
   limits
 }
 
-# The held-out RMSE beside that of predicting the training mean.
-skill <- function(cv, s, p) {
-  naive <- mean_baseline(cv, s, p$at)$mean
-  out <- list(
-    rmse = root_mean_square(p$observed - p$predicted),
-    naive = root_mean_square(p$observed - naive)
-  )
-  c(out, list(none = isTRUE(out$rmse > no_skill_share * out$naive)))
-}
+has_no_skill <- function(skill) isTRUE(skill$rmse > no_skill_share * skill$naive)
 
-# Everything that is known of one series: its `symptoms`, its `skill`, the findings that were
-# `found` and the `reference` that they were tested against. No `nsim` means no simulation.
+# Everything that is known of one series: its judged `points`, their `symptoms`, its `skill`, the
+# findings that were `found` and the `reference` that they were tested against. No `nsim` means no
+# simulation; findings that only that could settle are then `doubted`.
 examine <- function(cv, s, nsim = NULL, seed = NULL) {
   p <- judged_points(cv, s)
-  n <- length(p$z)
-  out <- list(
+  exam <- list(
+    points = p,
+    n = length(p$z),
+    inputs = varying_inputs(cv$data, s),
     symptoms = find_symptoms(cv, s, p),
-    skill = skill(cv, s, pointwise(cv, s)),
-    n = n,
-    points = p
+    skill = skill(cv, s),
+    lost = lost_rows(cv$series[[s]], cv$data$y[, s]),
+    reference = reference_kind(cv, s, nsim %||% usual_nsim)
   )
-  out$reference <- if (is.null(nsim)) "quick" else reference_kind(cv, s, nsim)
-  found <- character()
-  if (n >= least_tested_rows) {
-    scores <- finding_scores(out$symptoms, n, length(cv$data$types))[1, ]
-    open <- tested_findings[large_enough(out$symptoms) & !is.na(scores)]
-    passed <- if (out$reference == "simulated" && length(open) > 0) {
-      simulated_test(cv, s, p, scores[open], nsim, seed)
-    } else {
-      scores[open] > quick_limits(cv, s, n)[open]
-    }
-    found <- open[passed]
-  }
-  c(out, list(found = c(found, if (out$skill$none) "no_skill")))
+  exam <- c(exam, if (exam$n >= least_tested_rows) test_findings(cv, s, exam, nsim, seed))
+  skills <- list(exam$skill, facts_of(cv, s)$new_setting)
+  exam$found <- c(
+    character(),
+    exam$found,
+    if (any(vapply(skills, has_no_skill, NA))) "no_skill",
+    if (length(exam$lost) > 0) "failed_folds"
+  )
+  exam
 }
 
-simulated_test <- function(cv, s, p, observed, nsim, seed) {
-  draw <- function(count, batch) {
-    null <- simulated_z(cv, s, p, count, seed, batch + 10000L * (s - 1L))
-    symptoms <- find_symptoms(cv, s, p, null$z, null$predicted)
-    finding_scores(symptoms, length(p$z), length(cv$data$types))[, names(observed), drop = FALSE]
+# What the quick limits make `sure` is found with or without simulation, so that the quick check is
+# never the bolder one.
+test_findings <- function(cv, s, exam, nsim, seed) {
+  scores <- finding_scores(exam$symptoms, exam$n, exam$inputs)[1, ]
+  open <- large_enough(exam$symptoms) & !is.na(scores)
+  limits <- quick_limits(cv, s, exam$n)
+  margin <- if (is_blocked(cv$series[[s]]$plan) && can_simulate(cv, s)) sure_margin else 1
+  sure <- open & scores > margin * limits
+  doubted <- open & !sure & scores > limits
+  if (is.null(nsim)) {
+    return(list(found = names(which(sure)), doubted = names(which(doubted))))
   }
-  monte_carlo(
-    observed,
-    draw,
-    test_level(cv),
-    nsim,
-    if (facts_of(cv, s)$simulation == "fixed") 500 else 10
-  )
+  if (exam$reference == "simulated" && any(open & !sure)) {
+    doubted[open & !sure] <- simulated_test(cv, s, exam, scores[open & !sure], nsim, seed)
+  }
+  list(found = names(which(sure | doubted)))
+}
+
+simulated_test <- function(cv, s, exam, observed, nsim, seed) {
+  draw <- function(count, batch) {
+    null <- simulated_z(cv, s, exam$points, count, seed, batch + 10000L * (s - 1L))
+    symptoms <- find_symptoms(cv, s, exam$points, null$z, null$predicted)
+    finding_scores(symptoms, exam$n, exam$inputs)[, names(observed), drop = FALSE]
+  }
+  batch <- if (facts_of(cv, s)$simulation == "fixed") 500 else 10
+  monte_carlo(observed, draw, test_level(cv), nsim, batch)
 }

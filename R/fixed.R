@@ -37,12 +37,12 @@ check_fixed <- function(fixed, settings, data) {
     }
   }
   check_fixed_kernel(fixed, settings$kernel)
-  if (!is.null(fixed$noise) && !is.null(data$noise)) {
+  if (!is.null(fixed$noise) && !is.null(data$noise) && !anyNA(data$noise[!is.na(data$y)])) {
     fail("Both `noise_var` and `fixed$noise` give the noise.", "Keep one of them.")
   }
   fixed$lengthscale <- fixed_lengthscale(fixed$lengthscale, names(data$types))
   fixed$mean <- fixed_mean(fixed$mean, settings$mean, data)
-  fixed
+  fixed[intersect(known, names(fixed))]
 }
 
 check_fixed_kernel <- function(fixed, kernel) {

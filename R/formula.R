@@ -1,36 +1,9 @@
 # A formula and a data frame to named columns. Only expressions are kept, never an environment.
 
-# Writes constants from the formula's environment, like `k` in log(x + k), into the expression.
-resolve_names <- function(expression, data, env) {
-  for (name in setdiff(all.vars(expression), names(data))) {
-    value <- get0(name, env)
-    constant <- is.call(expression) &&
-      is.atomic(value) &&
-      length(value) > 0 &&
-      (length(value) == 1 || NROW(value) != nrow(data))
-    if (!constant) {
-      missing_column(name, data, "data")
-    }
-    expression <- do.call(substitute, list(expression, setNames(list(value), name)))
-  }
-  expression
-}
-
-evaluate_terms <- function(expressions, data, env) {
-  columns <- as.list(data)
-  evaluate <- function(expression, label) {
-    if (is.name(expression)) {
-      return(columns[[as.character(expression)]])
-    }
-    explain_errors(eval(expression, columns, env), paste("Cannot evaluate", ticked(label)))
-  }
-  Map(evaluate, expressions, names(expressions))
-}
-
 label_terms <- function(expressions) {
-  given <- rlang::names2(expressions)
   labels <- vapply(expressions, function(e) if (is.name(e)) as.character(e) else deparse1(e), "")
-  setNames(expressions, ifelse(nzchar(given), given, labels))
+  given <- nzchar(names(expressions))
+  setNames(expressions, replace(labels, given, names(expressions)[given]))
 }
 
 response_terms <- function(formula) {
@@ -49,7 +22,7 @@ input_terms <- function(formula, data) {
     fail("The formula has no inputs.", "Write it like y ~ x1 + x2, or y ~ .")
   }
   if (any(factors[1, ] > 0)) {
-    fail("The response is also among the inputs.", "Take it out.")
+    response_is_input(rownames(factors)[1])
   }
   label_terms(as.list(attr(terms, "variables"))[-1][rowSums(factors) > 0])
 }
@@ -71,17 +44,15 @@ frame_from_environment <- function(formula) {
   structure(values, class = "data.frame", row.names = .set_row_names(n))
 }
 
-# Row numbers that write.csv() added come back as a first column named X, or not named.
+# write.csv() and pandas add row numbers, which come back as a first column with a made-up name.
+# One named X may be a coordinate instead.
 check_row_numbers <- function(data, swept) {
   first <- names(data)[1]
-  numbered <- first %in%
-    c("X", "...1") &&
-    first %in% swept &&
-    identical(data[[1]], seq_len(nrow(data)))
-  if (numbered && length(swept) > 1) {
+  if (first %in% swept && length(swept) > 1 && are_row_numbers(data[[1]], first, names(data))) {
+    first <- deparse(as.name(first), backtick = TRUE)
     fail(
-      paste0("Column ", ticked(first), " holds the row numbers, and `.` would make it an input."),
-      paste0("Leave it out with `. - ", first, "`, or keep it with `. + ", first, "`.")
+      paste("Column", ticked(names(data)[1]), "holds row numbers, and `.` would make it an input."),
+      paste0("Leave it out with . - ", first, ", or keep it with . + ", first)
     )
   }
   blank <- which(is.na(names(data)) | !nzchar(names(data)))[1]
@@ -90,16 +61,66 @@ check_row_numbers <- function(data, swept) {
   }
 }
 
-# `.` takes no column that is empty (trailing commas make those) or that holds the known noise.
+are_row_numbers <- function(values, name, names) {
+  unnamed <- name %in% c("...1", "Unnamed: 0", "Unnamed..0")
+  if (!(unnamed || name %in% c("X", "V1")) || !is.numeric(values) || anyDuplicated(values)) {
+    return(FALSE)
+  }
+  whole <- isTRUE(all(values == round(values) & values >= 0))
+  counting <- whole && min(values) <= 1 && diff(range(values)) == length(values) - 1
+  filtered <- whole && name == "X" && !"Y" %in% names && length(unique(diff(sort(values)))) > 1
+  whole && (unnamed || (counting && !"V2" %in% names) || (filtered && is_dense(values)))
+}
+
+# Row numbers that survive a filter are still among the first few times as many.
+is_dense <- function(values) max(values) < 5 * length(values)
+
+# `.` takes no column that is empty (trailing commas make those) or that `noise_var` names.
 columns_for_dot <- function(data, named, noise) {
   empty <- vapply(data, function(column) is.logical(column) && all(is.na(column)), NA)
-  keep <- !(empty | holds_noise(data, noise)) | names(data) %in% named
+  noisy <- noise$columns[!noise$columns %in% named]
+  keep <- !(empty | names(data) %in% noisy) | names(data) %in% named
   check_distinct_names(names(data)[keep & nzchar(names(data))])
   if (!all(keep)) {
     data <- setNames(data[which(keep)], names(data)[keep])
   }
-  check_row_numbers(data, setdiff(names(data), named))
+  if (length(noisy) > 0) {
+    inform("Not used as an input, as `noise_var` names it: ", listing(ticked(noisy)), ".")
+  }
+  swept <- names(data)[!names(data) %in% named]
+  check_input_limit(length(swept))
+  check_row_numbers(data, swept)
   data
+}
+
+# The variables that stand alone in a formula, as in y ~ . - time, must be columns.
+bare_variables <- function(expression) {
+  found <- character()
+  operators <- c("~", "+", "-", "*", ":", "/", "^", "(", "%in%")
+  while (rlang::is_call(expression, operators)) {
+    if (length(expression) == 3) {
+      found <- c(found, if (!rlang::is_call(expression, "^")) bare_variables(expression[[3]]))
+    }
+    expression <- expression[[2]]
+  }
+  c(found, bare_name(expression))
+}
+
+bare_name <- function(expression) if (is.name(expression)) as.character(expression)
+
+# A response of one variable may be a function of its only input, as sin(x) ~ x is.
+check_not_an_input <- function(responses, terms) {
+  inputs <- term_variables(terms)
+  for (response in responses) {
+    own <- all.vars(response)
+    if (length(own) == 1 && own %in% inputs && (is.name(response) || length(inputs) > 1)) {
+      response_is_input(own)
+    }
+  }
+}
+
+response_is_input <- function(name) {
+  fail(paste0("The response is also among the inputs, as ", ticked(name), "."), "Take it out.")
 }
 
 # Returns the `inputs` and `outputs` as named columns, the `terms` that rebuild the inputs from
@@ -109,28 +130,31 @@ read_formula <- function(formula, data, noise) {
     fail("The formula has no response.", "Write it like y ~ .")
   }
   env <- environment(formula) %||% globalenv()
-  responses <- lapply(response_terms(formula), resolve_names, data, env)
   named <- all.vars(formula)
-  for (name in setdiff(named, c(".", names(data)))) {
-    if (is.null(get0(name, env))) missing_column(name, data, "data")
-  }
+  responses <- response_terms(formula)
+  bare <- c(unlist(lapply(responses, bare_name)), bare_variables(formula[[3]]))
+  require_columns(data, bare[bare != "."], "data")
+  responses <- lapply(responses, freeze, data, env)
   check_distinct_names(names(data)[names(data) %in% named])
   if ("." %in% named) {
     data <- columns_for_dot(data, named, noise)
   }
-  terms <- lapply(input_terms(formula, data), resolve_names, data, env)
+  terms <- input_terms(formula, data)
+  calls <- vapply(terms, is.call, NA)
+  terms[calls] <- lapply(terms[calls], freeze, data, env)
+  check_not_an_input(responses, terms)
   if (!"." %in% named) {
     data <- data[names(data) %in% named]
   }
   inputs <- evaluate_terms(terms, data, env)
-  calls <- vapply(terms, is.call, NA)
-  terms[calls] <- Map(stats::makepredictcall, inputs[calls], terms[calls])
+  check_rowwise(terms, inputs, data)
   list(
     inputs = flatten_columns(inputs),
     outputs = flatten_columns(evaluate_terms(responses, data, env)),
     terms = terms,
     trusted = names(terms)[calls],
-    frame = data,
+    swept = names(terms)[!calls & !names(terms) %in% named],
+    frame = own_copy(data),
     formula = call("~", formula[[2]], formula[[3]])
   )
 }

@@ -23,17 +23,21 @@ model_traits <- function(own = TRUE, latent = own, mixture = FALSE, sampled = FA
 traits.NULL <- function(model) model_traits(own = FALSE)
 
 # For each of the `series`, with the folds laid end to end: the `predictive`, each fold's `failure`
-# or "", and the `centre` and `scale` of its outcome transform. A refit of one of gpcv's own models
-# adds the `fits` of each fold.
+# or "", and its `transforms`, which have the `centre` and `scale` of the response. A refit of one
+# of gpcv's own models adds the `fits` of each fold.
 held_out <- function(model, plan, series, method, options) UseMethod("held_out")
 
 # What the verdict needs to know of one series; see model_facts().
 series_facts <- function(model, s) UseMethod("series_facts")
 
-# `parameters` is how many were estimated, and `seconds` the rough cost of a fit if it can be drawn
-# from. `noise` has its `sd`, its `source`, and the `link` of the scale that the sd is on.
-model_facts <- function(parameters = 0, seconds = NULL, noise = NULL, ...) {
-  list(parameters = parameters, seconds = seconds, noise = noise, ...)
+#   parameters   how many were estimated, and `seen` whether given ones were fitted to these rows
+#   seconds      the rough cost of a fit, if the model can be drawn from
+#   noise        its `sd`, its `source`, and the `link` of the scale that the sd is on
+#   simulator    whether it seems to have no noise
+#   can_set      whether advice can name gp_fit()'s settings; if so, the kernel's `roughness`, and
+#                whether it `lacks_trend` along a numeric input
+model_facts <- function(parameters = 0, seen = FALSE, simulator = FALSE, can_set = FALSE, ...) {
+  list(parameters = parameters, seen = seen, simulator = simulator, can_set = can_set, ...)
 }
 
 #' @export

@@ -12,9 +12,13 @@
 #'
 #' What could be read in two ways is an error that names the column and the row: numbers or dates
 #' stored as text, text that differs in every row, and levels that differ only in letter case.
-#' Write `factor(x)` in the formula to insist that number-like text is categories.
+#' Write `factor(x)` in the formula to insist that such text is categories.
 #'
-#' The limit is 20,000 rows.
+#' A row that was entered twice counts once. A formula's constants, helpers and summaries, such as
+#' `max(x)`, are kept as they were at the fit; a term that depends on the other rows in any other
+#' way, such as `rank(x)`, is refused.
+#'
+#' The limits are 20,000 rows and 5,000 inputs.
 #'
 #' @param x A formula, with `cbind(a, b) ~ .` for several outputs. Or the inputs: a vector, matrix
 #'   or data frame, or a `batch x n x d` array with any number of leading dimensions.
@@ -23,8 +27,9 @@
 #' @param ... Must be empty.
 #' @param formula,data Other names for `x` and `y`.
 #' @param noise_var Known noise variances: a number, one for each row, a matrix like the responses,
-#'   or columns of `data` (bare or quoted). `.` leaves out a column that holds them or their square
-#'   roots. `NULL` infers one noise variance.
+#'   or an expression of the columns of `data`, which `.` then leaves out and [predict()] looks for
+#'   in new rows. Columns are matched to outputs by name. `NULL` infers one noise variance, and so
+#'   does `NA` for the rows that have it.
 #' @param kernel `"rbf"`, `"matern52"`, `"matern32"`, `"matern12"` or `"rq"` (rational quadratic).
 #'   `"auto"` fits the first three and keeps the one with the highest mode.
 #' @param ard One length-scale for each input? If `FALSE`, the transformed inputs share one.
@@ -40,7 +45,8 @@
 #'   density.
 #' @param fixed A list of any of `lengthscale`, `outputscale`, `noise`, `mean`, `alpha` and
 #'   `kernel`, in the units of [hyperparameters()]; for several outputs, a list of such lists.
-#'   These values carry no uncertainty.
+#'   These values carry no uncertainty. If they were fitted to the same rows, cross-validation is
+#'   optimistic, and says so where it can tell.
 #' @param control See [gp_control()].
 #' @return A `gpcv_fit`: a plain list that [saveRDS()] can keep.
 #' @seealso [predict.gpcv_model()], [cross_validate()], [gpcv-methods]
@@ -85,10 +91,11 @@ gp_fit <- function(
 }
 
 fit_gp <- function(data, settings) {
+  check_row_limit(length(data$rows))
   model <- list(data = data, settings = settings, given = given_values(settings, data))
   check_responses(data, positive = settings$outcome_transform == "log")
   for (s in seq_along(model$given)) {
-    check_exact_replicates(data, s, model$given[[s]]$noise %||% data$noise[, s])
+    check_exact_replicates(data, s, model$given[[s]]$noise)
   }
   model <- fit_series(new_object(model, c("gpcv_fit", "gpcv_model")), "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {

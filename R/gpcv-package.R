@@ -1,13 +1,14 @@
 #' @section Options:
 #' * `gpcv.threads`: the number of threads, by default 2. Results do not depend on it.
-#' * `gpcv.simd`: `"baseline"`, `"avx2"` or `"avx512"`. By default the widest that the CPU has.
+#' * `gpcv.simd`: `"baseline"`, `"avx2"` or `"avx512"`. By default `"avx2"` where the CPU has
+#'   it. The tests have not been run on `"avx512"`, so it is used only when asked for.
 #'
 #' @section Errors:
 #' Every error inherits from `gpcv_error`.
 #'
 #' @section Limits:
-#' A model takes at most 20,000 rows. It keeps its data and hyperparameters but no n x n matrix,
-#' so each call of [predict()] factorises once: pass all new rows together.
+#' A model takes at most 20,000 rows and 5,000 inputs. It keeps its data and hyperparameters but no
+#' n x n matrix, so each call of [predict()] factorises once: pass all new rows together.
 #' @keywords internal
 #' @useDynLib gpcv, .registration = TRUE
 #' @importFrom Rcpp evalCpp

@@ -18,9 +18,7 @@ refit_series <- function(model, plan, series, noisy) {
   problem <- list(series = lapply(series, core_mixture, model = model), noisy = noisy)
   lapply(over_folds(refit_folds, problem, plan), function(folds) {
     fits <- pluck(folds, "fits")
-    first <- pluck(fits, 1)
-    transform <- lapply(c(centre = "centre", scale = "scale"), gather, items = first, none = NA)
-    c(join_folds(folds, plan), transform, list(fits = fits))
+    c(join_folds(folds, plan), list(fits = fits, transforms = pluck(fits, 1)))
   })
 }
 
@@ -36,7 +34,7 @@ closed_series <- function(s, model, plan, options) {
     mixture <- lapply(mixture, with_every_draw)
   }
   solve <- function(noisy) {
-    steps <- length(series_members(model, s))
+    steps <- sum(lengths(pluck(mixture, "members")))
     call_core(core_closed_form, mixture, plan, noisy, label = "Solving", steps = steps)
   }
   y <- model$data$y[unlist(plan$test), s]
@@ -49,7 +47,7 @@ closed_series <- function(s, model, plan, options) {
   out$failure <- character(length(plan$test))
   lost <- is.na(rowSums(out$predictive$location)) & !is.na(y)
   out$failure[test_folds(plan)[lost]] <- "the other rows cannot determine the trend"
-  c(out, lapply(series_fits(model, s)[[1]][c("centre", "scale")], rep, length(plan$test)))
+  c(out, list(transforms = rep(series_fits(model, s)[1], length(plan$test))))
 }
 
 with_every_draw <- function(component) {
@@ -59,23 +57,42 @@ with_every_draw <- function(component) {
 
 #' @export
 null_draws.gpcv_model <- function(model, s, plan, method, count, seed, stream) {
-  call_core(core_null_draws, core_mixture(model, s), plan, method == "refit", count, seed, stream)
+  # Draws take the members in turn, so an ensemble's go in an order of their own.
+  fits <- series_fits(model, s)
+  first <- pluck(pluck(fits, "members"), 1)
+  turn <- order(
+    gather(fits, "log_posterior", NA),
+    gather(pluck(first, "form"), "kernel", ""),
+    vapply(first, function(member) sum(atan(unlist(member$values))), 1)
+  )
+  mixture <- core_mixture(model, s)[turn]
+  call_core(core_null_draws, mixture, plan, method == "refit", count, seed, stream)
 }
 
 #' @export
 series_facts.gpcv_model <- function(model, s) {
   mixture <- core_mixture(model, s)
-  estimated <- vapply(mixture, function(component) call_core(core_estimated, component), 1L)
+  estimated <- lapply(mixture, call_core, core = core_estimated)
+  members <- series_members(model, s)
+  forms <- pluck(members, "form")
+  noise <- noise_facts(model, s, members)
+  y <- ask_core(core_warp, noise["link"], model$data$y[measured_rows(model$data, s), s], NULL)$y
+  spread <- sqrt(sum((y - sum(y) / length(y))^2) / length(y))
   model_facts(
-    parameters = if (any(estimated > 0)) length(model$data$types) + 2 else 0,
+    parameters = max(gather(estimated, "count", 0)),
+    seen = any(gather(estimated, "seen", FALSE)),
     seconds = if (traits(model)$sampled) Inf else sum(vapply(mixture, fit_seconds, 1)),
-    noise = noise_facts(model, s)
+    noise = noise,
+    simulator = isTRUE(noise$sd <= simulator_noise * spread * (noise$source == "fitted")),
+    can_set = !traits(model)$sampled,
+    roughness = max(kernel_fact(gather(forms, "kernel", ""), "roughness")),
+    lacks_trend = !all(is_factor(model$data)) && !"linear" %in% gather(forms, "trend", "")
   )
 }
 
 # A rough cost on two cores. It only picks a method, so it must not depend on a clock.
 fit_seconds <- function(component) {
   n <- nrow(component$data$x)
-  evaluation <- 5e-6 + n^2 * (ncol(component$data$x) + 6) * 3e-10 + n^3 / 3.5e10
+  evaluation <- 5e-6 + n^2 * (varying_columns(component$data$x) + 6) * 3e-10 + n^3 / 3.5e10
   evaluation * 6 * length(component$spec$kernels)
 }

@@ -88,19 +88,14 @@ glance.gpcv_cv_results <- function(x, ...) {
   new_table(c(each, list(method = x$method, folds = folds, nobs = stats::nobs(x))))
 }
 
-# A row for each row that the user gave.
-given_frame <- function(data, given) {
-  if (!is.null(given)) {
-    given <- as_frame(given, "data")
-    check_column_lengths(list(data = given), data$n_given)
-    return(given)
+augmented_frame <- function(data, given) {
+  if (is.null(given)) {
+    return(given_frame(data))
   }
-  if (!is.null(data$terms)) {
-    return(data$frame)
-  }
-  inputs <- if (length(data$batch) == 0) decoded_inputs(data, 1)
-  outputs <- split_columns(`colnames<-`(data$y, series_names(data)), "y")
-  new_table(c(inputs, outputs))[match(seq_len(data$n_given), data$rows), , drop = FALSE]
+  given <- as_frame(given, "data")
+  fix <- "Pass the data that the model was given, in the same order. New rows go in `newdata`."
+  check_same_rows(given, data, "`data` is", fix, needed = length(data$types) > 0)
+  given
 }
 
 add_columns <- function(frame, columns) {
@@ -121,7 +116,7 @@ augment.gpcv_model <- function(x, data = NULL, newdata = NULL, ...) {
     predict(x, ...),
     side_by_side(x$data, function(s) list(.resid = unname(residuals[, s])))
   )
-  add_columns(given_frame(x$data, data)[x$data$rows, , drop = FALSE], columns)
+  add_columns(augmented_frame(x$data, data)[x$data$rows, , drop = FALSE], columns)
 }
 
 #' @rdname gpcv-tidiers
@@ -131,5 +126,5 @@ augment.gpcv_cv_results <- function(x, data = NULL, ...) {
   x <- current_results(x)
   table <- as.data.frame(x)
   table$.resid <- table$.observed - table$.pred
-  add_columns(given_frame(x$data, data)[table$.row, , drop = FALSE], table)
+  add_columns(augmented_frame(x$data, data)[table$.row, , drop = FALSE], table)
 }

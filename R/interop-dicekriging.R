@@ -5,7 +5,20 @@ as_model.km <- function(model, env) {
   need_package("DiceKriging", "Cross-validating a `km`")
   noise <- if (model@noise.flag) model@noise.var
   inputs <- list(x = model@X, y = c(model@y), noise = noise, settings = km_settings(model))
-  new_learner(data_from_arrays(inputs$x, inputs$y, noise), "gpcv_km", inputs)
+  inputs$seen <- km_has_seen(model, inputs$settings)
+  new_learner(data_from_arrays(inputs$x, inputs$y, list(values = noise)), "gpcv_km", inputs)
+}
+
+# update() calls km() with the values that it does not estimate again, which the old rows decided.
+km_has_seen <- function(model, settings) {
+  held <- unlist(settings[c("coef.cov", "coef.var", "coef.trend", "nugget")])
+  identical(model@call$design, quote(object@X)) && !looks_typed(held %||% 0)
+}
+
+km_penalty <- function(model) {
+  value <- model@penalty$value
+  call_setting(model@call, "penalty") %||%
+    model@penalty[c("fun", if (length(value) > 0 && looks_typed(value)) "value")]
 }
 
 # What the user chose carries over. What km() derived from all the rows does not.
@@ -14,7 +27,8 @@ km_settings <- function(model) {
   if (!inherits(covariance, c("covTensorProduct", "covIso"))) {
     fail("This `km` has a scaled or user-defined kernel.", "Describe it with cv_learner().")
   }
-  chosen <- function(name, value) if (!is.null(model@call[[name]])) value
+  updated <- identical(model@call$design, quote(object@X))
+  chosen <- function(name, value) if (!updated) chosen_setting(model@call, name, value)
   fixed <- model@known.param %in% c("All", "CovAndVar")
   parameters <- DiceKriging::coef(model)
   Filter(
@@ -29,7 +43,7 @@ km_settings <- function(model) {
       nugget = if (!covariance@nugget.estim) covariance@nugget,
       nugget.estim = covariance@nugget.estim,
       estim.method = intersect(model@method, "LOO"),
-      penalty = model@penalty,
+      penalty = if (length(model@penalty) > 0) km_penalty(model),
       optim.method = model@optim.method,
       gr = model@gr,
       lower = chosen("lower", model@lower),

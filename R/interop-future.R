@@ -7,48 +7,69 @@ has_workers <- function() {
 # Calls job(problem, some of the folds) on the workers, and returns the results in order.
 on_workers <- function(job, problem, plan, label, functions) {
   count <- length(plan$test)
-  workers <- future::nbrOfWorkers()
   # A second chunk for each worker evens out the load; a scheduler gets a bounded number of jobs.
-  pieces <- min(count, 2 * workers, 100)
+  pieces <- min(count, 2 * future::nbrOfWorkers(), 100)
   chunks <- unname(split(seq_len(count), ceiling(seq_len(count) * pieces / count)))
-  tick <- progress_bar(label, pieces)
-  futures <- list()
-  explain_errors(
-    {
-      for (chunk in chunks) {
-        futures <- c(futures, start_chunk(job, problem, plan_folds(plan, chunk), functions))
-        tick(max(0, length(futures) - workers))
-      }
-      lapply(seq_along(futures), function(i) {
-        on.exit(tick(max(i, pieces - workers)))
-        future::value(futures[[i]])
-      })
-    },
+  found <- globals_of(functions)
+  # Workers on this file system stop once the file is there.
+  stop_file <- tempfile("gpcv-stop")
+  results <- NULL
+  on.exit(if (is.null(results)) file.create(stop_file), add = TRUE)
+  start <- function(i) {
+    work <- list(job, problem, plan_folds(plan, chunks[[i]]), getOption("gpcv.simd"), stop_file)
+    start_chunk(work, found)
+  }
+  results <- explain_errors(
+    run_futures(start, pieces, progress_bar(label, pieces)),
     "A worker failed, so there is no result",
     "Check the workers, or run here with future::plan(\"sequential\")."
   )
+  results
 }
 
-start_chunk <- function(job, problem, plan, functions) {
-  simd <- getOption("gpcv.simd")
-  globals <- list(run_chunk = run_chunk, job = job, problem = problem, plan = plan, simd = simd)
-  # A plugged-in model's functions may use the user's variables and packages.
-  found <- if (length(functions) > 0) {
-    future::getGlobalsAndPackages(
-      as.call(c(quote(list), lapply(names(functions), as.name))),
-      list2env(functions)
-    )
+# No call here waits for a worker, as an interrupt in that wait can spoil the worker's connection.
+run_futures <- function(start, count, tick) {
+  results <- vector("list", count)
+  running <- list()
+  started <- 0
+  pause <- 0.005
+  while (started < count || length(running) > 0) {
+    for (i in names(running)[vapply(running, future::resolved, NA)]) {
+      results[[as.integer(i)]] <- future::value(running[[i]])
+      running[[i]] <- NULL
+    }
+    while (started < count && length(running) < future::nbrOfWorkers()) {
+      started <- started + 1
+      running[[paste(started)]] <- start(started)
+    }
+    tick(started - length(running))
+    Sys.sleep(pause <- min(1, 1.1 * pause))
   }
-  extra <- as.list(found$globals)
-  list(future::future(
-    quote(run_chunk(job, problem, plan, simd)),
+  results
+}
+
+# A plugged-in model's functions may use the user's variables and packages. Our own names begin
+# with .gpcv, so that they hide none of those.
+globals_of <- function(functions) {
+  if (length(functions) == 0) {
+    return(NULL)
+  }
+  names(functions) <- paste0(".gpcv_", seq_along(functions))
+  call <- as.call(c(quote(list), lapply(names(functions), as.name)))
+  future::getGlobalsAndPackages(call, list2env(functions, parent = baseenv()))
+}
+
+start_chunk <- function(work, found) {
+  future::future(
+    quote(base::do.call(.gpcv_run, .gpcv_work)),
     substitute = FALSE,
-    globals = c(globals, extra[setdiff(names(extra), names(globals))]),
+    globals = c(list(.gpcv_run = run_chunk, .gpcv_work = work), as.list(found$globals)),
     packages = found$packages,
     seed = NULL
-  ))
+  )
 }
 
-run_chunk <- function(job, problem, plan, simd) {
-  rlang::with_options(job(problem, plan, NULL), gpcv.threads = 1L, gpcv.simd = simd)
+run_chunk <- function(job, problem, plan, simd, stop_file) {
+  watch <- function(done) if (file.exists(stop_file)) stop("the call was interrupted")
+  rlang::with_options(job(problem, plan, watch), gpcv.threads = 1L, gpcv.simd = simd)
 }

@@ -1,40 +1,111 @@
 # A hetGP model as a learner: mleHomGP() or mleHetGP() again in each fold, with the same settings.
-# It keeps its rows grouped by setting, so that is the order that `.row` refers to.
 
 #' @export
 as_model.homGP <- function(model, env) {
   need_package("hetGP", "Cross-validating a hetGP model")
-  used <- model$used_args
-  chosen <- function(name) if (!is.null(model$call[[name]])) used[[name]]
-  settings <- used$settings %||% call_setting(model$call, "settings") %||% list(factr = 1e7)
+  # mleHetGP() returns its own call of mleHomGP() where constant noise fits better.
+  fell_back <- identical(model$call$settings, quote(list(return.Ki = rKI)))
+  setting <- rep(seq_along(model$mult), model$mult)
+  place <- order(hetgp_order(model, setting, env))
   inputs <- list(
-    x = model$X0[rep(seq_along(model$mult), model$mult), , drop = FALSE],
-    y = c(model$Z),
-    varying_noise = inherits(model, "hetGP"),
-    settings = Filter(
-      length,
-      list(
-        covtype = model$covtype,
-        eps = model$eps,
-        known = used$known,
-        lower = chosen("lower"),
-        upper = chosen("upper"),
-        noiseControl = chosen("noiseControl"),
-        init = call_setting(model$call, "init"),
-        maxit = call_setting(model$call, "maxit"),
-        settings = c(
-          settings[names(settings) != "trace"],
-          trace = -1,
-          used["method"][!is.null(used$method)]
-        )
-      )
-    )
+    x = model$X0[setting[place], , drop = FALSE],
+    y = unname(c(model$Z))[place],
+    varying_noise = inherits(model, "hetGP") || fell_back,
+    settings = hetgp_settings(model, fell_back)
   )
   new_learner(data_from_arrays(inputs$x, inputs$y, NULL), "gpcv_hetgp", inputs)
 }
 
 #' @export
 as_model.hetGP <- as_model.homGP
+
+hetgp_settings <- function(model, fell_back) {
+  used <- model$used_args
+  settings <- used$settings %||% call_setting(model$call, "settings") %||% list(factr = 1e7)
+  known <- Filter(length, used$known)
+  if (fell_back) {
+    settings <- eval(formals(hetGP::mleHetGP)$settings)
+    names(known)[names(known) == "g"] <- "g_H"
+  }
+  bounds <- intersect(names(used$noiseControl), c("k_theta_g_bounds", "g_max", "g_bounds"))
+  Filter(
+    length,
+    list(
+      covtype = model$covtype,
+      eps = model$eps,
+      known = known,
+      lower = chosen_setting(model$call, "lower", used$lower),
+      upper = chosen_setting(model$call, "upper", used$upper),
+      noiseControl = call_setting(model$call, "noiseControl") %||%
+        if (!fell_back) used$noiseControl[bounds],
+      init = call_setting(model$call, "init"),
+      maxit = call_setting(model$call, "maxit"),
+      settings = c(
+        settings[names(settings) != "trace"],
+        trace = -1,
+        if (!fell_back) used["method"][!is.null(used$method)]
+      )
+    )
+  )
+}
+
+# hetGP keeps its rows grouped by setting. This is where each was in the user's data, which are
+# recognised by their values: in the call, or among the caller's variables.
+hetgp_order <- function(model, setting, env) {
+  if (all(model$mult == 1)) {
+    return(seq_along(setting))
+  }
+  for (values in list(as.list(model$call)[-1], visible_values(env))) {
+    tables <- Filter(function(value) is.data.frame(value) || rlang::is_bare_list(value), values)
+    values <- c(values, do.call(c, lapply(unname(tables), as.list)))
+    values <- Filter(function(value) NROW(value) == length(setting), values)
+    for (recognise in list(order_by_response, order_by_inputs)) {
+      orders <- lapply(values, recognise, model, setting)
+      orders <- unique(Filter(function(order) is_grouping(order, setting), unname(orders)))
+      if (length(orders) == 1) {
+        return(orders[[1]])
+      }
+    }
+  }
+  fail(
+    "hetGP has regrouped the replicates, and the order of your rows cannot be told.",
+    "Set model$call$Z to the responses in your order, or to model$Z for hetGP's order."
+  )
+}
+
+visible_values <- function(env) {
+  frames <- c(list(env), if (!identical(env, globalenv())) rlang::env_parents(env))
+  frames <- Filter(function(frame) !isNamespace(frame) && !identical(frame, emptyenv()), frames)
+  do.call(
+    c,
+    lapply(unname(frames), function(frame) {
+      ready <- !rlang::env_binding_are_lazy(frame) & !rlang::env_binding_are_active(frame)
+      Filter(Negate(rlang::is_missing), mget(names(which(ready)), frame))
+    })
+  )
+}
+
+order_by_response <- function(values, model, setting) {
+  y <- unname(c(model$Z))
+  tells <- !anyDuplicated(y[!duplicated(cbind(y, setting))])
+  if (tells && is.numeric(values) && same_values(sort(values), sort(y))) {
+    order(values)[order(order(y))]
+  }
+}
+
+order_by_inputs <- function(values, model, setting) {
+  x <- if (is.numeric(values) || is.data.frame(values)) as.matrix(values)
+  if (!is.numeric(x) || ncol(x) != ncol(model$X0)) {
+    return(NULL)
+  }
+  order <- order(as_ids(do.call(paste, asplit(x, 2))))
+  if (same_values(x[order, ], model$X0[setting, ])) order
+}
+
+# Settings come in order of appearance, and so do the rows of each.
+is_grouping <- function(order, setting) {
+  !is.null(order) && identical(order, order(as_ids(setting[order(order)])))
+}
 
 #' @export
 predict_fold.gpcv_hetgp <- function(learner, train, test, noisy) {

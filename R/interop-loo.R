@@ -1,6 +1,7 @@
 #' Results for the loo and posterior packages
 #'
-#' `loo::loo_compare()` takes [cv_results] objects as they are. To set one beside a model from
+#' `loo::loo_compare()` takes [cv_results] objects as they are, with the checks of [cv_compare()].
+#' To set one beside a model from
 #' another package, convert it with `loo::kfold()`; loo pairs rows by position, so both must have
 #' the same rows. A row's log density is summed over outputs and averaged over repeats.
 #'
@@ -16,7 +17,7 @@
 NULL
 
 #' @exportS3Method loo::kfold
-kfold.gpcv_cv_results <- function(x, ...) { # nolint: object_name_linter.
+kfold.gpcv_cv_results <- function(x, ...) {
   check_no_dots(...)
   x <- current_results(x)
   table <- as.data.frame(x)
@@ -30,22 +31,29 @@ kfold.gpcv_cv_results <- function(x, ...) { # nolint: object_name_linter.
   structure(
     list(estimates = estimates, pointwise = pointwise),
     class = c("kfold", "loo"),
+    yhash = response_hash(x, table),
     K = sum(x$series[[1]]$plan$round == 1)
   )
 }
 
+# loo warns if these differ, and an optimistic result is no match for an honest one.
+response_hash <- function(cv, table) {
+  once <- unique(table[order(table$.row), c(".row", ".output", ".observed")])
+  rlang::hash(list(signif(once$.observed, 10), any_series(cv, "optimistic")))
+}
+
+# When every argument is named, none is `x`.
 #' @exportS3Method loo::loo_compare
-loo_compare.gpcv_cv_results <- function(x, ...) { # nolint: object_name_linter.
-  results <- list(x, ...)
+loo_compare.gpcv_cv_results <- function(x, ...) {
+  results <- c(if (!missing(x)) list(x), list(...))
+  given <- rlang::names2(results)
+  names(results) <- ifelse(nzchar(given), given, paste0("model", seq_along(results)))
   ours <- vapply(results, inherits, NA, "gpcv_cv_results")
-  rows <- lapply(results[ours], function(cv) sort(unique(as.data.frame(cv)$.row)))
-  if (length(unique(rows)) > 1) {
-    fail("These results hold out different rows.")
+  results[ours] <- lapply(results[ours], current_results)
+  check_comparable(results[ours])
+  if (!have_like_folds(results[ours])) {
+    fail(unequal_folds[1], unequal_folds[2])
   }
   results[ours] <- lapply(results[ours], kfold.gpcv_cv_results)
-  given <- rlang::names2(results)
-  loo::loo_compare(setNames(
-    results,
-    ifelse(nzchar(given), given, paste0("model", seq_along(results)))
-  ))
+  loo::loo_compare(results)
 }

@@ -11,8 +11,9 @@
 #' @param parameters A one-row data frame or list of new arguments.
 #' @param fresh Replace all the arguments, rather than those given?
 #' @param ... Engine arguments to change.
-#' @param values The kernels to tune over, by default all of them.
-#' @return A parsnip model specification. `gp_kernel()` is the dials parameter for `kernel`.
+#' @param values The kernels, by default all of them, or the trends to tune over.
+#' @return A parsnip model specification. `gp_kernel()` is the dials parameter for `kernel`, and
+#'   `gp_mean()` that for the engine's `mean`, whose column in a grid is `gp_mean`.
 #' @examplesIf rlang::is_installed("parsnip")
 #' fit <- parsnip::fit(gp_reg(kernel = "matern52"), mpg ~ wt + hp, mtcars)
 #' predict(fit, mtcars[1:3, ], type = "pred_int")
@@ -48,6 +49,13 @@ update.gp_reg <- function(object, parameters = NULL, kernel = NULL, fresh = FALS
 gp_kernel <- function(values = NULL) {
   need_package("dials", "gp_kernel()")
   dials::new_qual_param("character", values %||% kernels()$name, label = c(kernel = "Kernel"))
+}
+
+#' @rdname gp_reg
+#' @export
+gp_mean <- function(values = c("constant", "linear")) {
+  need_package("dials", "gp_mean()")
+  dials::new_qual_param("character", values, label = c(gp_mean = "Trend"))
 }
 
 register_parsnip_model <- function() {
@@ -108,4 +116,22 @@ parsnip_prediction <- function(type) {
     if (ncol(means) == 1) means[[1]] else setNames(means, object$fit$data$outputs)
   }
   list(pre = NULL, post = keep_columns, func = c(fun = "predict"), args = arguments)
+}
+
+#' @export
+as_model.model_fit <- function(model, env) as_model(model$fit, env)
+
+#' @exportS3Method generics::tunable
+tunable.gp_reg <- function(x, ...) {
+  table <- NextMethod()
+  table$call_info[table$name == "mean"] <- list(list(pkg = "gpcv", fun = "gp_mean"))
+  table
+}
+
+# tune's summaries have a column `mean` of their own, so that cannot be a parameter's id.
+#' @exportS3Method generics::tune_args
+tune_args.gp_reg <- function(object, ...) {
+  table <- NextMethod()
+  table$id[table$id %in% "mean"] <- "gp_mean"
+  table
 }

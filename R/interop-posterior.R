@@ -1,5 +1,5 @@
 #' @exportS3Method posterior::as_draws
-as_draws.gpcv_saas <- function(x, ...) { # nolint: object_name_linter.
+as_draws.gpcv_saas <- function(x, ...) {
   check_no_dots(...)
   x <- current_model(x)
   names <- series_names(x$data)

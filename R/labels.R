@@ -6,17 +6,22 @@ row_labels <- function(labels, data, name) {
     return(NULL)
   }
   if (is_string(labels)) {
-    if (!labels %in% names(data$frame)) {
+    columns <- data$frame %||% given_frame(data)
+    if (!labels %in% names(columns)) {
       fail(
         paste0("The model has no column ", ticked(labels), " to use as `", name, "`."),
         "Pass the column itself, with a label for each row."
       )
     }
-    labels <- data$frame[[labels]]
+    labels <- columns[[labels]]
   }
   if (is.data.frame(labels) && ncol(labels) == 1) {
     labels <- labels[[1]]
   }
+  if (inherits(labels, "integer64")) {
+    labels <- as.character(labels)
+  }
+  labels <- plain_column(labels)
   if (!is.atomic(labels)) {
     wrong_argument(name, "a vector with a label for each row", labels)
   }
@@ -27,7 +32,7 @@ row_labels <- function(labels, data, name) {
   if (is.character(labels) || is.factor(labels)) {
     labels <- tidy_labels(labels, data, name)
   }
-  row <- data$rows[is.na(labels)][1]
+  row <- row_names(data, which(is.na(labels)))[1]
   if (!is.na(row)) {
     cell_error(name, row, "a missing label", "", "Give every row a label.")
   }
@@ -36,19 +41,23 @@ row_labels <- function(labels, data, name) {
 
 tidy_labels <- function(labels, data, name) {
   text <- replace(rep(NA, data$n_given), data$rows, as.character(labels))
-  learn_levels(text, name, trusted = TRUE)
-  tidy_text(text, name)[data$rows]
+  text <- naming_rows(data$labels, tidy_text(text, name))
+  if (!is.factor(labels)) {
+    naming_rows(data$labels, check_letter_case(unique(text[!is.na(text)]), text, name))
+  }
+  text[data$rows]
 }
 
-wrong_rows <- function(n, data) {
-  fail(
-    paste0(
-      "The folds are for ",
-      count_of(n, "row"),
-      ", and the model's data have ",
-      data$n_given,
-      "."
-    ),
-    "Make the folds from the data that the model was given."
-  )
+# The value of an argument, which may also be a bare column of the model's data.
+label_argument <- function(quosure, data, name) {
+  if (rlang::quo_is_null(quosure)) {
+    return(NULL)
+  }
+  outside <- function(variable) {
+    value <- get0(variable, rlang::quo_get_env(quosure), ifnotfound = identity)
+    !is.function(value)
+  }
+  columns <- as.list(data$frame %||% given_frame(data))
+  used <- intersect(names(columns), all.vars(quosure))
+  evaluate_argument(quosure, name, columns[used[!vapply(used, outside, NA)]])
 }

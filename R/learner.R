@@ -37,7 +37,7 @@ cv_learner <- function(formula, data, fit, predict) {
   hidden <- intersect(all.vars(formula[[2]]), names(frame))
   problem <- read_data(formula, frame, rlang::quo(NULL))
   hidden <- setdiff(hidden, unlist(lapply(problem$terms, all.vars)))
-  inputs <- list(frame = frame, hidden = hidden, fit = fit, predict = predict)
+  inputs <- list(frame = rlang::duplicate(frame), hidden = hidden, fit = fit, predict = predict)
   new_learner(problem, "gpcv_frame", inputs)
 }
 
@@ -74,7 +74,9 @@ traits.gpcv_learner <- function(model) model_traits(own = FALSE)
 
 # Roughly: a parameter for each input, a scale and a noise.
 #' @export
-series_facts.gpcv_learner <- function(model, s) model_facts(length(model$data$types) + 2)
+series_facts.gpcv_learner <- function(model, s) {
+  model_facts(varying_inputs(model$data, s) + 2, seen = isTRUE(model$inputs$seen))
+}
 
 #' @export
 held_out.gpcv_learner <- function(model, plan, series, method, options) {
@@ -121,10 +123,4 @@ learner_folds <- function(problem, plan, label) {
 print.gpcv_learner <- function(x, ...) {
   say("A plugged-in model of ", ticked(x$data$outputs), ": ", data_phrase(x$data), ".")
   invisible(x)
-}
-
-# A setting that another package's model keeps only in its call. NULL if it is out of reach.
-call_setting <- function(call, name) {
-  value <- tryCatch(eval(call[[name]], globalenv()), error = function(e) NULL)
-  if (!is.function(value)) value
 }

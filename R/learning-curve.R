@@ -1,12 +1,15 @@
 #' How the errors change as rows accumulate
 #'
-#' Runs a refit cross-validation on the first `n` rows, in the order of the data and with the
-#' model's own settings, for a range of `n`. Printing it says when R-squared falls only because the
-#' responses have become more alike, as they do when an optimisation closes in.
+#' Runs a refit cross-validation on the first `n` rows, with the model's own settings, for a
+#' range of `n`. Printing it says when R-squared falls only because the responses have become more
+#' alike, as they do when an optimisation closes in.
 #'
 #' @inheritParams cross_validate
 #' @param sizes The values of `n`. By default up to 20 of them, from 5 rows to all.
 #' @param folds `NULL` (leave-one-out up to 50 rows, then 10 folds), `"loo"` or a number.
+#' @param order `"data"` takes the rows in their order, as the order of the runs. `"random"`
+#'   shuffles them, keeping groups together. `"auto"` is `"data"` unless the rows are sorted by a
+#'   response, or by an input that is not a date or a time.
 #' @return A data frame with `n`, `output`, `metric`, `estimate` and `std_error`. The metrics are
 #'   those of [cv_metrics()], and `sd_observed`, the spread of the responses so far.
 #' @seealso [plot_learning_curve()]
@@ -15,25 +18,67 @@
 #' curve
 #' plot_learning_curve(curve)
 #' @export
-learning_curve <- function(model, ..., sizes = NULL, folds = NULL, groups = NULL, seed = NULL) {
+learning_curve <- function(
+  model,
+  ...,
+  sizes = NULL,
+  folds = NULL,
+  groups = NULL,
+  seed = NULL,
+  order = "auto"
+) {
   check_no_dots(...)
   model <- as_model(model, parent.frame())
   sizes <- curve_sizes(sizes, length(model$data$rows))
   if (!is.null(folds) && !identical(folds, "loo")) {
     check_count(folds, 2)
   }
+  groups <- label_argument(rlang::enquo(groups), model$data, "groups")
   groups <- row_labels(groups, model$data, "groups")
   seed <- take_seed(seed)
+  sorted <- if (check_choice(order, c("auto", "data", "random")) == "auto") sorted_by(model$data)
+  rows <- seq_along(model$data$rows)
+  if (order == "random" || !is.null(sorted)) {
+    units <- as_ids(groups %||% rows)
+    rows <- base::order(with_own_seed(seed, sample.int(max(units)))[units])
+  }
   tick <- progress_bar("Learning curve", sum(sizes^2))
   steps <- lapply(seq_along(sizes), function(i) {
     tick(sum(sizes[seq_len(i - 1)]^2))
-    first <- seq_len(sizes[i])
+    first <- sort(rows[seq_len(sizes[i])])
     curve_step(map_data(model, function(data) keep_rows(data, first)), folds, groups[first], seed)
   })
   if (all(lengths(steps) == 0)) {
     fail("No size has enough rows to cross-validate.", "Use larger `sizes`.")
   }
-  stack_tables(steps, "gpcv_learning_curve")
+  curve <- stack_tables(steps, "gpcv_learning_curve")
+  attr(curve, "notes") <- if (!is.null(sorted)) {
+    paste0("The data are sorted by ", ticked(sorted), ", so the rows were taken in random order.")
+  }
+  curve
+}
+
+# The name of a column by which the rows are sorted, if that cannot be the order of the runs.
+sorted_by <- function(data) {
+  outputs <- setNames(asplit(data$y, 2), series_names(data))
+  inputs <- decoded_inputs(data, 1)
+  clock <- "^(t|time|times|date|day|week|month|year|hour|run|order|iteration|step|batch)s?$"
+  timed <- vapply(inputs, inherits, NA, c("Date", "POSIXt")) |
+    grepl(clock, readable(names(inputs)), ignore.case = TRUE)
+  if (any(vapply(inputs[timed], is_sorted, NA))) {
+    return(NULL)
+  }
+  columns <- c(outputs, inputs[!timed])
+  Find(function(name) is_sorted(columns[[name]]), names(columns))
+}
+
+# Up or down; or for a factor, in one block for each level.
+is_sorted <- function(values) {
+  values <- values[!is.na(values)]
+  if (is.factor(values)) {
+    values <- as_ids(values)
+  }
+  length(unique(values)) > 1 && (!is.unsorted(values) || !is.unsorted(rev(values)))
 }
 
 curve_sizes <- function(sizes, n) {
@@ -131,5 +176,8 @@ print.gpcv_learning_curve <- function(x, ...) {
     }
   }
   say_omitted(length(outputs), "as.data.frame()")
+  for (note in attr(x, "notes")) {
+    say(note)
+  }
   invisible(x)
 }

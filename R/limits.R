@@ -21,3 +21,25 @@ check_row_limit <- function(n) {
 # Squares of numbers beyond these would overflow or vanish.
 largest_value <- 1e100
 smallest_spread <- 1e-100
+
+max_inputs <- 5000
+
+check_input_limit <- function(d) {
+  if (d > max_inputs) {
+    fail(
+      paste0("A model takes at most 5,000 inputs, and these data have ", count_of(d, "input"), "."),
+      "Choose the inputs that may matter, or use their principal components."
+    )
+  }
+}
+
+max_draws <- 5e7
+
+check_draw_limit <- function(nsim, rows) {
+  if (as.double(nsim) * rows > max_draws) {
+    fail(
+      paste0("simulate() makes at most 50 million values at a time, and ", rows, " for each draw."),
+      paste0("Ask for at most ", count_of(max_draws %/% rows, "draw"), ".")
+    )
+  }
+}

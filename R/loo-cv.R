@@ -9,8 +9,9 @@
 #' @inheritParams cross_validate
 #' @param weights `"equal"` lets the held-out row shape its own hyperparameters. `"psis"` corrects
 #'   that, by weighting each member by the inverse of its density for that row, with Pareto
-#'   smoothing. It uses every draw before thinning, adds `pareto_k` to the result (above 0.7 a
-#'   row's weights are unreliable), and needs the loo package.
+#'   smoothing. It uses every draw before thinning, adds `pareto_k` to the result, and needs
+#'   the loo package. With S draws, a row's weights are unreliable above
+#'   `min(1 - 1 / log10(S), 0.7)`.
 #' @return A [cv_results] object.
 #' @examples
 #' set.seed(1)

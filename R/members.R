@@ -27,7 +27,7 @@ with_weight <- function(members) members[gather(members, "weight", 0) > 0]
 
 # The members that predict one series.
 series_members <- function(model, s) {
-  with_weight(do.call(c, unname(pluck(series_fits(model, s), "members"))))
+  with_weight(unlist(pluck(unname(series_fits(model, s)), "members"), recursive = FALSE))
 }
 
 model_warp <- function(model) series_fits(model, 1)[[1]]$members[[1]]$form$warp
@@ -55,21 +55,25 @@ member_terms <- function(member, data) {
   }))
 }
 
-# The noise of one series, as model_facts() describes it.
-noise_facts <- function(model, s) {
-  fit <- components(model)[[1]]
-  if (!is.null(fit$data$noise)) {
-    variance <- mean(fit$data$noise[measured_rows(fit$data, s), s])
-    return(list(sd = sqrt(variance), source = "known", link = "identity"))
+# The noise of one series, as model_facts() describes it: over all the fits, for an ensemble.
+noise_facts <- function(model, s, members = series_members(model, s)) {
+  fits <- components(model)
+  known <- unlist(lapply(fits, function(fit) fit$data$noise[measured_rows(fit$data, s), s]))
+  inferred <- unlist(pluck(pluck(members, "values"), "noise"))
+  if (is.null(inferred)) {
+    return(list(sd = sqrt(mean(known)), source = "known", link = "identity"))
   }
+  given <- all(vapply(fits, function(fit) !is.null(fit$given[[s]]$noise), NA))
   list(
-    sd = sqrt(mean(unlist(pluck(pluck(series_members(model, s), "values"), "noise")))),
-    source = if (is.null(fit$given[[s]]$noise)) "fitted" else "given",
-    link = model_warp(model)$link
+    sd = sqrt(sum(inferred) / length(inferred)),
+    source = if (given) "given" else "fitted",
+    link = members[[1]]$form$warp$link,
+    partly_known = length(known) > 0
   )
 }
 
 noise_sentence <- function(noise) {
   scale <- if (noise$link != "identity") paste(" on the", noise$link, "scale")
-  paste0("The ", noise$source, " noise has sd ", number(noise$sd), scale, ".")
+  where <- if (isTRUE(noise$partly_known)) " where it is not known"
+  paste0("The ", noise$source, " noise has sd ", number(noise$sd), scale, where, ".")
 }

@@ -1,6 +1,6 @@
 #' Base R's methods for models and results
 #'
-#' @param object A model or, where shown, a [cv_results] object.
+#' @param object,x A model or, where shown, a [cv_results] object.
 #' @param formula. Changes to the formula, as in [stats::update()].
 #' @param data Other data to fit. A model keeps only the columns that its formula uses.
 #' @param nsim The number of draws.
@@ -11,6 +11,7 @@
 #' @return
 #' * `coef()`: the hyperparameters as a named vector, or a column for each output; for a mixture,
 #'   their means.
+#' * `formula()`: the model's formula, with `.` written out.
 #' * `logLik()`: the log marginal likelihood at the fitted hyperparameters and mean, in the
 #'   response's units, summed over outputs. A mixture has none.
 #' * `fitted()`, `residuals()`: a vector named by row, or a column for each output. A model's are
@@ -107,50 +108,13 @@ simulate.gpcv_model <- function(object, nsim = 1, seed = NULL, ...) {
   nsim <- check_count(nsim)
   seed <- take_seed(seed)
   object <- current_model(object)
+  check_draw_limit(nsim, length(object$data$y))
   tables <- lapply(seq_len(ncol(object$data$y)), function(s) {
     draws <- call_core(core_simulate, core_mixture(object, s), nsim, seed, s)
     dimnames(draws) <- list(object$data$rows, paste0("sim_", seq_len(nsim)))
     as.data.frame(draws)
   })
   by_output(object$data, tables)
-}
-
-#' @rdname gpcv-methods
-#' @export
-# nolint start: object_name_linter. The generic names the arguments.
-update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_var) {
-  # nolint end
-  object <- current_model(object)
-  noise <- if (!missing(noise_var)) rlang::enquo(noise_var)
-  env <- parent.frame()
-  refit(
-    object,
-    updated_data(object$data, formula., data, noise, env),
-    change_settings(object$settings, ...)
-  )
-}
-
-updated_data <- function(old, change, frame, noise, env) {
-  if (is.null(change) && is.null(frame) && is.null(noise)) {
-    return(old)
-  }
-  if (is.null(old$terms)) {
-    fail("Only the settings of a model without a formula can be updated.", "Call gp_fit() again.")
-  }
-  if (is.null(noise) && !is.null(old$noise) && !is.null(frame)) {
-    fail("The model has known noise, and the new data need theirs.", "Give `noise_var` too.")
-  }
-  # The rows' own noise carries over, and so does the meaning of `.`.
-  noise <- noise %||% rlang::quo(!!old$noise[match(seq_len(old$n_given), old$rows), , drop = FALSE])
-  formula <- stats::formula(stats::terms(
-    stats::as.formula(old$formula, env),
-    data = old$frame,
-    simplify = TRUE
-  ))
-  if (!is.null(change)) {
-    formula <- explain_errors(stats::update(formula, change), "Cannot update the formula")
-  }
-  read_data(formula, frame %||% old$frame, noise)
 }
 
 #' @rdname gpcv-methods

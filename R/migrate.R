@@ -13,6 +13,7 @@ from_format_1.gpcv_model <- function(x) {
   fits <- lapply(seq_along(x$hyper), function(s) {
     c(list(members = members_of_format_1(x$hyper[[s]], x, thinned = FALSE)), pluck(x$record, s))
   })
+  x$data$loose_terms <- if (any(vapply(x$data$terms, is.call, NA))) TRUE
   given <- if (is.null(x$settings$chains)) list(given = given_values(x$settings, x$data))
   new_object(c(x[c("data", "settings")], given, list(fits = fits)), class(x))
 }
@@ -78,26 +79,29 @@ from_format_1.gpcv_cv_results <- function(x) {
 series_of_format_1 <- function(s, cv, model) {
   old <- cv$series[[s]]
   location <- old$predictive$location
-  series <- c(cv$held, list(
-    plan = cv$plan,
-    failure = character(length(cv$plan$test)),
-    fits = if (!is.null(cv$refits)) lapply(seq_along(cv$plan$test), fold_of_format_1, s, cv),
-    pareto_k = old$pareto_k,
-    observed = old$observed,
-    noise = old$noise,
-    predictive = list(
-      location = location,
-      scale = old$predictive$scale,
-      weight = old$predictive$weight %||% array(1 / ncol(location), dim(location)),
-      warp = warp_of_format_1(old$predictive$log)
-    ),
-    warp = warp_of_format_1(old$logged),
-    centre = old$centre,
-    scale = old$scale,
-    facts = result_facts(model, s, cv$plan, cv$method, cv$options)
-  ))
+  series <- c(
+    cv$held,
+    list(
+      plan = c(cv$plan, if (grepl("^[0-9]+ shuffled", cv$plan$about[1])) list(shuffled = TRUE)),
+      failure = character(length(cv$plan$test)),
+      fits = if (!is.null(cv$refits)) lapply(seq_along(cv$plan$test), fold_of_format_1, s, cv),
+      pareto_k = old$pareto_k,
+      observed = old$observed,
+      noise = old$noise,
+      predictive = list(
+        location = location,
+        scale = old$predictive$scale,
+        weight = old$predictive$weight %||% array(1 / ncol(location), dim(location)),
+        warp = warp_of_format_1(old$predictive$log)
+      ),
+      warp = warp_of_format_1(old$logged),
+      centre = old$centre,
+      scale = old$scale
+    )
+  )
   lost <- is.na(rowSums(location)) & !is.na(cv$data$y[cv$held$row, s])
   series$failure[cv$held$fold[lost]] <- "it could not be fitted"
+  series$facts <- result_facts(model, cv$data, s, series, cv$method, cv$options)
   series
 }
 

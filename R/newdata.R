@@ -4,12 +4,51 @@ encode_newdata <- function(data, newdata, env) {
   if (length(dim(newdata)) > 2) {
     return(batched_newdata(data, newdata))
   }
+  labels <- printed_rows(newdata)
   columns <- if (is.null(data$terms)) {
     columns_by_name(data, newdata_frame(data, newdata, names(data$types)))
   } else {
     columns_by_terms(data, newdata, env)
   }
-  rep(list(encode_inputs(columns, data$types)), length(data$x))
+  x <- naming_rows(labels, encode_inputs(columns, data$types))
+  if (length(data$batch) == 0) {
+    # Most inputs are seen to vary from the first two rows alone.
+    old <- data$x[[1]]
+    plain <- !anyNA(data$y) & !is_factor(data) & abs(old[1, ] - old[2, ]) > 1e-13 * abs(old[1, ])
+    for (j in which(!plain)) {
+      warn_unseen(data, j, x[, j], columns[[j]], labels)
+    }
+  }
+  rep(list(x), length(data$x))
+}
+
+# Of a level that some output's rows lack, or a change in an input that was constant in them.
+warn_unseen <- function(data, j, codes, values, labels) {
+  factor <- data$types[[j]]$kind == "factor"
+  patterns <- lapply(seq_len(ncol(data$y)), measured_rows, data = data)
+  for (rows in unique(patterns)) {
+    seen <- data$x[[1]][rows, j]
+    new <- if (factor) {
+      which(!codes %in% c(seen, NA))
+    } else if (diff(range(seen)) <= 1e-14 * abs(seen[1])) {
+      which(abs(codes - seen[1]) > 1e-14 * abs(seen[1]))
+    }
+    if (length(new) == 0) {
+      next
+    }
+    outputs <- data$outputs[vapply(patterns, identical, NA, rows)]
+    warn(
+      paste("Column", ticked(names(data$types)[j]), "has "),
+      listing(if (factor) quoted(unique(values[new])) else format(unique(values[new]))),
+      paste0(", which the training rows of ", listing(ticked(outputs)), " lack ("),
+      rows_phrase(labels[new] %||% new),
+      if (factor) {
+        "). It is predicted as a level unlike all the others."
+      } else {
+        "). It was constant there, so the prediction and its interval ignore the change."
+      }
+    )
+  }
 }
 
 # Columns are matched by name, and by position only when one side has no names.
@@ -37,29 +76,65 @@ newdata_frame <- function(data, newdata, wanted) {
   frame
 }
 
-require_columns <- function(frame, wanted) {
-  for (name in setdiff(wanted, names(frame))) {
-    missing_column(name, frame, "newdata")
-  }
-  check_distinct_names(names(frame)[names(frame) %in% wanted])
-}
-
 columns_by_name <- function(data, frame) {
-  columns <- flatten_columns(as.list(frame))
-  require_columns(new_table(columns), names(data$types))
+  columns <- flatten_columns(lapply(frame, plain_column))
+  require_columns(new_table(columns), names(data$types), "newdata")
   columns[names(data$types)]
 }
 
 columns_by_terms <- function(data, newdata, env) {
-  wanted <- unique(unlist(lapply(data$terms, all.vars)))
-  frame <- newdata_frame(data, newdata, wanted)
-  require_columns(frame, wanted)
-  columns <- flatten_columns(evaluate_terms(data$terms, frame, env))
+  terms <- if (isTRUE(data$loose_terms)) recovered_terms(data, env) else data$terms
+  wanted <- enc2native(term_variables(terms))
+  old <- .subset(data$frame, match(wanted, enc2native(names(data$frame))))
+  whole <- length(wanted) == 1 && NCOL(old[[1]]) > 1
+  frame <- if (whole && !wanted %in% c(names(newdata), colnames(newdata))) {
+    matrix <- if (is.null(dim(newdata))) t(newdata) else as.matrix(newdata)
+    `[[<-`(data.frame(row.names = seq_len(nrow(matrix))), wanted, value = matrix)
+  } else {
+    plain_columns(newdata_frame(data, newdata, wanted))
+  }
+  require_columns(frame, wanted, "newdata")
+  variables <- Map(like_training, .subset(frame, wanted), old, wanted)
+  columns <- flatten_columns(evaluate_terms(terms, variables))
   check_column_lengths(columns, nrow(frame))
   if (length(columns) != length(data$types)) {
     fail("A matrix column of `newdata` differs in width from the training data.")
   }
   columns
+}
+
+# A term may read a factor's codes, a duration's units or a matrix's columns by position.
+like_training <- function(values, old, name) {
+  if (is.null(attributes(old))) {
+    return(values)
+  }
+  if (is.factor(old) && (is.factor(values) || is.character(values))) {
+    return(factor(values, union(levels(old), as.character(values)), ordered = is.ordered(old)))
+  }
+  if (inherits(old, "difftime") && inherits(values, "difftime")) {
+    units(values) <- units(old)
+  }
+  if (is.null(colnames(old)) || is.null(colnames(values)) || anyDuplicated(colnames(old))) {
+    return(values)
+  }
+  require_columns(as.data.frame(values[0, , drop = FALSE]), colnames(old), name)
+  values[, colnames(old), drop = FALSE]
+}
+
+# Format 1 left a term's helpers in the workspace, so they must still give the training values.
+recovered_terms <- function(data, env) {
+  terms <- lapply(data$terms, freeze, data$frame, env)
+  values <- evaluate_terms(terms, data$frame)
+  check_rowwise(terms, values, data$frame)
+  x <- encode_inputs(flatten_columns(values), data$types)[data$rows, , drop = FALSE]
+  changed <- which(!mapply(same_values, asplit(x, 2), asplit(data$x[[1]], 2)))
+  if (length(changed) > 0) {
+    fail(
+      paste(ticked(names(data$types)[changed[1]]), "has changed since the model was fitted."),
+      "Restore the function that it calls, or fit the model again."
+    )
+  }
+  terms
 }
 
 batched_newdata <- function(data, newdata) {
@@ -77,15 +152,20 @@ batched_newdata <- function(data, newdata) {
   })
 }
 
-# Rows x series, or NULL when the model's inferred noise applies.
-new_noise <- function(data, noise, n) {
-  series <- ncol(data$y)
-  if (length(data$batch) > 0 && length(dim(noise)) > length(data$batch)) {
-    noise <- unstack_series(noise, c(data$batch, n), "noise_var")
+# Rows x series: the variances that are `given`, the rows' own, or the one that all training rows
+# share. NULL leaves them to the model.
+new_noise <- function(data, given, newdata, n) {
+  series <- series_names(data)
+  if (length(data$batch) > 0 && length(dim(given)) > length(data$batch)) {
+    given <- unstack_series(given, c(data$batch, n), "noise_var")
   }
-  if (!is.null(noise) || is.null(data$noise)) {
-    return(noise_matrix(noise, n, series))
+  if (is.null(given) && is.null(newdata)) {
+    return(data$noise)
   }
-  used <- replace(data$noise, is.na(data$y), NA)
-  matrix(rep(colMeans(used, na.rm = TRUE), each = n), n, series)
+  given <- given %||% noise_of_rows(data, newdata)
+  if (!is.null(given) || is.null(data$noise)) {
+    return(naming_rows(printed_rows(newdata), noise_matrix(given, n, series)))
+  }
+  shared <- lapply(seq_along(series), function(s) unique(data$noise[measured_rows(data, s), s]))
+  if (all(lengths(shared) == 1)) matrix(rep(unlist(shared), each = n), n, length(series))
 }

@@ -1,92 +1,66 @@
-# Known noise variances, for training rows and for new ones.
+# Where `noise_var` comes from. An expression of the data's columns is kept, so that new rows that
+# have those columns bring their own noise.
 
-# `noise_var` may name columns of `data`, bare or in quotes.
+# The `values`, and the `columns` of `data` that the expression names, bare or in quotes.
 find_noise <- function(quosure, data, where = "data") {
   if (rlang::quo_is_null(quosure)) {
     return(NULL)
   }
-  columns <- if (is.data.frame(data)) data[!is.na(names(data)) & nzchar(names(data))]
-  noise <- explain_errors(rlang::eval_tidy(quosure, columns), "Cannot evaluate `noise_var`")
-  if (
-    !is.character(noise) ||
-      is.null(columns) ||
-      length(noise) == nrow(data) && !all(noise %in% names(data))
-  ) {
-    return(noise)
+  columns <- if (is.data.frame(data)) plain_columns(data[!is.na(names(data)) & nzchar(names(data))])
+  values <- evaluate_argument(quosure, "noise_var", columns)
+  expression <- bare_columns(rlang::quo_get_expr(quosure), names(columns))
+  quoted <- is.character(values) &&
+    !is.null(columns) &&
+    (length(values) != nrow(data) || all(values %in% names(data)))
+  if (quoted) {
+    require_columns(data, values, where)
+    expression <- as.call(c(quote(cbind), lapply(setNames(nm = values), as.name)))
+    values <- columns[values]
   }
-  for (name in setdiff(noise, names(data))) {
-    missing_column(name, data, where)
-  }
-  data[noise]
-}
-
-# Which columns are the variances, or their square roots.
-holds_noise <- function(data, noise) {
-  if (NROW(noise) != nrow(data)) {
-    return(logical(ncol(data)))
-  }
-  variances <- lapply(split_columns(noise, "noise_var"), as.vector)
-  vapply(
-    data,
-    function(column) {
-      is.numeric(column) &&
-        any(vapply(
-          variances,
-          function(v) {
-            is.numeric(v) &&
-              (identical(as.double(column), as.double(v)) ||
-                identical(as.double(column)^2, as.double(v)))
-          },
-          NA
-        ))
-    },
-    NA
+  list(
+    values = values,
+    columns = intersect(all.vars(expression), names(columns)),
+    term = function() noise_term(expression, values, columns, rlang::quo_get_env(quosure))
   )
 }
 
-# An n x m matrix.
-noise_matrix <- function(noise, n, m) {
-  if (is.null(noise)) {
-    return(NULL)
+# Writes d$v, d[["v"]] and d[, "v"] as v, where that is one of the `names`.
+bare_columns <- function(expression, names) {
+  if (!is.call(expression)) {
+    return(expression)
   }
-  columns <- split_columns(noise, "noise_var")
-  single <- length(columns) == 1 && length(columns[[1]]) == 1
-  if (!single) {
-    check_column_lengths(columns, n)
+  last <- as.list(expression)[length(expression)]
+  named <- rlang::is_call(expression, "$") ||
+    (rlang::is_call(expression, c("[[", "[")) && is.character(last[[1]]))
+  if (named && as.character(last[[1]])[1] %in% names && length(last[[1]]) == 1) {
+    return(as.name(last[[1]]))
   }
-  if (!length(columns) %in% c(1, m)) {
-    fail(
-      paste0(
-        "`noise_var` has ",
-        count_of(length(columns), "column"),
-        " for ",
-        count_of(m, "output"),
-        "."
-      ),
-      "Give one column for all outputs, or one for each."
-    )
-  }
-  columns <- Map(check_variances, columns, names(columns))
-  if (single && is.na(columns[[1]])) {
-    wrong_argument("noise_var", "a variance", noise)
-  }
-  array(unlist(columns, use.names = FALSE), c(n, m))
+  as.call(lapply(expression, bare_columns, names))
 }
 
-check_variances <- function(values, name) {
-  if (is.logical(values) && !all(is.na(values))) {
-    wrong_argument(name, "variances", values)
+# The expression, if it gives each row's noise from that row alone.
+noise_term <- function(expression, values, columns, env) {
+  if (!any(all.vars(expression) %in% names(columns))) {
+    return(NULL)
   }
-  values <- numeric_column(values, name)
-  row <- which(values < 0)[1]
-  if (!is.na(row)) {
-    cell_error(
-      name,
-      row,
-      format(values[row]),
-      ", and a variance cannot be negative",
-      "Give the square of the standard deviation."
-    )
+  tryCatch(
+    {
+      term <- freeze(expression, columns, env)
+      again <- eval(term, columns, baseenv())
+      sound <- is.language(term) && same_values(as.matrix(again), as.matrix(values))
+      if (sound && is_rowwise(term, again, columns)) term
+    },
+    error = function(e) NULL
+  )
+}
+
+# The noise that new rows bring in the columns that training used, or NULL.
+noise_of_rows <- function(data, newdata) {
+  term <- data$noise_term
+  if (is.null(term) || !all(all.vars(term$expression) %in% names(newdata))) {
+    return(NULL)
   }
-  values
+  columns <- plain_columns(as.list(newdata)[all.vars(term$expression)])
+  values <- as.matrix(evaluate_terms(list(noise_var = term$expression), columns)[[1]])
+  unname(values[, term$column[data$outputs], drop = FALSE])
 }

@@ -24,9 +24,7 @@ given_plan.default <- function(folds, data) {
 #' @export
 given_plan.gpcv_cv_folds <- function(folds, data) {
   source <- folds_data(folds)
-  if (source$n_given != data$n_given) {
-    wrong_rows(source$n_given, data)
-  }
+  check_folds_source(given_frame(source), data)
   plan <- .subset2(folds, "plan")
   if (identical(source$rows, data$rows)) {
     return(plan)
@@ -91,4 +89,9 @@ find_rounds <- function(test, n) {
 folds_data <- function(folds) {
   made <- "made by gen_loo_cv_folds() or gen_kfold_cv_folds()"
   .subset2(current(folds, "gpcv_cv_folds", made, name = "cv_folds"), "data")
+}
+
+check_folds_source <- function(frame, data) {
+  fix <- "Make the folds from the data that the model was given, in the same order."
+  check_same_rows(frame, data, "The folds are", fix, needed = FALSE)
 }

@@ -54,6 +54,9 @@ most_rows_linked <- 1000
 
 # Each series gets the folds that it would have alone: make(its measured rows, their numbers).
 by_measured_rows <- function(data, make) {
+  if (length(data$x) == 1 && !anyNA(data$y)) {
+    return(list(make(series_data(data, 1), seq_along(data$rows))))
+  }
   series <- seq_len(ncol(data$y))
   kinds <- lapply(series, function(s) c(series_batch(data, s), which(is.na(data$y[, s]))))
   first <- match(kinds, kinds)
@@ -84,7 +87,10 @@ natural_units <- function(rows, k) {
     return(list(ids = settings, noun = "row"))
   }
   if (max(settings) < least_settings || isTRUE(k == n)) {
-    return(list(ids = seq_len(n), noun = "row", note = split_note))
+    # Between the levels of factors there is nothing to predict.
+    numeric <- varying_columns(rows$x[, !rows$factor, drop = FALSE]) > 0
+    few <- if (numeric && max(settings) %in% 3:(least_settings - 1)) settings
+    return(list(ids = seq_len(n), noun = "row", note = split_note, settings = few))
   }
   near <- max(setting_ids(rows, near = FALSE)) > max(settings)
   alike <- if (near) "nearly the same" else "identical"
@@ -95,10 +101,13 @@ natural_units <- function(rows, k) {
 automatic_plan <- function(units, k, strata, repeats, draw_seed, most) {
   count <- max(units$ids)
   if (is.null(k) && count <= most && is.null(strata) && repeats == 1) {
-    return(unit_plan(units))
+    plan <- unit_plan(units)
+  } else {
+    k <- check_count(k %||% max(2, min(10, count)), 2, name = "folds")
+    plan <- shuffled_plan(units, k, strata, repeats, draw_seed())
   }
-  k <- check_count(k %||% max(2, min(10, count)), 2, name = "folds")
-  shuffled_plan(units, k, strata, repeats, draw_seed())
+  plan$settings <- units$settings
+  plan
 }
 
 unit_plan <- function(units) {
@@ -133,7 +142,8 @@ shuffled_plan <- function(units, k, strata, repeats, seed) {
     if (repeats > 1) paste0(", repeated ", repeats, " times"),
     "."
   )
-  new_plan(unlist(test, FALSE), ids, c(about, units$note), rep(seq_len(repeats), each = k))
+  rounds <- rep(seq_len(repeats), each = k)
+  c(new_plan(unlist(test, FALSE), ids, c(about, units$note), rounds), shuffled = TRUE)
 }
 
 # A continuous variable is cut, by rank, into strata that have a row for each fold.

@@ -4,6 +4,8 @@
 #   round    each fold's repeat          label   its name in results
 #   unit     for each row, what counts as one observation in standard errors
 #   seed     for a plugged-in model's own random numbers, or NULL
+#   shuffled whether the units were dealt out at random, or NULL
+#   settings where few settings are split by row: each row's setting, or NULL
 #   about    how the folds were made, in words
 
 new_plan <- function(test, unit, about, round = rep(1L, length(test)), train = NULL, label = NULL) {
@@ -65,5 +67,6 @@ widen_plan <- function(plan, kept, n) {
   plan$test <- lapply(plan$test, function(rows) kept[rows])
   plan$test[first] <- lapply(plan$test[first], c, seq_len(n)[-kept])
   plan$unit <- replace(rep(1L, n), kept, plan$unit)
+  plan$settings <- if (!is.null(plan$settings)) replace(rep(1L, n), kept, plan$settings)
   plan
 }

@@ -52,6 +52,7 @@ parity_table <- function(cv, level) {
     miss <- abs(p$z) > limit
     list(
       .row = cv$data$rows[p$row],
+      label = readable(paste(row_names(cv$data, p$row))),
       observed = p$observed,
       predicted = p$predicted,
       z = p$z,
@@ -79,7 +80,7 @@ parity_layers <- function(table, n) {
       aes(
         .data$observed,
         .data$predicted,
-        label = paste0("  ", .data$.row, "  "),
+        label = paste0("  ", .data$label, "  "),
         hjust = as.double(.data$z < 0)
       ),
       labelled[order(-abs(labelled$z)), ],

@@ -49,8 +49,11 @@ residual_panels <- function(cv, inputs) {
       p <- judged_points(cv, s)
       uneven <- find_symptoms(cv, s, p)$input
       shown <- inputs %||%
-        names[seq_along(names) <= most_residual_inputs | seq_along(names) == uneven]
-      values <- c(list(Prediction = p$predicted), lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row))
+        names[seq_along(names) <= most_residual_inputs | seq_along(names) %in% uneven]
+      values <- c(
+        list(Prediction = p$predicted),
+        lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row)
+      )
       Map(
         function(value, name) {
           label <- if (length(outputs) > 1) paste0(outputs[s], ": ", name) else name
@@ -64,7 +67,7 @@ residual_panels <- function(cv, inputs) {
           )
         },
         unname(values),
-        names(values)
+        readable(names(values))
       )
     })
   )

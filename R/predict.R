@@ -7,14 +7,18 @@
 #' @param object A model from [gp_fit()], [saas_fit()] or [gp_ensemble()].
 #' @param newdata New inputs, matched by column name, or by position where there are no names. A
 #'   batch model takes one table for all elements, or a `batch x rows x d` array. `NULL` means the
-#'   training rows. A factor level that is new gives a warning; a missing value gives `NA`.
+#'   training rows. A level that training lacked gets a wide interval and a warning. A change
+#'   in a constant input is ignored, with a warning. A missing value gives `NA`.
 #' @param observation_noise Predict a new measurement (`TRUE`), or the noise-free function?
 #' @param level The probability inside the interval.
-#' @param noise_var Noise variances of the new rows, in any form that [gp_fit()] takes. A model
-#'   with known noise otherwise uses the mean of its training variances.
-#' @param calibration A result of [cv_calibrate()] for this model's outputs.
+#' @param noise_var Noise variances of the new rows, in any form that [gp_fit()] takes. Without it,
+#'   a model with known noise reads the columns that its own `noise_var` named, if `newdata` has
+#'   them, and otherwise takes the noise of the nearest training rows.
+#' @param calibration A result of [cv_calibrate()] for this model: the same rows and settings.
+#' @param point `"median"` (for a mixture, the weighted mean of its members' medians) or `"mean"`.
+#'   They differ only under `outcome_transform = "log"`.
 #' @param ... Must be empty.
-#' @return A data frame with a row for each row of `newdata`: the mean `.pred`, `.sd`,
+#' @return A data frame with a row for each row of `newdata`: the point `.pred`, `.sd`,
 #'   `.pred_lower` and `.pred_upper`, each suffixed `_<output>` when there are several.
 #' @examples
 #' fit <- gp_fit(dist ~ speed, cars)
@@ -29,13 +33,15 @@ predict.gpcv_model <- function(
   level = 0.95,
   noise_var = NULL,
   calibration = NULL,
-  ...
+  ...,
+  point = "median"
 ) {
   check_no_dots(...)
   object <- current_model(object)
   check_flag(observation_noise)
   level <- check_levels(level, single = TRUE)
-  noise <- find_noise(rlang::enquo(noise_var), newdata, "newdata")
+  check_choice(point, c("median", "mean"))
+  noise <- find_noise(rlang::enquo(noise_var), newdata %||% object$data$frame, "newdata")$values
   if (!is.null(noise) && !observation_noise) {
     fail("`noise_var` is not used when `observation_noise` is FALSE.", "Remove one of them.")
   }
@@ -43,24 +49,22 @@ predict.gpcv_model <- function(
   predictives <- predict_series(object, newdata, noise, observation_noise, parent.frame())
   new_table(side_by_side(object$data, function(s) {
     predictive <- stretch(predictives[[s]], calibration$factor[s])
-    prediction_columns(predictive, calibrated_z(calibration, s, level))
+    z <- calibrated_z(calibration, s, level)
+    widened <- if (!is.null(calibration$scores)) z / level_z(level)
+    list(
+      .pred = ask(predictive, point),
+      .sd = sqrt(ask(stretch(predictive, widened), "variance")),
+      .pred_lower = ask(predictive, "quantile", -z),
+      .pred_upper = ask(predictive, "quantile", z)
+    )
   }))
-}
-
-prediction_columns <- function(predictive, z) {
-  list(
-    .pred = point_of(predictive),
-    .sd = sqrt(ask(predictive, "variance")),
-    .pred_lower = ask(predictive, "quantile", -z),
-    .pred_upper = ask(predictive, "quantile", z)
-  )
 }
 
 # A predictive for each series.
 predict_series <- function(model, newdata, noise, noisy, env = globalenv()) {
   new <- lapply(components(model), function(fit) {
     x <- if (is.null(newdata)) fit$data$x else encode_newdata(fit$data, newdata, env)
-    list(x = x, noise = new_noise(fit$data, noise, nrow(x[[1]])))
+    list(x = x, noise = if (noisy) new_noise(fit$data, noise, newdata, nrow(x[[1]])))
   })
   lapply(seq_len(ncol(model$data$y)), function(s) {
     rows <- lapply(new, function(part) list(x = series_inputs(part, s), noise = part$noise[, s]))

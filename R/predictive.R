@@ -16,7 +16,7 @@ normal_predictive <- function(mean, sd) {
 ask <- function(predictive, question, at = 0) call_core(core_ask, predictive, question, at)
 
 # The prediction that `.pred` reports.
-point_of <- function(predictive) ask(predictive, "mean")
+point_of <- function(predictive) ask(predictive, "median")
 
 predictive_rows <- function(predictive, rows) {
   for (name in c("location", "scale", "weight")) {

@@ -9,21 +9,19 @@ print_model <- function(model, title, print_series) {
   say_omitted(length(names), "hyperparameters()")
 }
 
-# Inputs from the most influential down: by length-scale as a share of the input's range.
+most_lengthscales <- 10
+
+# In the data's order; of many, the shortest for their input's range.
 say_lengthscales <- function(lengthscale, data, s, label = "Length-scales") {
-  x <- data$x[[series_batch(data, s)]][!is.na(data$y[, s]), , drop = FALSE]
+  x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
   range <- ifelse(is_factor(data), 1, apply(x, 2, function(v) diff(range(v))))
-  order <- order(lengthscale / range)
-  shown <- utils::head(order, 10)
-  values <- ifelse(is.finite(lengthscale), number(lengthscale), "constant")
-  say(label, ", the most influential input first:", indent = 2)
-  writeLines(paste0(
-    "    ",
-    format(plain(names(data$types)[shown])),
-    "  ",
-    format(values[shown], justify = "right")
-  ))
-  if (length(order) > 10) say("... and ", length(order) - 10, " more", indent = 4)
+  shown <- sort(utils::head(order(lengthscale / range), most_lengthscales))
+  values <- ifelse(is.finite(lengthscale[shown]), number(lengthscale[shown]), "constant")
+  more <- length(lengthscale) - length(shown)
+  say(label, if (more > 0) " (the shortest for their input's range)", ":", indent = 2)
+  names <- format(plain(names(data$types)[shown]))
+  writeLines(paste0("    ", names, "  ", format(values, justify = "right")))
+  if (more > 0) say("... and ", more, " more", indent = 4)
 }
 
 #' @export
@@ -114,3 +112,11 @@ print.gpcv_ensemble <- function(x, ...) {
   })
   invisible(x)
 }
+
+#' @export
+plot.gpcv_model <- function(x, ...) {
+  fail("A model has no plot of its own.", "Plot its held-out errors: plot(cross_validate(fit)).")
+}
+
+#' @export
+autoplot.gpcv_model <- function(object, ...) plot.gpcv_model(object)

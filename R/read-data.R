@@ -19,16 +19,17 @@ read_data <- function(x, y, noise_quosure) {
   if (!inherits(x, "formula")) {
     return(data_from_arrays(x, y, find_noise(noise_quosure, x, "x")))
   }
-  frame <- if (is.null(y)) frame_from_environment(x) else as_frame(y, "data")
+  frame <- plain_columns(if (is.null(y)) frame_from_environment(x) else as_frame(y, "data"))
   noise <- find_noise(noise_quosure, frame)
   if (nrow(frame) == 0) {
     fail("`data` has no rows.")
   }
   table <- read_formula(x, frame, noise)
-  data <- data_from_columns(table$inputs, table$outputs, noise, table$trusted, table$formula)
+  data <- data_from_columns(table, noise, printed_rows(frame))
   c(data, table[c("terms", "formula", "frame")])
 }
 
+# `noise` is from find_noise().
 data_from_arrays <- function(x, y, noise) {
   if (is.null(y)) {
     fail("`y` is missing.", "Call it with a formula and data, or with x and y.")
@@ -40,17 +41,22 @@ data_from_arrays <- function(x, y, noise) {
     wrong_argument("y", "a vector, matrix or data frame", y)
   }
   if (length(dim(x)) > 2) {
-    return(data_from_batches(x, y, noise))
+    return(data_from_batches(x, y, noise$values))
   }
   inputs <- split_columns(x, "x")
   if (is.data.frame(x)) {
     inputs <- columns_for_dot(new_table(inputs), NULL, noise)
   }
-  data <- data_from_columns(as.list(inputs), split_columns(y, "y"), noise)
+  table <- list(inputs = as.list(inputs), outputs = split_columns(y, "y"), swept = names(inputs))
+  data <- data_from_columns(table, noise, printed_rows(x))
   c(data, list(named = !is.null(colnames(x))))
 }
 
-data_from_columns <- function(inputs, outputs, noise, trusted = NULL, formula = NULL) {
+# `table` is as read_formula() returns it.
+data_from_columns <- function(table, noise, labels) {
+  inputs <- table$inputs
+  outputs <- table$outputs
+  check_input_limit(length(inputs))
   if (length(inputs) == 0) {
     fail("There are no input columns.")
   }
@@ -64,18 +70,42 @@ data_from_columns <- function(inputs, outputs, noise, trusted = NULL, formula = 
   check_column_lengths(c(inputs, outputs), n)
   check_distinct_names(names(inputs))
   check_distinct_names(names(outputs))
-  y <- bind_columns(Map(numeric_column, outputs, names(outputs)))
-  check_row_limit(sum(rowSums(!is.na(y)) > 0))
-  types <- Map(learn_column, inputs, names(inputs), names(inputs) %in% trusted)
-  x <- encode_inputs(inputs, types)
-  for (name in names(types)) {
-    check_not_an_id(x[, name], types[[name]], name, formula)
+  naming_rows(labels, {
+    y <- bind_columns(Map(numeric_column, outputs, names(outputs)))
+    types <- Map(learn_column, inputs, names(inputs), names(inputs) %in% table$trusted)
+    x <- encode_inputs(inputs, types)
+    variances <- noise_matrix(noise$values, n, names(outputs))
+  })
+  for (name in names(types)[is_factor(list(types = types)) & !names(types) %in% table$trusted]) {
+    check_not_an_id(x[, name], types[[name]], name, table$formula)
   }
-  new_data(list(x), y, noise_matrix(noise, n, ncol(y)), types, names(outputs))
+  check_swept_response(x, y, table$swept)
+  data <- new_data(list(x), y, variances, types, names(outputs), labels = labels)
+  term <- if (!is.null(noise$term)) noise$term()
+  if (!is.null(term)) {
+    data$noise_term <- list(expression = term, column = noise_columns(noise$values, names(outputs)))
+  }
+  data
+}
+
+# An input that nobody named may be the response, or its logarithm. With one input of another name,
+# y = x is an ordinary straight line.
+check_swept_response <- function(x, y, swept) {
+  swept <- swept[swept %in% colnames(if (ncol(x) > 1) x else y)]
+  for (s in seq_len(ncol(y))) {
+    row <- match(FALSE, is.na(y[, s]))
+    first <- abs(x[row, swept])
+    for (f in list(identity, log, log10, sqrt)) {
+      for (j in swept[abs(f(first)) %in% abs(y[row, s])]) {
+        copy <- same_values(suppressWarnings(f(x[, j])), y[, s])
+        if (copy && length(unique(y[, s])) > 1) response_is_input(j)
+      }
+    }
+  }
 }
 
 check_not_an_id <- function(codes, type, name, formula) {
-  if (type$kind != "factor" || length(type$levels) < max(3, sum(!is.na(codes)))) {
+  if (length(type$levels) < max(3, sum(!is.na(codes)))) {
     return(invisible())
   }
   fix <- "Leave the column out."
@@ -93,6 +123,6 @@ check_not_an_id <- function(codes, type, name, formula) {
       ticked(name),
       " has different text in every row, so it says nothing about a new row."
     ),
-    fix
+    c(fix, paste0("If each level was run once, write factor(", ticked(name), ") in a formula."))
   )
 }

@@ -8,6 +8,12 @@ refit_excess <- function(cv, s, n) facts_of(cv, s)$refitted * facts_of(cv, s)$pa
 
 has_few_rows <- function(cv, s, n) refit_excess(cv, s, n) > 1 / settled_rows
 
+is_blocked <- function(plan) {
+  !is.null(plan$train) || (!isTRUE(plan$shuffled) && mean(lengths(plan$test)) > block_rows)
+}
+
+can_simulate <- function(cv, s) reference_kind(cv, s, fewest_nsim) == "simulated"
+
 reference_kind <- function(cv, s, nsim) {
   facts <- facts_of(cv, s)
   if (is.null(facts$simulation)) {
@@ -57,14 +63,6 @@ monte_carlo <- function(observed, draw, alpha, nsim, batch_size) {
   found & !is.na(lead)
 }
 
-check_nsim <- function(nsim) check_count(nsim, 19, 1e5)
+fewest_nsim <- 19
 
-# The |z| that n clean rows all stay within, however they are correlated.
-z_limit <- function(n, alpha) qnorm(1 - alpha / (2 * n))
-
-# The same, for z as they come: a refit on few rows makes the largest larger, and when all the
-# error bars are too narrow no single row is to blame.
-quick_z_limit <- function(cv, s, z, alpha = false_alarm_rate / length(cv$series)) {
-  refit <- refit_allowance$largest * min(refit_allowance$most, refit_excess(cv, s, length(z)))
-  z_limit(length(z), alpha) * max(1 + refit, stats::mad(z, 0))
-}
+check_nsim <- function(nsim) check_count(nsim, fewest_nsim, 1e5)

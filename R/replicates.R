@@ -7,10 +7,12 @@ setting_ids <- function(rows, near = TRUE) ask_core(core_settings, rows, near)
 original_rows <- function(data, s) ask_core(core_originals, series_data(data, s))
 
 # With no noise, two runs of one setting cannot differ.
-check_exact_replicates <- function(data, s, noise = data$noise[, s]) {
-  if (is.null(noise)) {
+check_exact_replicates <- function(data, s, given = NULL) {
+  if (is.null(given) && is.null(data$noise)) {
     return(invisible())
   }
+  noise <- data$noise[, s] %||% NA
+  noise[is.na(noise)] <- given %||% Inf
   y <- data$y[, s]
   spread <- stats::sd(y, na.rm = TRUE)
   exact <- which(!is.na(y) & noise <= (no_noise_share * spread)^2)

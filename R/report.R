@@ -84,7 +84,8 @@ report_body <- function(cv, title, nsim, seed) {
 }
 
 report_output <- function(cv, s, exam, suspects) {
-  answers <- lapply(verdict(cv, s, exam, suspects$.row), function(section) {
+  rows <- match(suspects$.row, cv$data$rows)
+  answers <- lapply(verdict(cv, s, exam, rows), function(section) {
     tag(
       "section",
       tag("h3", section$question),
@@ -92,12 +93,14 @@ report_output <- function(cv, s, exam, suspects) {
       lapply(section$details, tag, .name = "p")
     )
   })
-  findings <- new_table(explain_findings(cv, exam))
+  findings <- new_table(explain_findings(cv, s, exam))
   list(
     tag("h2", series_names(cv$data)[s]),
     tag("div", class = "verdict", answers),
     if (nrow(findings) > 0) list(tag("h3", "Findings"), html_table(findings)),
-    if (nrow(suspects) > 0) list(tag("h3", "Rows to measure again"), html_table(suspects[-2]))
+    if (nrow(suspects) > 0) {
+      list(tag("h3", "Rows that stand out"), html_table(with_row_names(suspects[-2], cv$data)))
+    }
   )
 }
 
@@ -159,17 +162,22 @@ report_tables <- function(cv) {
       )
     },
     tag("h3", "Furthest rows"),
-    html_table(furthest),
+    html_table(with_row_names(furthest, cv$data)),
     if (any_series(cv, "own")) {
       list(tag("h3", "Hyperparameters on all rows"), html_table(tidy(cv$model)))
     }
   )
 }
 
+with_row_names <- function(table, data) {
+  table$.row <- row_names(data, match(table$.row, data$rows))
+  table
+}
+
 html_table <- function(table) {
   cells <- function(name, text, column) tag(name, class = if (is.numeric(column)) "number", text)
   text <- lapply(table, function(column) {
-    if (is.double(column)) number(column, 4) else as.character(column)
+    if (is.double(column)) number(column, 4) else readable(as.character(column))
   })
   headers <- chartr("_.", "  ", sub("^[.]", "", names(table)))
   rows <- lapply(seq_len(nrow(table)), function(i) {

@@ -9,23 +9,27 @@
 # `outcome` is from held_out().
 new_series <- function(outcome, s, data, plan, options) {
   held <- held_layout(plan)
-  series <- c(held, list(
-    plan = plan,
-    failure = outcome$failure,
-    fits = outcome$fits,
-    pareto_k = outcome$pareto_k[held$place],
-    observed = data$y[held$row, s],
-    noise = data$noise[held$row, s],
-    predictive = predictive_rows(outcome$predictive, held$place),
-    warp = no_warp,
-    centre = 0,
-    scale = rep(1, length(held$row))
-  ))
+  series <- c(
+    held,
+    list(
+      plan = plan,
+      failure = outcome$failure,
+      fits = outcome$fits,
+      pareto_k = outcome$pareto_k[held$place],
+      observed = data$y[held$row, s],
+      noise = data$noise[held$row, s],
+      predictive = predictive_rows(outcome$predictive, held$place),
+      warp = no_warp,
+      centre = 0,
+      scale = rep(1, length(held$row))
+    )
+  )
   series$predictive$location[is.na(series$observed), ] <- NA
   if (options$untransform) {
     return(series)
   }
-  transform_series(series, outcome$centre[held$fold], outcome$scale[held$fold])
+  by_value <- function(name) gather(outcome$transforms, name, NA)[held$fold]
+  transform_series(series, by_value("centre"), by_value("scale"))
 }
 
 transform_series <- function(series, centre, scale) {

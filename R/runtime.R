@@ -12,7 +12,11 @@ runtime <- function(progress = NULL) {
 
 # Returns a function that shows how many of `total` steps are done. The bar is made on first use,
 # so that quick calls pay nothing, and it ends with the calling function. One step gets a spinner.
+# A `label` that is such a function already is used as it is.
 progress_bar <- function(label, total, frame = parent.frame()) {
+  if (is.function(label)) {
+    return(label)
+  }
   if (is.null(label) || !rlang::is_interactive()) {
     return(function(done) NULL)
   }

@@ -2,7 +2,7 @@
 
 series_names <- function(data) {
   if (length(data$batch) == 0) {
-    return(data$outputs)
+    return(readable(data$outputs))
   }
   index <- apply(arrayInd(seq_along(data$x), data$batch), 1, paste, collapse = ",")
   paste0(rep(data$outputs, each = length(index)), "[", index, "]")
@@ -14,7 +14,7 @@ series_inputs <- function(data, s) data$x[[series_batch(data, s)]]
 
 measured_rows <- function(data, s) which(!is.na(data$y[, s]))
 
-is_factor <- function(data) vapply(data$types, function(type) type$kind == "factor", NA)
+is_factor <- function(data) vapply(data$types, .subset2, "", "kind") == "factor"
 
 # One series as the core takes it.
 series_data <- function(data, s) {
@@ -90,3 +90,9 @@ data_phrase <- function(data) {
 
 # Some of the kept rows, as the user's own table prints them.
 row_names <- function(data, rows) (data$labels %||% seq_len(data$n_given))[data$rows[rows]]
+
+varying_columns <- function(x) sum(colSums(x != rep(x[1, ], each = nrow(x))) > 0)
+
+varying_inputs <- function(data, s) {
+  varying_columns(series_inputs(data, s)[measured_rows(data, s), , drop = FALSE])
+}

@@ -9,6 +9,9 @@
 #' fit of every other fold. Mixtures, and models with more than a few hundred rows, keep their
 #' hyperparameters and use closed-form z. Other models use their held-out z.
 #'
+#' Values far from all the rest of their column, such as -999, are named first, in inputs too. A row
+#' is not named for lying in the long tail of a response that the other rows show to be skewed.
+#'
 #' A deterministic simulator would give the same value again: there, a named row marks where the
 #' function is hardest to predict, and where more runs would help.
 #'
@@ -26,63 +29,110 @@ cv_suspects <- function(cv, nsim = 199, seed = NULL) {
   cv <- uncalibrated(current_results(cv))
   nsim <- check_nsim(nsim)
   seed <- take_seed(seed)
-  table <- for_outputs(cv, function(s) find_suspects(cv, s, nsim, seed), ".output")
-  new_table(as.list(table)[c(2, 1, 3:ncol(table))], "gpcv_suspects")
+  found <- lapply(seq_along(cv$series), find_suspects, cv = cv, nsim = nsim, seed = seed)
+  table <- for_outputs(cv, function(s) suspect_columns(found[[s]]$suspects, cv$data), ".output")
+  table <- new_table(as.list(table)[c(2, 1, 3:ncol(table))], "gpcv_suspects")
+  attr(table, "notes") <- unique(unlist(pluck(found, "notes")))
+  attr(table, "labels") <- if (!is.null(cv$data$labels)) {
+    setNames(cv$data$labels[table$.row], table$.row)
+  }
+  attr(table, "simulator") <- all(gather(pluck(cv$series, "facts"), "simulator", FALSE))
+  table
 }
+
+# A suspect has its `row`, and the `observed` value and the `predictive` that show it.
+suspect_columns <- function(suspects, data) {
+  each <- function(f) vapply(suspects, function(one) f(one$predictive, one$observed), 1)
+  list(
+    .row = data$rows[suspect_rows(suspects)],
+    .observed = each(function(predictive, y) y),
+    .pred = each(function(predictive, y) point_of(predictive)),
+    .sd = each(function(predictive, y) sqrt(ask(predictive, "variance"))),
+    .z = each(function(predictive, y) ask(predictive, "z", y))
+  )
+}
+
+suspect_rows <- function(suspects) vapply(suspects, `[[`, 1L, "row")
 
 find_suspects <- function(cv, s, nsim, seed) {
-  alpha <- false_alarm_rate / length(cv$series)
-  n <- sum(!is.na(cv$data$y[, s]))
-  found <- list(
-    .row = integer(),
-    .observed = double(),
-    .pred = double(),
-    .sd = double(),
-    .z = double()
-  )
-  next_suspect <- suspect_test(cv, s, nsim)
-  dropped <- integer()
-  while (length(dropped) < min(suspect_rules$most, floor(n * suspect_rules$share))) {
-    suspect <- next_suspect(cv, s, dropped, alpha, nsim, seed)
-    if (is.null(suspect)) {
+  p <- judged_points(cv, s)
+  quick <- quick_suspects(cv, s, p)
+  far <- far_suspects(cv, s, p, quick$row[length(quick$note) > 0])
+  suspects <- far$suspects
+  test <- suspect_test(cv, s, nsim, spoilt = length(suspects) > 0)
+  most <- min(suspect_rules$most, floor(length(measured_rows(cv$data, s)) * suspect_rules$share))
+  original <- measurement_ids(cv, s)
+  while (length(suspects) < most) {
+    dropped <- suspect_rows(suspects)
+    one <- test(cv, s, dropped, row_level(cv), nsim, seed)
+    if (!is.null(one) && length(dropped) > 0 && identical(test, suspect_by_refit)) {
+      p <- points_without(cv, s, dropped)
+    }
+    if (is.null(one) || skew_explains(cv, s, p, one$row, ask(one$predictive, "z", one$observed))) {
       break
     }
-    dropped <- c(dropped, suspect$row)
-    found <- Map(
-      c,
-      found,
-      list(
-        cv$data$rows[suspect$row],
-        suspect$observed,
-        point_of(suspect$predictive),
-        sqrt(ask(suspect$predictive, "variance")),
-        ask(suspect$predictive, "z", suspect$observed)
-      )
-    )
+    copies <- setdiff(which(original == original[one$row]), dropped)
+    suspects <- c(suspects, lapply(copies, function(row) replace(one, "row", row)))
   }
-  found
+  if (length(suspects) == 0) {
+    suspects <- lapply(match(quick$row, p$row), suspect_at, p = p)
+  }
+  list(suspects = suspects, notes = far$notes)
 }
 
-suspect_test <- function(cv, s, nsim) {
-  facts <- facts_of(cv, s)
-  if (!facts$own) {
-    return(suspect_by_z)
+# The held-out values as they would be without the rows that have spoilt them.
+points_without <- function(cv, s, dropped) {
+  rest <- without_responses(cv$model, s, dropped)
+  judged_points(bare_result(rest, s, cv$series[[s]]$plan, "refit", cv_options()), s)
+}
+
+suspect_at <- function(p, i) {
+  list(row = p$row[i], observed = p$observed[i], predictive = predictive_rows(p$predictive, i))
+}
+
+# Far values, all held out at once where the model allows. A response that is not `certain` must
+# also be far from its prediction.
+far_suspects <- function(cv, s, p, certain) {
+  far <- far_values(cv$data, s, far_leap$response)
+  rows <- sort(unique(far$row))
+  if (length(rows) == 0) {
+    return(list(suspects = list()))
   }
-  seconds <- facts$seconds * (suspect_rules$candidates + 1) * nsim
-  refits <- !facts$mixture && facts$parameters > 0 && seconds <= most_simulated_seconds
-  if (refits) suspect_by_refit else suspect_by_closed_form
+  if (facts_of(cv, s)$own) {
+    p <- held_points(cv$model, s, new_plan(list(rows), NULL, NULL), "refit")
+  }
+  at <- match(rows, p$row)
+  missed <- abs(p$z[at]) > far_leap$response * z_limit(nrow(cv$data$y), row_level(cv))
+  named <- which(rows %in% certain | missed)
+  list(
+    suspects = Map(function(i, row) replace(suspect_at(p, i), "row", row), at[named], rows[named]),
+    notes = far$note[far$row %in% rows[named]]
+  )
+}
+
+# Far values have `spoilt` the fitted parameters and the held-out z, so only a refit can go on.
+suspect_test <- function(cv, s, nsim, spoilt) {
+  facts <- facts_of(cv, s)
+  seconds <- (facts$seconds %||% Inf) * (suspect_rules$candidates + 1) * nsim
+  if (!facts$mixture && facts$parameters > 0 && seconds <= most_simulated_seconds) {
+    suspect_by_refit
+  } else if (spoilt && (!facts$own || facts$parameters > 0)) {
+    function(...) NULL
+  } else if (facts$own) {
+    suspect_by_closed_form
+  } else {
+    suspect_by_z
+  }
 }
 
 worst_row <- function(p, limit, dropped = NULL) {
   i <- which.max(replace(abs(p$z), p$row %in% dropped, 0))
-  if (abs(p$z[i]) > limit && !p$row[i] %in% dropped) {
-    list(row = p$row[i], observed = p$observed[i], predictive = predictive_rows(p$predictive, i))
-  }
+  if (abs(p$z[i]) > limit && !p$row[i] %in% dropped) suspect_at(p, i)
 }
 
 suspect_by_z <- function(cv, s, dropped, alpha, ...) {
-  p <- pointwise(cv, s)
-  worst_row(p, quick_z_limit(cv, s, p$z, alpha), dropped)
+  p <- judged_points(cv, s)
+  worst_row(p, quick_z_limit(cv, s, p$z), dropped)
 }
 
 without_responses <- function(model, s, rows) {
@@ -92,11 +142,8 @@ without_responses <- function(model, s, rows) {
   })
 }
 
-# Closed-form leave-one-out for one series.
-loo_points <- function(model, s) {
-  y <- model$data$y[, s]
-  predictive <- held_out(model, loo_plan(length(y)), s, "fixed", cv_options())[[1]]$predictive
-  list(row = seq_along(y), observed = y, z = ask(predictive, "z", y), predictive = predictive)
+held_points <- function(model, s, plan, method) {
+  pointwise(bare_result(model, s, plan, method, cv_options()), s)
 }
 
 suspect_by_closed_form <- function(cv, s, dropped, alpha, ...) {
@@ -107,7 +154,9 @@ suspect_by_closed_form <- function(cv, s, dropped, alpha, ...) {
   if (many && is.null(worst_row(p, z_limit(n, alpha), dropped))) {
     return(NULL)
   }
-  p <- loo_points(without_responses(cv$model, s, dropped), s)
+  rows <- seq_along(cv$data$rows)
+  plan <- new_plan(split(rows, measurement_ids(cv, s)), NULL, NULL)
+  p <- held_points(without_responses(cv$model, s, dropped), s, plan, "fixed")
   worst_row(p, z_limit(n - length(dropped), alpha))
 }
 
@@ -126,8 +175,8 @@ suspect_by_refit <- function(cv, s, dropped, alpha, nsim, seed) {
     matrix(call_core(core_null_outliers, list(component), candidates, count, seed, stream))
   }
   if (monte_carlo(best$score, draw, suspect_rules$level * alpha, nsim, 20)) {
-    outcome <- held_out(model, new_plan(list(best$row), NULL, NULL), s, "refit", cv_options())[[1]]
-    list(row = best$row, observed = model$data$y[best$row, s], predictive = outcome$predictive)
+    copies <- which(measurement_ids(cv, s) == best$row)
+    suspect_at(held_points(model, s, new_plan(list(copies), NULL, NULL), "refit"), 1)
   }
 }
 
@@ -135,9 +184,18 @@ suspect_by_refit <- function(cv, s, dropped, alpha, nsim, seed) {
 print.gpcv_suspects <- function(x, ...) {
   if (nrow(x) == 0) {
     say("No row stands out.")
-  } else {
-    say("Worth measuring again:")
-    print(as.data.frame(x), digits = 4, row.names = FALSE)
+    return(invisible(x))
+  }
+  simulator <- isTRUE(attr(x, "simulator")) && is.null(attr(x, "notes"))
+  say(if (simulator) "Hardest to predict, so worth more runs nearby:" else "Worth measuring again:")
+  table <- as.data.frame(x)
+  labels <- attr(x, "labels")[as.character(table$.row)]
+  if (length(labels) > 0) {
+    table <- cbind(row = plain(paste(labels)), table)
+  }
+  print(table, digits = 4, row.names = FALSE)
+  for (note in attr(x, "notes")) {
+    say(note)
   }
   invisible(x)
 }

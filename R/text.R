@@ -86,9 +86,9 @@ check_not_numbers <- function(text, levels, name) {
 check_letter_case <- function(levels, text, name, known = character()) {
   all <- c(known, levels)
   folded <- tolower(all)
-  twin <- which(duplicated(folded))[1]
+  twin <- which(duplicated(folded) & seq_along(all) > length(known))[1]
   if (!is.na(twin)) {
-    pair <- all[folded == folded[twin]][1:2]
+    pair <- all[c(match(folded[twin], folded), twin)]
     if (length(known) == 0) {
       pair <- pair[order(-tabulate(match(text, pair), 2))]
     }
@@ -97,18 +97,19 @@ check_letter_case <- function(levels, text, name, known = character()) {
       match(pair[2], text),
       quoted(pair[2]),
       paste(", which differs from", quoted(pair[1]), "only in letter case"),
-      "Spell them alike if they are one level, or rename one if they are two."
+      "Spell them alike if they are one level. If they are two, rename one or use factor()."
     )
   }
 }
 
+# `trusted` levels were made by the formula, so the user means them as they are.
 learn_levels <- function(values, name, trusted) {
   text <- tidy_text(values, name)
   levels <- sort(unique(text[!is.na(text)]), method = "radix")
-  if (length(levels) == 0) {
+  if (length(levels) == 0 || trusted) {
     return(levels)
   }
-  if (!trusted && !chosen_categories(values, levels)) {
+  if (!chosen_categories(values, levels)) {
     check_not_numbers(text, levels, name)
   }
   check_letter_case(levels, text, name)
@@ -121,17 +122,7 @@ level_codes <- function(values, levels, name) {
   codes <- match(text, levels)
   unseen <- is.na(codes) & !is.na(text)
   if (any(unseen)) {
-    new <- unique(text[unseen])
-    check_letter_case(new, text, name, known = levels)
-    warn(
-      "Column ",
-      ticked(name),
-      " has ",
-      listing(quoted(new)),
-      ", which the training data lack (",
-      rows_phrase(which(unseen)),
-      "). It is predicted as a level unlike all the others."
-    )
+    check_letter_case(unique(text[unseen]), text, name, known = levels)
     codes[unseen] <- 0L
   }
   as.double(codes)

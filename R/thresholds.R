@@ -17,7 +17,8 @@ least_sizes <- list(sd = 1.25, rms = 0.8, mean = 0.2, kurtosis = 4.5, largest = 
 no_skill_share <- 0.95
 little_skill_share <- 0.8
 
-# A linear model is called better below this share of the RMSE. By judgement.
+# A linear model is called better below this share of the RMSE, if cv_compare()'s test agrees. By
+# judgement.
 linear_share <- 0.95
 
 # Without a finding, rms(z) outside this range is still remarked on. By judgement.
@@ -51,8 +52,29 @@ early_stop <- list(draws = 30, lead = 4.5, freedom = 10)
 # liberal, so the level is multiplied by `level`, set to keep the rate in the benchmark.
 suspect_rules <- list(most = 10, share = 0.25, candidates = 3, screen = 0.8, level = 0.7)
 
+# The quick limits are least reliable for a refit's largest z, and for errors within a block or a
+# forecast window. Where a full test can do better, print() is sure only beyond this many times the
+# limit. A plan is blocked if it is not shuffled and its folds average more than `block_rows`. Both
+# by judgement.
+sure_margin <- 2
+block_rows <- 5
+
+# The default of `nsim`: the fewest draws that resolve a test's level twice over.
+usual_nsim <- 199
+
+# A skew score above `named` is mentioned in the evidence. Above `allowed`, among the other rows, a
+# row in the long tail must stand further out to be a suspect. By judgement: about 1% and 2%.
+skew_rules <- list(named = 2.33, allowed = 2)
+
+# How many times the rest's range a value must leap to be absurd. By judgement: beyond a tenfold
+# ladder of doses for an input. A response needs less, as its prediction must agree.
+far_leap <- list(input = 20, response = 3)
+
+# A fitted noise sd under this share of the response's is taken for a simulator's. By judgement.
+simulator_noise <- 0.005
+
 # A row is said to drive a calibration if it raises the factor by this much. By judgement.
 driving_ratio <- 1.5
 
-# Above this Pareto k, importance weights are unreliable (Vehtari et al. 2024).
-most_pareto_k <- 0.7
+# The Pareto k above which importance weights from this many draws are unreliable, as in loo.
+pareto_limit <- function(draws) min(1 - 1 / log10(draws), 0.7)

@@ -7,40 +7,62 @@ results_title <- function(cv) {
     refit = "Refit cross-validation",
     fixed = "Closed-form cross-validation",
     given = "Held-out predictions"
-  )
-  paste0(kind[[cv$method]], ": ", data_phrase(cv$data))
+  )[[cv$method]]
+  if (cv$method == "refit" && any_series(cv, "optimistic")) {
+    kind <- "Cross-validation at fixed hyperparameters"
+  }
+  paste0(kind, ": ", data_phrase(cv$data))
 }
 
 results_notes <- function(cv) {
   lost <- unique(unlist(Map(lost_rows, cv$series, asplit(cv$data$y, 2))))
   stalled <- sum(cv$fold_fits$converged == FALSE, na.rm = TRUE) * !any_series(cv, "sampled")
-  unstable <- sum(unlist(cv$pareto_k) > most_pareto_k, na.rm = TRUE)
   c(
-    cv$series[[1]]$plan$about,
+    plan_notes(cv),
     if (any_series(cv, "optimistic")) {
-      "The hyperparameters have seen every row, so these figures are optimistic."
+      "The hyperparameters have seen the held-out rows, so these figures are optimistic."
     },
     if (length(lost) > 0) {
-      paste0("Failed folds leave out ", rows_phrase(cv$data$rows[lost]), ".")
+      paste0("Failed folds leave out ", rows_phrase(row_names(cv$data, lost)), ".")
     },
     if (stalled > 0) {
       paste0("The optimiser hit its limit of steps in ", count_of(stalled, "fit"), ".")
     },
-    if (!is.null(cv$pareto_k)) {
-      paste0(
-        "PSIS weights: the largest Pareto k is ",
-        number(max(unlist(cv$pareto_k), na.rm = TRUE), 2),
-        if (unstable > 0) {
-          paste0(", and above 0.7 they are unreliable (", count_of(unstable, "value"), ")")
-        },
-        "."
-      )
-    },
+    if (!is.null(cv$pareto_k)) pareto_note(cv),
     if (!cv$options$untransform) "Values are on the transformed scale."
   )
 }
 
-# `exam` is from examine(). `suspects` are row numbers from the full test, if it was run.
+plan_notes <- function(cv) {
+  each <- vapply(cv$series, function(series) paste(series$plan$about, collapse = " "), "")
+  if (all(each == each[1])) {
+    return(each[1])
+  }
+  names <- split(ticked(series_names(cv$data)), factor(each, unique(each)))
+  paste0("For ", vapply(names, listing, ""), ": ", unique(each))
+}
+
+pareto_note <- function(cv) {
+  k <- unlist(cv$pareto_k)
+  limit <- pareto_limit(ncol(cv$series[[1]]$predictive$location))
+  over <- sum(k > limit, na.rm = TRUE)
+  paste0(
+    "PSIS weights: the largest Pareto k is ",
+    number(max(k, na.rm = TRUE), 2),
+    if (over > 0) {
+      paste0(
+        ", and above ",
+        number(limit, 2),
+        " they are unreliable (",
+        count_of(over, "value"),
+        ")"
+      )
+    },
+    "."
+  )
+}
+
+# `exam` is from examine(). `suspects` are the rows that the full test named, if it was run.
 verdict <- function(cv, s, exam = examine(cv, s), suspects = NULL) {
   list(
     c(question = "Is the mean useful?", mean_verdict(cv, s, exam)),
@@ -50,53 +72,73 @@ verdict <- function(cv, s, exam = examine(cv, s), suspects = NULL) {
 }
 
 mean_verdict <- function(cv, s, exam) {
-  p <- pointwise(cv, s)
-  skill <- exam$skill
-  flattered <- facts_of(cv, s)$closed
-  linear <- if (length(cv$data$types) > 0) {
-    root_mean_square(p$observed - linear_baseline(cv, s, p$at))
-  } else {
-    NA
-  }
-  answer <- if (skill$none) {
-    "No: it does no better than the mean of the responses."
-  } else if (is.na(skill$naive)) {
-    "There are too few rows to tell."
-  } else if (isTRUE(linear < linear_share * skill$rmse)) {
-    "Yes, but a linear model does better."
-  } else if (skill$rmse > little_skill_share * skill$naive) {
-    "A little."
-  } else {
-    "Yes."
-  }
+  facts <- facts_of(cv, s)
+  linear <- linear_rival(cv, s)
   list(
-    answer = answer,
+    answer = mean_answer(exam, facts$new_setting, linear),
     details = c(
       paste0(
-        "RMSE ",
-        number(skill$rmse),
-        ", against ",
-        number(skill$naive),
+        paste0("RMSE ", number(exam$skill$rmse), ", against ", number(exam$skill$naive)),
         " for the mean alone",
-        if (!is.na(linear)) paste0(" and ", number(linear), " for a linear model"),
+        if (!is.na(linear$rmse)) paste0(" and ", number(linear$rmse), " for a linear model"),
         "."
       ),
-      if (facts_of(cv, s)$own && cv$options$untransform) noise_sentence(facts_of(cv, s)$noise),
-      if (!is.null(flattered)) {
+      if (!is.null(facts$new_setting)) {
+        paste0("With each setting held out whole, RMSE is ", skill_phrase(facts$new_setting))
+      },
+      if (facts$own && cv$options$untransform) noise_sentence(facts$noise),
+      if (!is.null(facts$closed)) {
         paste0(
           "With fixed hyperparameters, which is optimistic: RMSE ",
-          number(flattered$rmse),
-          ", sd(z) ",
-          number(flattered$sd_z, 2),
-          "."
+          paste0(number(facts$closed$rmse), ", sd(z) ", number(facts$closed$sd_z, 2), ".")
         )
       }
     )
   )
 }
 
+# Its `rmse`, and whether it is `better` beyond chance.
+linear_rival <- function(cv, s) {
+  p <- pointwise(cv, s)
+  line <- if (length(cv$data$types) > 0) linear_baseline(cv, s, p$at) else NA
+  losses <- list(linear = (p$observed - line)^2, model = (p$observed - p$predicted)^2)
+  rmse <- sqrt(vapply(losses, mean, 1))
+  better <- isTRUE(rmse[1] < linear_share * rmse[2]) &&
+    compare_losses(losses, p$unit, "rmse")$verdict[2] == "worse"
+  list(rmse = rmse[[1]], better = better)
+}
+
+skill_word <- function(skill) {
+  little <- skill$rmse > little_skill_share * skill$naive
+  if (has_no_skill(skill)) {
+    "no"
+  } else if (little) {
+    "a little"
+  } else {
+    "yes"
+  }
+}
+
+mean_answer <- function(exam, new_setting, linear) {
+  skill <- exam$skill
+  if (is.na(skill$naive)) {
+    "There are too few rows to tell."
+  } else if (has_no_skill(skill)) {
+    "No: it does no better than the mean of the responses."
+  } else if (!is.null(new_setting)) {
+    words <- c(skill_word(skill), skill_word(new_setting))
+    paste0("For a repeat run, ", words[1], ". At a new setting, ", words[2], ".")
+  } else if (linear$better) {
+    "Yes, but a linear model does better."
+  } else if (length(exam$lost) > 0) {
+    paste0("Where it could be fitted, ", skill_word(skill), ".")
+  } else {
+    c("a little" = "A little.", yes = "Yes.")[[skill_word(skill)]]
+  }
+}
+
 bars_verdict <- function(cv, s, exam) {
-  found <- setdiff(exam$found, "no_skill")
+  found <- intersect(exam$found, tested_findings)
   z <- exam$points$z
   counted <- paste0(
     sum(abs(z) <= level_z(0.95)),
@@ -108,7 +150,8 @@ bars_verdict <- function(cv, s, exam) {
     number(exam$symptoms$sd, 2),
     "."
   )
-  evidence <- vapply(found, finding_evidence, "", cv, exam, USE.NAMES = FALSE)
+  shown <- c(found, exam$doubted)
+  evidence <- vapply(shown, finding_evidence, "", cv, s, exam, USE.NAMES = FALSE)
   list(
     answer = bars_answer(cv, s, exam, found),
     details = c(evidence, counted, calibration_sentence(cv, s))
@@ -123,8 +166,12 @@ bars_answer <- function(cv, s, exam, found) {
     "There are too few rows to tell."
   } else if (length(found) > 0) {
     paste0("No (", toString(found), ").")
-  } else if (any_series(cv, "optimistic")) {
-    "The closed form cannot show that: use cross_validate(fit)."
+  } else if (length(exam$doubted) > 0) {
+    paste0("Perhaps not (", toString(exam$doubted), "): cv_diagnose() can tell.")
+  } else if (length(exam$lost) > 0) {
+    "That cannot be said, as some folds failed."
+  } else if (facts_of(cv, s)$optimistic) {
+    optimism_advice(facts_of(cv, s))
   } else if (rms >= remarked_rms[2] && has_few_rows(cv, s, exam$n)) {
     paste0("Widen them ", number(rms, 2), " times with cv_calibrate(): usual for so few rows.")
   } else if (rms >= remarked_rms[2]) {
@@ -133,6 +180,14 @@ bars_answer <- function(cv, s, exam, found) {
     "They look wider than they need be, which may be chance."
   } else {
     "No fault shows."
+  }
+}
+
+optimism_advice <- function(facts) {
+  if (isTRUE(facts$seen)) {
+    "Values that were fitted to these rows cannot show that: estimate them in each fold."
+  } else {
+    "The closed form cannot show that: use cross_validate(fit)."
   }
 }
 
@@ -151,22 +206,18 @@ calibration_sentence <- function(cv, s) {
 row_verdict <- function(cv, s, exam, suspects) {
   p <- exam$points
   i <- which.max(abs(p$z))
-  furthest <- paste0(
-    "The furthest is row ",
-    cv$data$rows[p$row[i]],
-    ", with z = ",
-    number(p$z[i], 2),
-    "."
-  )
-  quick <- is.null(suspects) && cv$options$observation_noise
+  quick <- quick_suspects(cv, s, p)
   answer <- if (length(suspects) > 0) {
-    paste0("Yes: measure ", rows_phrase(suspects), " again.")
-  } else if (quick && abs(p$z[i]) > quick_z_limit(cv, s, p$z)) {
-    "Yes: check it, and run cv_suspects()."
+    rows <- rows_phrase(row_names(cv$data, suspects))
+    paste0("Yes: ", if (facts_of(cv, s)$simulator) rows else paste("measure", rows, "again"), ".")
+  } else if (length(quick$row) > 0) {
+    paste0("Yes: check ", rows_phrase(row_names(cv$data, quick$row)), ", and run cv_suspects().")
   } else if (is.null(suspects) && abs(p$z[i]) > z_limit(exam$n, false_alarm_rate)) {
     "Perhaps: cv_suspects() can tell."
   } else {
     "No."
   }
-  list(answer = answer, details = furthest)
+  furthest <- paste0(row_names(cv$data, p$row[i]), ", with z = ", number(p$z[i], 2), ".")
+  details <- c(utils::head(quick$note, suspect_rules$most), paste("The furthest is row", furthest))
+  list(answer = answer, details = details)
 }

@@ -45,3 +45,10 @@ number <- function(x, digits = 3) {
 percent <- function(x) paste0(round(100 * x), "%")
 
 shape_text <- function(dims) paste(dims, collapse = " x ")
+
+# Bytes that are not text in their encoding are shown as <e9>.
+readable <- function(text) {
+  broken <- !validEnc(text)
+  text[broken] <- iconv(text[broken], "UTF-8", "UTF-8", sub = "byte")
+  text
+}

@@ -19,7 +19,7 @@ cross_validate(
 }
 \arguments{
 \item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=saas_fit]{saas_fit()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or \code{\link[=cv_learner]{cv_learner()}}, a
-DiceKriging \code{km}, or a hetGP \code{homGP} or \code{hetGP}.}
+DiceKriging \code{km}, a hetGP \code{homGP} or \code{hetGP}, or a parsnip fit or workflow of \code{\link[=gp_reg]{gp_reg()}}.}
 
 \item{folds}{One of:
 \itemize{
@@ -28,19 +28,21 @@ and with \code{strata} or \code{repeats};
 \item a number of shuffled folds;
 \item \code{"loo"}: one row at a time, even among replicates;
 \item a fold label for each row, or a list of held-out row numbers;
-\item a \link[=gen_loo_cv_folds]{cv_folds} object, or an rsample \code{rset}.
+\item a \link[=gen_loo_cv_folds]{cv_folds} object, or an rsample \code{rset} or split, made from the same
+rows.
 }
 
-With \code{NULL} or a number, rows with identical inputs are held out together, so the result is
-about a new setting. A design with fewer than 10 distinct settings is split by row, so the
-result is about a repeat run. The printout says which.}
+With \code{NULL} or a number, rows with the same or nearly the same inputs are held out together, so
+the result is about a new setting. A design with fewer than 10 settings is split by row, so the
+result is about a repeat run; if an input is numeric, the verdict answers for a new setting
+too. The printout says which. Each output gets the folds that it would have alone.}
 
 \item{...}{Must be empty.}
 
 \item{hyperparameters}{\code{"refit"} or \code{"fixed"}.}
 
-\item{groups}{A label for each row, or the name of a column in the model's formula. Rows that
-share a label are held out together.}
+\item{groups}{A label for each row, or a column in the model's formula, bare or quoted. Rows
+that share a label are held out together.}
 
 \item{strata}{Likewise, a label or number to spread evenly over shuffled folds.}
 
@@ -67,7 +69,8 @@ the hyperparameters stay and one factorisation gives every fold. That is quicker
 when they were fitted to the same rows.
 
 A fold that cannot be fitted is named in a warning, and the others are kept. Under a
-non-sequential \code{future::plan()}, refit folds run on its workers.
+non-sequential \code{future::plan()}, refit folds run on its workers. An interrupt stops those that
+share this machine's temporary folder.
 }
 \examples{
 fit <- gp_fit(stack.loss ~ ., stackloss)

@@ -4,14 +4,17 @@
 \alias{cv_calibrate}
 \title{Calibrate the error bars}
 \usage{
-cv_calibrate(cv, method = "rms")
+cv_calibrate(cv, method = "auto")
 }
 \arguments{
 \item{cv}{A \link{cv_results} object.}
 
-\item{method}{\code{"rms"} scales by the root mean square of z. \code{"sd"} is ALchemist's standard
-deviation of z, which ignores bias and can narrow intervals that already miss. \code{"conformal"}
-takes the \code{ceiling((n + 1) * level)}-th smallest |z|, so a 95\% interval needs 19 rows.}
+\item{method}{\code{"auto"} scales by the root mean square of z, with two guards. No |z| counts for
+more than four times the spread of the bulk, so a few rows cannot decide it. And it narrows
+only on evidence of \code{under_confident} error bars, and no further than still covers 95\% of the
+rows. \code{"rms"} has neither guard. \code{"sd"} is ALchemist's standard deviation of z, which ignores
+bias and can narrow intervals that already miss. \code{"conformal"} takes the
+\code{ceiling((n + 1) * level)}-th smallest |z|, so a 95\% interval needs 19 rows.}
 }
 \value{
 \code{cv}, with \verb{$calibration$factor} or, for \code{"conformal"}, the sorted
@@ -23,10 +26,10 @@ result is passed to \code{\link[=predict]{predict()}} as \code{calibration}, or 
 Calibrating twice is the same as calibrating once.
 }
 \details{
-Under \code{"rms"} and \code{"sd"}, the result's own metrics and plots are cross-fitted: each value is
-scaled by a factor learned from the other folds. Conformal intervals cover their calibration
-rows by construction, so that coverage is never reported, and they change only the interval
-limits.
+With a factor, the result's own metrics and plots are cross-fitted: each value is scaled by a
+factor learned from the other folds. Conformal intervals cover their calibration rows by
+construction, so that coverage is never reported. They change the interval limits, and
+\code{\link[=predict]{predict()}} scales \code{.sd} to agree with them at its \code{level}.
 
 Calibration needs honest z. It refuses the closed form of a model that was fitted to the same
 rows, and results without noise. It names a row that alone drives the factor.

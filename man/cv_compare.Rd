@@ -21,8 +21,9 @@ errors. Each model is set against the best for that metric. It is called worse o
 difference passes a 5\% t test that allows for the best having been picked among all pairs.
 }
 \details{
-The results must hold out the same rows, and should use the same folds: pass the same \code{seed} or
-\code{folds} to each. A closed form is not compared with a refit, as it would win by its optimism.
+The results must hold out the same rows, in the same folds or in shuffles that are alike: pass
+the same \code{folds} to each. From unequal folds no model is called best or worse. An optimistic
+result, such as a closed form, is not compared with a refit.
 }
 \examples{
 cv <- function(...) cross_validate(gp_fit(..., data = stackloss))

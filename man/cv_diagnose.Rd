@@ -29,16 +29,18 @@ A fault must also be large enough to matter.
    \code{under_confident} \tab They are too wide \tab rms(z) 0.8 \cr
    \code{biased} \tab The errors lean to one side \tab mean(z) 0.2 either way \cr
    \code{heavy_tails} \tab A few errors dwarf the rest \tab Kurtosis 4.5, and a z of 3 \cr
-   \code{uneven_spread} \tab z is larger in one part of an input or of the predictions \tab 1.5 times \cr
+   \code{uneven_spread} \tab z is larger in one part of an input, or the response is skewed \tab 1.5 times \cr
    \code{no_skill} \tab RMSE is not 5\% below that of the training mean \tab Not a test \cr
+   \code{failed_folds} \tab Some rows have no prediction \tab Not a test \cr
 }
 
 
 The tests draw responses from the fitted model and repeat the whole cross-validation, until the
 answer is clear. They use independent z with widened limits instead where that could take more
 than about half a minute, for a refit with over 20 rows for each hyperparameter, and for other
-packages' models. For \code{\link[=as_cv_results]{as_cv_results()}} they use independent
-z. With repeats, they read the first.
+packages' models. For \code{\link[=as_cv_results]{as_cv_results()}} they use independent z. They read one value for each
+measurement: its first, where it is held out again or has copies. Whatever \code{print(cv)} finds is
+found here too.
 
 A refit on few rows is somewhat over-confident even when the model is right. That is not a
 finding; \code{print(cv)} reports it, and \code{\link[=cv_calibrate]{cv_calibrate()}} corrects it.

@@ -19,7 +19,7 @@ counts a group, a setting that was held out whole, or a repeated row as one obse
 \details{
 \tabular{ll}{
    Metric \tab Meaning \cr
-   \code{rmse}, \code{mae} \tab Root mean squared and mean absolute error of the predictive mean \cr
+   \code{rmse}, \code{mae} \tab Root mean squared and mean absolute error of the predictive median \cr
    \code{r2} \tab One less the squared error over the response's variance; \code{NA} if that is 0 \cr
    \code{mape} \tab Mean absolute error as a percentage of the response; \code{NA} if any is 0 \cr
    \code{mean_z}, \code{sd_z} \tab Near 0 and 1 if the error bars hold; \code{mean_z} > 0 is under-prediction \cr

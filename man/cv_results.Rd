@@ -18,7 +18,7 @@
 \value{
 \code{as.data.frame()} has a row for each held-out value, output by output in the order
 above: \code{.row} (its position in the user's data), \code{.output}, \code{.fold}, \code{.repeat}, \code{.observed},
-\code{.pred} and \code{.sd} (the predictive mean and standard deviation), \code{.pit} (the predictive CDF at
+\code{.pred} and \code{.sd} (the predictive median and standard deviation), \code{.pit} (the predictive CDF at
 the observation), \code{.z} (its normal quantile) and \code{.log_density}.
 
 \code{print()} gives a verdict from quick, conservative cut-offs; \code{\link[=cv_diagnose]{cv_diagnose()}} and

@@ -34,8 +34,9 @@ frame with a column for each output, or a \verb{batch x n (x m)} array.}
 \item{formula, data}{Other names for \code{x} and \code{y}.}
 
 \item{noise_var}{Known noise variances: a number, one for each row, a matrix like the responses,
-or columns of \code{data} (bare or quoted). \code{.} leaves out a column that holds them or their square
-roots. \code{NULL} infers one noise variance.}
+or an expression of the columns of \code{data}, which \code{.} then leaves out and \code{\link[=predict]{predict()}} looks for
+in new rows. Columns are matched to outputs by name. \code{NULL} infers one noise variance, and so
+does \code{NA} for the rows that have it.}
 
 \item{kernel}{\code{"rbf"}, \code{"matern52"}, \code{"matern32"}, \code{"matern12"} or \code{"rq"} (rational quadratic).
 \code{"auto"} fits the first three and keeps the one with the highest mode.}
@@ -59,7 +60,8 @@ density.}
 
 \item{fixed}{A list of any of \code{lengthscale}, \code{outputscale}, \code{noise}, \code{mean}, \code{alpha} and
 \code{kernel}, in the units of \code{\link[=hyperparameters]{hyperparameters()}}; for several outputs, a list of such lists.
-These values carry no uncertainty.}
+These values carry no uncertainty. If they were fitted to the same rows, cross-validation is
+optimistic, and says so where it can tell.}
 
 \item{control}{See \code{\link[=gp_control]{gp_control()}}.}
 }
@@ -80,9 +82,13 @@ others nothing. A constant column is ignored.
 
 What could be read in two ways is an error that names the column and the row: numbers or dates
 stored as text, text that differs in every row, and levels that differ only in letter case.
-Write \code{factor(x)} in the formula to insist that number-like text is categories.
+Write \code{factor(x)} in the formula to insist that such text is categories.
 
-The limit is 20,000 rows.
+A row that was entered twice counts once. A formula's constants, helpers and summaries, such as
+\code{max(x)}, are kept as they were at the fit; a term that depends on the other rows in any other
+way, such as \code{rank(x)}, is refused.
+
+The limits are 20,000 rows and 5,000 inputs.
 }
 
 \examples{

@@ -4,6 +4,7 @@
 \alias{gp_reg}
 \alias{update.gp_reg}
 \alias{gp_kernel}
+\alias{gp_mean}
 \title{A Gaussian process model type for parsnip}
 \usage{
 gp_reg(mode = "regression", engine = "gpcv", kernel = NULL)
@@ -11,6 +12,8 @@ gp_reg(mode = "regression", engine = "gpcv", kernel = NULL)
 \method{update}{gp_reg}(object, parameters = NULL, kernel = NULL, fresh = FALSE, ...)
 
 gp_kernel(values = NULL)
+
+gp_mean(values = c("constant", "linear"))
 }
 \arguments{
 \item{mode}{Only \code{"regression"}.}
@@ -27,10 +30,11 @@ gp_kernel(values = NULL)
 
 \item{...}{Engine arguments to change.}
 
-\item{values}{The kernels to tune over, by default all of them.}
+\item{values}{The kernels, by default all of them, or the trends to tune over.}
 }
 \value{
-A parsnip model specification. \code{gp_kernel()} is the dials parameter for \code{kernel}.
+A parsnip model specification. \code{gp_kernel()} is the dials parameter for \code{kernel}, and
+\code{gp_mean()} that for the engine's \code{mean}, whose column in a grid is \code{gp_mean}.
 }
 \description{
 Its one engine is \code{"gpcv"}. Other arguments of \code{\link[=gp_fit]{gp_fit()}} go in \code{parsnip::set_engine()}. It

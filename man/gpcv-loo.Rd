@@ -4,7 +4,8 @@
 \alias{gpcv-loo}
 \title{Results for the loo and posterior packages}
 \description{
-\code{loo::loo_compare()} takes \link{cv_results} objects as they are. To set one beside a model from
+\code{loo::loo_compare()} takes \link{cv_results} objects as they are, with the checks of \code{\link[=cv_compare]{cv_compare()}}.
+To set one beside a model from
 another package, convert it with \code{loo::kfold()}; loo pairs rows by position, so both must have
 the same rows. A row's log density is summed over outputs and averaged over repeats.
 }

@@ -12,7 +12,8 @@ Tells whether a Gaussian process's predictions and error bars can be trusted. Fi
 
 \itemize{
 \item \code{gpcv.threads}: the number of threads, by default 2. Results do not depend on it.
-\item \code{gpcv.simd}: \code{"baseline"}, \code{"avx2"} or \code{"avx512"}. By default the widest that the CPU has.
+\item \code{gpcv.simd}: \code{"baseline"}, \code{"avx2"} or \code{"avx512"}. By default \code{"avx2"} where the CPU has
+it. The tests have not been run on \code{"avx512"}, so it is used only when asked for.
 }
 }
 
@@ -23,8 +24,8 @@ Every error inherits from \code{gpcv_error}.
 
 \section{Limits}{
 
-A model takes at most 20,000 rows. It keeps its data and hyperparameters but no n x n matrix,
-so each call of \code{\link[=predict]{predict()}} factorises once: pass all new rows together.
+A model takes at most 20,000 rows and 5,000 inputs. It keeps its data and hyperparameters but no
+n x n matrix, so each call of \code{\link[=predict]{predict()}} factorises once: pass all new rows together.
 }
 
 \author{

@@ -10,12 +10,13 @@ learning_curve(
   sizes = NULL,
   folds = NULL,
   groups = NULL,
-  seed = NULL
+  seed = NULL,
+  order = "auto"
 )
 }
 \arguments{
 \item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=saas_fit]{saas_fit()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or \code{\link[=cv_learner]{cv_learner()}}, a
-DiceKriging \code{km}, or a hetGP \code{homGP} or \code{hetGP}.}
+DiceKriging \code{km}, a hetGP \code{homGP} or \code{hetGP}, or a parsnip fit or workflow of \code{\link[=gp_reg]{gp_reg()}}.}
 
 \item{...}{Must be empty.}
 
@@ -23,19 +24,23 @@ DiceKriging \code{km}, or a hetGP \code{homGP} or \code{hetGP}.}
 
 \item{folds}{\code{NULL} (leave-one-out up to 50 rows, then 10 folds), \code{"loo"} or a number.}
 
-\item{groups}{A label for each row, or the name of a column in the model's formula. Rows that
-share a label are held out together.}
+\item{groups}{A label for each row, or a column in the model's formula, bare or quoted. Rows
+that share a label are held out together.}
 
 \item{seed}{A whole number, which leaves R's random stream alone, or \code{NULL} to draw one from it.}
+
+\item{order}{\code{"data"} takes the rows in their order, as the order of the runs. \code{"random"}
+shuffles them, keeping groups together. \code{"auto"} is \code{"data"} unless the rows are sorted by a
+response, or by an input that is not a date or a time.}
 }
 \value{
 A data frame with \code{n}, \code{output}, \code{metric}, \code{estimate} and \code{std_error}. The metrics are
 those of \code{\link[=cv_metrics]{cv_metrics()}}, and \code{sd_observed}, the spread of the responses so far.
 }
 \description{
-Runs a refit cross-validation on the first \code{n} rows, in the order of the data and with the
-model's own settings, for a range of \code{n}. Printing it says when R-squared falls only because the
-responses have become more alike, as they do when an optimisation closes in.
+Runs a refit cross-validation on the first \code{n} rows, with the model's own settings, for a
+range of \code{n}. Printing it says when R-squared falls only because the responses have become more
+alike, as they do when an optimisation closes in.
 }
 \examples{
 curve <- learning_curve(gp_fit(mpg ~ wt + hp, mtcars), sizes = c(8, 16, 24, 32))

@@ -28,8 +28,9 @@ refit, each fold has its own transform.}
 
 \item{weights}{\code{"equal"} lets the held-out row shape its own hyperparameters. \code{"psis"} corrects
 that, by weighting each member by the inverse of its density for that row, with Pareto
-smoothing. It uses every draw before thinning, adds \code{pareto_k} to the result (above 0.7 a
-row's weights are unreliable), and needs the loo package.}
+smoothing. It uses every draw before thinning, adds \code{pareto_k} to the result, and needs
+the loo package. With S draws, a row's weights are unreliable above
+\code{min(1 - 1 / log10(S), 0.7)}.}
 }
 \value{
 A \link{cv_results} object.

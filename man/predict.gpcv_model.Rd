@@ -11,7 +11,8 @@
   level = 0.95,
   noise_var = NULL,
   calibration = NULL,
-  ...
+  ...,
+  point = "median"
 )
 }
 \arguments{
@@ -19,21 +20,26 @@
 
 \item{newdata}{New inputs, matched by column name, or by position where there are no names. A
 batch model takes one table for all elements, or a \verb{batch x rows x d} array. \code{NULL} means the
-training rows. A factor level that is new gives a warning; a missing value gives \code{NA}.}
+training rows. A level that training lacked gets a wide interval and a warning. A change
+in a constant input is ignored, with a warning. A missing value gives \code{NA}.}
 
 \item{observation_noise}{Predict a new measurement (\code{TRUE}), or the noise-free function?}
 
 \item{level}{The probability inside the interval.}
 
-\item{noise_var}{Noise variances of the new rows, in any form that \code{\link[=gp_fit]{gp_fit()}} takes. A model
-with known noise otherwise uses the mean of its training variances.}
+\item{noise_var}{Noise variances of the new rows, in any form that \code{\link[=gp_fit]{gp_fit()}} takes. Without it,
+a model with known noise reads the columns that its own \code{noise_var} named, if \code{newdata} has
+them, and otherwise takes the noise of the nearest training rows.}
 
-\item{calibration}{A result of \code{\link[=cv_calibrate]{cv_calibrate()}} for this model's outputs.}
+\item{calibration}{A result of \code{\link[=cv_calibrate]{cv_calibrate()}} for this model: the same rows and settings.}
 
 \item{...}{Must be empty.}
+
+\item{point}{\code{"median"} (for a mixture, the weighted mean of its members' medians) or \code{"mean"}.
+They differ only under \code{outcome_transform = "log"}.}
 }
 \value{
-A data frame with a row for each row of \code{newdata}: the mean \code{.pred}, \code{.sd},
+A data frame with a row for each row of \code{newdata}: the point \code{.pred}, \code{.sd},
 \code{.pred_lower} and \code{.pred_upper}, each suffixed \verb{_<output>} when there are several.
 }
 \description{

@@ -27,8 +27,9 @@ or data frame, or a \verb{batch x n x d} array with any number of leading dimens
 frame with a column for each output, or a \verb{batch x n (x m)} array.}
 
 \item{noise_var}{Known noise variances: a number, one for each row, a matrix like the responses,
-or columns of \code{data} (bare or quoted). \code{.} leaves out a column that holds them or their square
-roots. \code{NULL} infers one noise variance.}
+or an expression of the columns of \code{data}, which \code{.} then leaves out and \code{\link[=predict]{predict()}} looks for
+in new rows. Columns are matched to outputs by name. \code{NULL} infers one noise variance, and so
+does \code{NA} for the rows that have it.}
 
 \item{warmup_steps}{Iterations that tune the step size and the dense mass matrix.}
 

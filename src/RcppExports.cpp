@@ -21,6 +21,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_default_instruction_set
+std::string core_default_instruction_set();
+RcppExport SEXP _gpcv_core_default_instruction_set() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_default_instruction_set());
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_noise_floor
 double core_noise_floor();
 RcppExport SEXP _gpcv_core_noise_floor() {
@@ -51,7 +60,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_estimated
-int core_estimated(SEXP component, SEXP runtime);
+Rcpp::List core_estimated(SEXP component, SEXP runtime);
 RcppExport SEXP _gpcv_core_estimated(SEXP componentSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -228,6 +237,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_restrained
+Rcpp::NumericVector core_restrained(SEXP z);
+RcppExport SEXP _gpcv_core_restrained(SEXP zSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type z(zSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_restrained(z));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_log_posterior
 Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime);
 RcppExport SEXP _gpcv_core_log_posterior(SEXP componentSEXP, SEXP thetaSEXP, SEXP runtimeSEXP) {
@@ -373,6 +392,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_instruction_sets", (DL_FUNC) &_gpcv_core_instruction_sets, 0},
+    {"_gpcv_core_default_instruction_set", (DL_FUNC) &_gpcv_core_default_instruction_set, 0},
     {"_gpcv_core_noise_floor", (DL_FUNC) &_gpcv_core_noise_floor, 0},
     {"_gpcv_core_profiles", (DL_FUNC) &_gpcv_core_profiles, 0},
     {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
@@ -390,6 +410,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_stretch", (DL_FUNC) &_gpcv_core_stretch, 2},
     {"_gpcv_core_warp", (DL_FUNC) &_gpcv_core_warp, 3},
     {"_gpcv_core_spread_without", (DL_FUNC) &_gpcv_core_spread_without, 3},
+    {"_gpcv_core_restrained", (DL_FUNC) &_gpcv_core_restrained, 1},
     {"_gpcv_core_log_posterior", (DL_FUNC) &_gpcv_core_log_posterior, 3},
     {"_gpcv_core_sample_normal", (DL_FUNC) &_gpcv_core_sample_normal, 4},
     {"_gpcv_core_settings", (DL_FUNC) &_gpcv_core_settings, 2},

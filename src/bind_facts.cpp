@@ -12,6 +12,9 @@ std::vector<std::string> core_instruction_sets() {
 }
 
 // [[Rcpp::export(rng = false)]]
+std::string core_default_instruction_set() { return simd::default_ops().name; }
+
+// [[Rcpp::export(rng = false)]]
 double core_noise_floor() { return kNoiseFloor; }
 
 // The columns of kProfiles; a shape is "" where there is none.

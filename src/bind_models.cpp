@@ -41,9 +41,13 @@ Rcpp::List core_fit(SEXP components, SEXP runtime) {
 }
 
 // [[Rcpp::export(rng = false)]]
-int core_estimated(SEXP component, SEXP runtime) {
+Rcpp::List core_estimated(SEXP component, SEXP runtime) {
   const Component one = to_component(component);
-  return result_of(runtime, [&](const Context&) { return estimated_count(one.data, one.spec); });
+  const bool seen = result_of(runtime, [&](const Context& context) {
+    return was_fitted_here(context, one.data, one.spec, one.members.at(0));
+  });
+  return named_list(
+      {{"count", Rcpp::wrap(estimated_count(one.data, one.spec))}, {"seen", Rcpp::wrap(seen)}});
 }
 
 // `rows` has the new inputs and their known noise for each component.

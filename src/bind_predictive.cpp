@@ -56,3 +56,9 @@ Rcpp::NumericVector core_spread_without(SEXP z, SEXP set, bool centred) {
   require(Rf_length(z) > 0 && Rf_length(set) == Rf_length(z));
   return from_vector(spread_without(to_vector(z), to_rows(set, Rf_length(z)), centred));
 }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_restrained(SEXP z) {
+  require(Rf_length(z) > 0);
+  return from_vector(restrained(to_vector(z)));
+}

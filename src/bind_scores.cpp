@@ -80,11 +80,11 @@ Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime) {
   require(values.allFinite() && !means.hasNaN());
   std::vector<Symptoms> found;
   run(runtime, [&](const Context& context) { found = symptoms(context, values, means, data); });
-  Matrix table(length(found), 10);
+  Matrix table(length(found), 12);
   for (int c = 0; c < length(found); ++c) {
     const Symptoms& s = found[c];
     table.row(c) << s.mean, s.sd, s.rms, s.kurtosis, s.largest, s.uneven.score, s.uneven.ratio,
-        s.uneven.input + 1, s.uneven.widest, s.uneven.narrowest;
+        s.uneven.input + 1, s.uneven.widest, s.uneven.narrowest, s.skewness, s.skewed;
   }
   const auto column = [&](int j) { return from_vector(table.col(j)); };
   return named_list({{"mean", column(0)},
@@ -96,7 +96,9 @@ Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime) {
                      {"ratio", column(6)},
                      {"input", column(7)},
                      {"widest", column(8)},
-                     {"narrowest", column(9)}});
+                     {"narrowest", column(9)},
+                     {"skewness", column(10)},
+                     {"skewed", column(11)}});
 }
 
 // [[Rcpp::export(rng = false)]]

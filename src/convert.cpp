@@ -6,8 +6,8 @@ namespace gpcv {
 namespace {
 
 const simd::Ops* find_ops(SEXP name) {
+  if (Rf_isNull(name)) return &simd::default_ops();
   const std::vector<const simd::Ops*> all = simd::supported_ops();
-  if (Rf_isNull(name)) return all.back();
   std::vector<const char*> names;
   names.reserve(all.size());
   for (const simd::Ops* ops : all) names.push_back(ops->name);

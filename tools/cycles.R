@@ -14,7 +14,12 @@ reaches <- outer(used, defined, Vectorize(function(uses, names) any(names %in% u
 for (via in seq_along(files)) {
   reaches <- reaches | outer(reaches[, via], reaches[via, ])
 }
-cycles <- unique(apply(reaches & t(reaches), 1, function(same) names(which(same)), simplify = FALSE))
+cycles <- unique(apply(
+  reaches & t(reaches),
+  1,
+  function(same) names(which(same)),
+  simplify = FALSE
+))
 long <- cycles[lengths(cycles) > 2]
 if (length(long) > 0) {
   stop("These files call each other in a cycle:\n", paste(lapply(long, toString), collapse = "\n"))

@@ -22,7 +22,20 @@ r_files <- dir(
   recursive = TRUE,
   full.names = TRUE
 )
-lints <- parallel::mclapply(r_files, lint, mc.cores = 2)
+# lintr knows a method only if its generic is in the same file.
+methods <- sub(
+  "S3method[(](.*::)?(.*),(.*)[)]",
+  "\\2.\\3",
+  grep("^S3method", readLines("NAMESPACE"), value = TRUE)
+)
+names_method <- function(found) {
+  found$linter == "object_name_linter" && sub(" <- .*", "", found$line) %in% methods
+}
+lints <- parallel::mclapply(
+  r_files,
+  function(file) Filter(Negate(names_method), lint(file)),
+  mc.cores = 2
+)
 for (found in Filter(length, lints)) {
   print(found)
 }

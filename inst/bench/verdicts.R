@@ -98,7 +98,7 @@ report("Everything refitted, 25 rows", function() {
     "a planted error of 10 sd is named" = row %in% named,
     "and alone" = identical(named, row),
     "new points covered" = covers(NULL),
-    "after rms calibration" = covers(suppressWarnings(cv_calibrate(cv))),
+    "after the default calibration" = covers(suppressWarnings(cv_calibrate(cv))),
     "after conformal calibration" = covers(cv_calibrate(cv, "conformal"))
   )
 })

@@ -33,10 +33,18 @@ std::vector<const Ops*> supported_ops() {
 #ifdef GPCV_WIDE_TARGETS
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     all.push_back(&avx2_ops());
-    if (__builtin_cpu_supports("avx512f")) all.push_back(&avx512_ops());
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl")) {
+      all.push_back(&avx512_ops());
+    }
   }
 #endif
   return all;
+}
+
+const Ops& default_ops() {
+  const std::vector<const Ops*> all = supported_ops();
+  return *all[std::min<std::size_t>(all.size() - 1, 1)];
 }
 
 }  // namespace gpcv::simd

@@ -101,4 +101,7 @@ const Ops& avx512_ops();
 // The targets that this CPU can run, slowest first.
 std::vector<const Ops*> supported_ops();
 
+// The fastest of those on which the tests have passed, which AVX-512 is not.
+const Ops& default_ops();
+
 }  // namespace gpcv::simd

@@ -36,7 +36,7 @@ fuzz_frame <- function() {
   names(columns) <- sample(c("a", "b c", "{d}", "%s", "\u00b5", "e`f"), length(columns))
   data <- as.data.frame(columns, check.names = FALSE)
   data$y <- if (is.double(data[[1]]) && runif(1) < 0.5) {
-    as.double(data[[1]])^one_of(1, 2)
+    as.double(data[[1]])^one_of(1, 2) * one_of(1, 2, 2, 2)
   } else {
     fuzz_numbers(n)
   }
@@ -103,6 +103,10 @@ fuzz_excuses <- function(data, formula, noise) {
   excuses <- c(
     "cannot be modelled" = has(inputs, is.list) || has(responses, function(y) any(abs(y) > 1e100)),
     "where a number belongs|looks like|different text" = has(inputs, Negate(is.numeric)),
+    "also among the inputs" = has(inputs, function(x) {
+      x <- suppressWarnings(as.double(unlist(x)))
+      has(responses, function(y) all(x == y | x == y^2, na.rm = TRUE))
+    }),
     "no logarithm" = has(responses, function(y) any(y <= 0)),
     "is constant|varies by less" = has(responses, function(y) {
       distinct(y[complete]) < 2 ||

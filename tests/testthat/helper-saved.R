@@ -18,7 +18,8 @@ saved_models <- function() {
   fit <- function(...) gp_fit(y ~ a + b + g, data, ...)
   gap <- data
   gap$w[3] <- gap$a[7] <- NA
-  shift <- 2
+  batch <- saved_batch()
+  shift <- 2 # nolint: object_usage_linter. A formula uses it.
   list(
     default = fit(),
     rbf = fit(kernel = "rbf", ard = FALSE, input_transform = "standardize"),
@@ -31,15 +32,21 @@ saved_models <- function() {
     known = gp_fit(y ~ a + b, data, noise_var = data$v),
     known_log = gp_fit(y ~ a + b, data, noise_var = 0.02, outcome_transform = "log"),
     exact = gp_fit(sin(3 * a) + b / 40 ~ a + b, data, noise_var = 0, kernel = "matern32"),
-    fixed = fit(fixed = list(
-      lengthscale = c(0.3, 30, 2), outputscale = 1, noise = 0.02, kernel = "rq", alpha = 2,
-      mean = c(3, 0.1, 0.01)
-    )),
+    fixed = fit(
+      fixed = list(
+        lengthscale = c(0.3, 30, 2),
+        outputscale = 1,
+        noise = 0.02,
+        kernel = "rq",
+        alpha = 2,
+        mean = c(3, 0.1, 0.01)
+      )
+    ),
     part_fixed = fit(fixed = list(noise = 0.02, mean = 3)),
     two = suppressMessages(gp_fit(cbind(y, w) ~ a + b + g, gap)),
     terms = gp_fit(y ~ log(a + shift) + poly(b, 2) + factor(g) + day, data),
     xy = gp_fit(data[c("a", "b")], data$y),
-    batch = with(saved_batch(), gp_fit(x, y)),
+    batch = gp_fit(batch$x, batch$y),
     saas = quick_saas(y ~ a + b, data, chains = 2, thinning = 12),
     saas_known = quick_saas(y ~ a + g, data, noise_var = 0.01),
     ensemble = gp_ensemble(list(fit(kernel = "rbf"), fit(kernel = "rq", mean = "linear"))),
@@ -96,7 +103,7 @@ saved_others <- function(results) {
   list(
     loo_folds = gen_loo_cv_folds(data[1:3], data$y, data$v),
     k_folds = gen_kfold_cv_folds(data[1:3], data$y, k = 4, seed = 1),
-    batch_folds = with(saved_batch(), gen_loo_cv_folds(x, y)),
+    batch_folds = gen_loo_cv_folds(saved_batch()$x, saved_batch()$y),
     control = gp_control(50, 1e-4),
     diagnosis = cv_diagnose(as_cv_results(1:18 + sin(1:18), 1:18, 0.1)),
     suspects = cv_suspects(as_cv_results(1:18 + 9 * (1:18 == 4) + sin(1:18), 1:18, 1)),
@@ -114,9 +121,13 @@ answers_to <- function(questions) {
   })
 }
 
+saved_new <- function(model) {
+  if (length(model$data$batch) > 0) saved_batch()$x[, 1:3, ] / 2 else saved_runs(3, 2)
+}
+
 # None of these fits anything again.
 model_answers <- function(model) {
-  new <- if (length(model$data$batch) > 0) saved_batch()$x[, 1:3, ] / 2 else saved_runs(3, 2)
+  new <- saved_new(model)
   answers_to(list(
     measured = function() predict(model, new, level = 0.8, noise_var = 0.05),
     predict = function() predict(model, new),

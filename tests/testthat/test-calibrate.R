@@ -52,7 +52,9 @@ test_that("conformal limits use the corrected quantile, and never validate thems
   conformal <- cv_calibrate(cv, "conformal")
   expect_equal(conformal$calibration$scores, sort(abs(held(cv, ".z"))))
   new <- predict(fit, runs(2), level = 0.8, calibration = conformal)
-  expect_equal((new$.pred_upper - new$.pred) / new$.sd, rep(conformal$calibration$scores[20], 2))
+  half <- new$.pred_upper - new$.pred
+  expect_equal(half / predict(fit, runs(2))$.sd, rep(conformal$calibration$scores[20], 2))
+  expect_equal(half, qnorm(0.9) * new$.sd)
   expect_refused(predict(fit, level = 0.99, calibration = conformal), "at least 99 held-out rows")
   expect_refused(
     predict(fit, observation_noise = FALSE, calibration = conformal),

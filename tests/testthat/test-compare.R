@@ -39,8 +39,16 @@ test_that("results that cannot be paired are refused", {
     cv_compare(a = cv, b = cross_validate(known_fit(), observation_noise = FALSE)),
     "observation_noise"
   )
-  expect_match(
-    printed(cv_compare(a = cv, b = cross_validate(known_fit(), 3, seed = 1))),
-    "folds differ"
-  )
+})
+
+test_that("unequal folds give no winner, and like shuffles do", {
+  data <- data.frame(x = rep(x12, 4), junk = sin(1:48))
+  data$y <- withr::with_seed(1, rnorm(12)[rep(1:12, 4)] + rnorm(48, sd = 0.02))
+  results <- lapply(c(x = y ~ x, junk = y ~ x + junk), function(f) cross_validate(gp_fit(f, data)))
+  expect_warning(table <- cv_compare(results), "folds differ")
+  expect_identical(unique(table$verdict), "cannot tell apart")
+  shuffled <- function(f, seed) cross_validate(gp_fit(f, runs(40)), 5, seed = seed)
+  table <- cv_compare(good = shuffled(y ~ a + b + g, 1), poor = shuffled(y ~ b, 2))
+  expect_identical(table$verdict[1:2], c("best", "worse"))
+  expect_match(printed(table), "differ by their shuffling")
 })

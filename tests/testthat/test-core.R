@@ -8,6 +8,7 @@ test_that("every gradient matches finite differences", {
       list(kernel = "rbf", ard = FALSE, prior = "none"),
       list(kernel = "matern52", prior = "botorch", mean = "linear"),
       list(kernel = "matern32", noise_var = rep(c(0, 0.01, 0.05), 7), mean = "zero"),
+      list(kernel = "rbf", noise_var = rep(c(NA, 0.01, 0.05), 7)),
       list(kernel = "rbf", fixed = list(noise = 0.02, lengthscale = c(0.3, 20, 1)))
     )
   )
@@ -167,4 +168,20 @@ test_that("an object edited by hand is refused and cannot crash R", {
   fit <- known_fit()
   fit$data$x[[1]] <- matrix(1, 3, 1)
   expect_refused(loo_cv(fit), "do not fit together")
+})
+
+test_that("the low-rank optimiser stops at a mode", {
+  withr::local_seed(1)
+  x <- matrix(runif(15 * 120), 15)
+  y <- x[, 1] + rnorm(15, sd = 0.1)
+  fit <- gp_fit(x, y, kernel = "rbf", control = gp_control(tolerance = 1e-9))
+  h <- hyperparameters(fit)
+  ranges <- apply(x, 2, function(v) diff(range(v)))
+  free <- log(c(h$lengthscale / ranges, c(h$outputscale, h$noise) / var(y)))
+  expect_lt(max(abs(log_posterior_of(fit)(free)$gradient)), 1e-3)
+})
+
+test_that("AVX-512 is used only when asked for", {
+  tested <- setdiff(core_instruction_sets(), "avx512")
+  expect_identical(core_default_instruction_set(), tested[length(tested)])
 })

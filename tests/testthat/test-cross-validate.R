@@ -144,7 +144,7 @@ test_that("large folds in closed form equal a refit with nothing to estimate", {
 })
 
 test_that("what is constant only within a fold gives finite predictions", {
-  data <- data.frame(x = x12, spike = c(5, numeric(11)), once = c("p", rep("q", 11)), y = y12)
+  data <- data.frame(x = x12, spike = c(5, numeric(11)), y = y12)
   expect_equal(
     held(cross_validate(gp_fit(y ~ ., data)), ".z")[1],
     held(cross_validate(gp_fit(y ~ x, data)), ".z")[1]

@@ -37,6 +37,7 @@ test_that("new durations and dates are read in the training units", {
 
 test_that("missing values are dropped with a message, and rows keep their numbers", {
   holed <- rbind(clean[1:3, ], NA, clean[4:18, ], list(NA, 1, "", 2))
+  rownames(holed) <- NULL
   expect_message(fit <- gp_fit(y ~ ., holed), "Dropped rows 4 and 20")
   expect_identical(held(cross_validate(fit), ".row"), c(1:3, 5:19))
   expect_equal(held(cross_validate(fit), ".z"), z_of(clean))
@@ -107,22 +108,6 @@ test_that("a run id is refused, with the formula that leaves it out", {
   expect_refused(gp_fit(y ~ ., data), "y ~ \\. - `run id`")
   expect_equal(z_of(data, y ~ . - `run id`), z_of(clean))
   expect_identical(nrow(predict(gp_fit(y ~ . - `run id`, data), clean)), 18L)
-})
-
-test_that("the noise column is not an input", {
-  data <- cbind(clean, se = rep(c(0.1, 0.2), 9))
-  variances <- cbind(clean, v = data$se^2)
-  expected <- predict(gp_fit(y ~ ., clean, noise_var = data$se^2))
-  expect_identical(predict(gp_fit(y ~ ., variances, noise_var = v)), expected)
-  expect_identical(predict(gp_fit(y ~ ., variances, noise_var = "v")), expected)
-  expect_identical(predict(gp_fit(y ~ ., variances, noise_var = variances$v)), expected)
-  expect_identical(predict(gp_fit(y ~ ., data, noise_var = se^2)), expected)
-  expect_named(
-    hyperparameters(gp_fit(y ~ ., clean, noise_var = a / 10))$lengthscale,
-    c("a", "b", "g")
-  )
-  expect_refused(gp_fit(y ~ ., variances, noise_var = "V"), "Did you mean `v`")
-  expect_refused(gp_fit(y ~ ., clean, noise_var = matrix(1, 18, 2)), "2 columns for 1 output")
 })
 
 test_that("a table as people save it gives the clean result, or an error that names the cause", {

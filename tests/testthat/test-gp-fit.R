@@ -164,7 +164,7 @@ test_that("an optimiser that runs out of steps says so", {
   expect_match(printed(cross_validate(fit, 3, seed = 1)), "limit of steps in 3 fits")
 })
 
-# Categorical inputs that interact, two numeric ones with three values, and yields that pile up at 0.
+# Factors that interact, two numeric inputs with three values, and yields that pile up at 0.
 reaction_screen <- function() {
   withr::local_seed(7)
   grid <- expand.grid(base = 1:4, ligand = 1:12, solvent = 1:4, conc = 1:3, temp = 1:3)
@@ -172,8 +172,12 @@ reaction_screen <- function() {
     cell <- as.integer(interaction(...))
     rnorm(max(cell), sd = sd)[cell]
   }
-  logit <- with(grid, effect(1.5, ligand) + effect(0.5, base) + effect(0.8, base, solvent) +
-    effect(0.8, ligand, solvent) + 0.4 * temp + rnorm(nrow(grid), sd = 0.5))
+  logit <- effect(1.5, grid$ligand) +
+    effect(0.5, grid$base) +
+    effect(0.8, grid$base, grid$solvent) +
+    effect(0.8, grid$ligand, grid$solvent) +
+    0.4 * grid$temp +
+    rnorm(nrow(grid), sd = 0.5)
   grid[1:3] <- lapply(grid[1:3], function(code) letters[code])
   cbind(grid, yield = pmax(0, 110 * plogis(logit - 2.5) - 10))
 }
@@ -184,7 +188,10 @@ test_that("a few runs of a screen do not make a discrete input look inert", {
     some <- withr::with_seed(seed, sample(nrow(screen), 48))
     y <- screen$yield[-some]
     unlist(lapply(c(own = TRUE, shared = FALSE), function(ard) {
-      new <- suppressWarnings(predict(gp_fit(yield ~ ., screen[some, ], ard = ard), screen[-some, ]))
+      new <- suppressWarnings(predict(
+        gp_fit(yield ~ ., screen[some, ], ard = ard),
+        screen[-some, ]
+      ))
       c(rmse = sqrt(mean((y - new$.pred)^2)), inside = mean(abs(y - new$.pred) < 1.96 * new$.sd))
     }))
   })
@@ -197,4 +204,13 @@ test_that("discrete inputs get length-scales of their own where the data ask for
   grid <- expand.grid(a = 0:2, b = 0:2, c = 0:2)
   scales <- hyperparameters(gp_fit(grid, exp(grid$a) + grid$b / 100 + sin(1:27) / 1000))
   expect_gt(scales$lengthscale[["c"]], 30 * scales$lengthscale[["a"]])
+})
+
+test_that("thousands of inputs fit, and more are refused at once", {
+  withr::local_seed(1)
+  x <- matrix(runif(30 * 2000), 30)
+  fit <- gp_fit(x, 3 * x[, 7] + rnorm(30, sd = 0.1))
+  expect_true(all(is.finite(as.matrix(predict(fit, x[1:2, ] / 2)))))
+  expect_lt(as.double(object.size(fit)), 5e6)
+  expect_refused(gp_fit(matrix(0, 3, 5001), 1:3), "at most 5,000 inputs")
 })

@@ -76,3 +76,32 @@ test_that("a km's known noise and replicates are respected", {
     )
   }
 })
+
+test_that("a km's refit takes nothing from the workspace or from all the rows", {
+  data <- runs(20)
+  quiet <- list(trace = FALSE)
+  fitter <- function(rows, parinit = NULL, upper = NULL, ...) {
+    design <- data[rows, 1:2]
+    DiceKriging::km(
+      ~1,
+      design,
+      data$y[rows],
+      parinit = parinit,
+      upper = upper,
+      control = quiet,
+      ...
+    )
+  }
+  assign("parinit", c(1e-3, 1e-3), globalenv())
+  withr::defer(rm("parinit", envir = globalenv()))
+  plain <- DiceKriging::km(~1, data[1:2], data$y, control = quiet)
+  expected <- held(cross_validate(plain, 4, seed = 1), ".z")
+  expect_equal(held(cross_validate(fitter(1:20), 4, seed = 1), ".z"), expected)
+  more <- function(...) DiceKriging::update(fitter(1:15), data[16:20, 1:2], data$y[16:20], ...)
+  expect_equal(held(cross_validate(more(), 4, seed = 1), ".z"), expected)
+  expect_match(printed(cross_validate(more(cov.reestim = FALSE), 4)), "optimistic")
+  withr::local_package("DiceKriging")
+  penalty <- list(fun = "SCAD")
+  capture.output(penalised <- fitter(1:20, covtype = "gauss", penalty = penalty, nugget = 0.01))
+  expect_identical(cross_validate(penalised, list(1:3))$model$inputs$settings$penalty, penalty)
+})

@@ -54,3 +54,41 @@ test_that("a batchtools queue gives identical results", {
   local_plan(future.batchtools::batchtools_local)
   expect_identical(cross_validate(fit), here)
 })
+
+test_that("a learner's own names mean the same on workers", {
+  globals <- list(plan = 2, job = 3)
+  list2env(globals, globalenv())
+  withr::defer(rm(list = names(globals), envir = globalenv()))
+  line <- eval(
+    quote(gpcv::cv_learner(
+      dist ~ speed,
+      cars,
+      function(train) lm(dist ~ speed, train),
+      function(model, test) list(mean = predict(model, test), sd = plan * job)
+    )),
+    globalenv()
+  )
+  here <- as.data.frame(cross_validate(line, 4, seed = 1))
+  local_plan(future::multisession, workers = 2)
+  expect_identical(as.data.frame(cross_validate(line, 4, seed = 1)), here)
+})
+
+test_that("an interrupt stops the workers", {
+  skip_on_cran()
+  skip_on_os("windows")
+  local_plan(future::multisession, workers = 2)
+  log <- withr::local_tempfile()
+  main <- Sys.getpid()
+  slow <- function(train) {
+    if (!"54" %in% rownames(train)) {
+      tools::pskill(main, tools::SIGINT)
+    }
+    cat("fold\n", file = log, append = TRUE)
+    Sys.sleep(0.1)
+  }
+  learner <- cv_learner(y ~ a, runs(200), slow, function(model, test) list(mean = 0, sd = 1))
+  expect_true(tryCatch(is.null(cross_validate(learner)), interrupt = function(e) TRUE))
+  # This waits for a worker to be free.
+  future::value(future::future(NULL))
+  expect_lt(length(readLines(log)), 80)
+})

@@ -45,3 +45,22 @@ test_that("SAAS draws go into posterior, which agrees on R-hat and ESS", {
   expect_close(ours[["rhat"]], posterior::rhat(noise), 0.02)
   expect_gt(chain_summary(cbind(noise[, 1], noise[, 2] + 1))[["rhat"]], 1.5)
 })
+
+test_that("loo_compare() makes cv_compare()'s checks, and takes names", {
+  skip_if_not_installed("loo")
+  fit <- gp_fit(y ~ a + b, runs())
+  cv <- cross_validate(fit)
+  logged <- cross_validate(gp_fit(log(y) ~ a + b, runs()))
+  expect_refused(loo::loo_compare(cv, logged), "different rows or responses")
+  expect_refused(loo::loo_compare(cv, loo_cv(fit)), "optimistic")
+  expect_refused(loo::loo_compare(cv, cross_validate(fit, 3)), "folds differ")
+  expect_warning(loo::loo_compare(list(loo::kfold(cv), loo::kfold(logged))), "yhash")
+  expect_match(printed(loo::loo_compare(first = cv, second = cv)), "first.*second")
+})
+
+test_that("Pareto k is judged by the number of draws", {
+  skip_if_not_installed("loo")
+  smoothed <- ensemble_loo_cv(quick_saas(y ~ a + b + g, runs()), weights = "psis")
+  over <- sum(smoothed$pareto_k > 1 - 1 / log10(32))
+  expect_match(printed(smoothed), paste0("above 0.34 they are unreliable \\(", over, " values"))
+})

@@ -39,3 +39,37 @@ test_that("it works in a workflow under fit_resamples() and tune_grid()", {
   tuned <- tune::tune_grid(tunable, folds, grid = data.frame(kernel = c("rbf", "matern12")))
   expect_setequal(tune::collect_metrics(tuned)$kernel, c("rbf", "matern12"))
 })
+
+test_that("a parsnip fit and a workflow can be cross-validated", {
+  skip_if_not_installed("workflows")
+  skip_if_not_installed("recipes")
+  fold <- rep(1:3, 8)
+  expected <- held(cross_validate(gp_fit(y ~ a + b + g, data), fold), ".z")
+  flow <- workflows::workflow(y ~ a + b + g, gp_reg())
+  for (fitted in list(parsnip::fit(gp_reg(), y ~ a + b + g, data), parsnip::fit(flow, data))) {
+    expect_equal(held(cross_validate(fitted, fold), ".z"), expected)
+  }
+  expect_refused(cross_validate(flow), "Call fit")
+  recipe <- recipes::step_pca(recipes::recipe(y ~ a + b + w, data), a, b, w, num_comp = 2)
+  flow <- workflows::workflow(recipe, gp_reg())
+  expect_equal(
+    held(cross_validate(parsnip::fit(flow, data), fold), ".pred")[fold == 2],
+    predict(parsnip::fit(flow, data[fold != 2, ]), data[fold == 2, ])$.pred
+  )
+  expect_refused(cross_validate(parsnip::fit(flow, data[-1, ])), "other rows")
+})
+
+test_that("the engine's `mean` can be tuned", {
+  skip_if_not_installed("tune")
+  withr::local_timezone("UTC")
+  folds <- withr::with_seed(1, rsample::vfold_cv(data, 3))
+  spec <- parsnip::set_engine(gp_reg(), "gpcv", mean = tune::tune())
+  flow <- workflows::workflow(y ~ a + b, spec)
+  tuned <- tune::tune_grid(flow, folds, grid = 2)
+  scores <- tune::collect_metrics(tuned)
+  own <- function(rows) predict(gp_fit(y ~ a + b, rows, mean = "linear"), data)$.pred
+  expect_setequal(scores$gp_mean, c("constant", "linear"))
+  expect_length(unique(scores$mean), 4)
+  final <- tune::finalize_workflow(flow, data.frame(gp_mean = "linear"))
+  expect_equal(predict(parsnip::fit(final, data), data)$.pred, own(data))
+})

@@ -48,3 +48,18 @@ test_that("bootstraps repeat their training rows", {
   expect_equal(table$.pred[table$.repeat == 1], expected$.pred)
   expect_identical(max(table$.repeat), 2L)
 })
+
+test_that("a single split and a validation set are folds", {
+  withr::local_seed(1)
+  three <- rsample::initial_validation_split(data)
+  parts <- list(
+    list(two <- rsample::initial_split(data), rsample::training(two), rsample::testing(two)),
+    list(rsample::validation_set(three), rsample::training(three), rsample::validation(three)),
+    list(three, rsample::training(three), rsample::validation(three))
+  )
+  for (part in parts) {
+    test <- part[[3]][order(match(part[[3]]$a, data$a)), ]
+    expected <- predict(gp_fit(y ~ a + b, part[[2]]), test)$.pred
+    expect_equal(held(cross_validate(fit, part[[1]]), ".pred"), expected, tolerance = 1e-6)
+  }
+})

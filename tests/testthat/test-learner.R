@@ -55,3 +55,9 @@ test_that("a learner's failures are named", {
   expect_refused(loo_cv(picky), "cross_validate")
   expect_refused(cv_learner(cbind(y, w) ~ a, runs(), identity, identity), "one output")
 })
+
+test_that("a plugged-in model has no limit of rows", {
+  cv <- cross_validate(line_learner(noisy(21000)), 3)
+  expect_close(metric(cv, "sd_z"), 1, 0.01)
+  expect_match(printed(cv), "21,000 rows")
+})

@@ -35,3 +35,19 @@ test_that("sizes that cannot be cross-validated are refused or left out", {
     6L
   )
 })
+
+test_that("rows that are sorted by a column are not taken as the order of the runs", {
+  data <- noisy(60)
+  spread <- function(data, ...) {
+    curve <- learning_curve(gp_fit(y ~ ., data), sizes = 15, seed = 1, ...)
+    curve$estimate[curve$metric == "sd_observed"]
+  }
+  sorted <- data[order(data$y), ]
+  expect_close(spread(sorted), sd(data$y), 0.3)
+  expect_equal(spread(sorted, order = "data"), sd(sorted$y[1:15]))
+  expect_match(
+    printed(learning_curve(gp_fit(y ~ ., data[order(-data$a), ]), sizes = 15)),
+    "sorted by `a`"
+  )
+  expect_equal(spread(cbind(data, day = as.Date("2024-01-01") + 1:60)), sd(data$y[1:15]))
+})

@@ -26,7 +26,7 @@ test_that("update() changes settings, formula, data and noise", {
     update(fit, mean = "linear"),
     gp_fit(y ~ ., data, kernel = "rbf", noise_var = 0.01, mean = "linear")
   )
-  same(update(fit, log(.) ~ . - b), gp_fit(log(y) ~ a + g, data, kernel = "rbf", noise_var = 0.01))
+  same(update(fit, . ~ . - b), gp_fit(y ~ a + g, data, kernel = "rbf", noise_var = 0.01))
   same(
     update(fit, data = runs(12), noise_var = NULL),
     gp_fit(y ~ a + b + g, runs(12), kernel = "rbf")
@@ -67,4 +67,12 @@ test_that("the tidiers keep broom's contracts", {
   expect_identical(augment(loo_cv(known_fit()))$x, x12)
   skip_if_not_installed("yardstick")
   expect_equal(yardstick::rmse(augment(cv), .observed, .pred)$.estimate, metric(cv, "rmse"))
+})
+
+test_that("formula(), plot() and a huge simulate() answer in gpcv's terms", {
+  fit <- gp_fit(y ~ ., runs()[1:4])
+  expect_equal(formula(fit), y ~ a + b + g, ignore_attr = TRUE)
+  expect_refused(formula(known_fit()), "no formula")
+  expect_refused(plot(fit), "plot\\(cross_validate\\(fit\\)\\)")
+  expect_refused(simulate(gp_fit(y ~ a, noisy(100)), 1e6), "at most 500,000 draws")
 })

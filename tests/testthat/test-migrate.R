@@ -4,18 +4,44 @@ for (package in c("loo", "posterior", "rsample", "DiceKriging", "hetGP")) {
 
 saved <- readRDS(test_path("fixtures", "format-1-all.rds"))
 
+# The point of a log model is now its median, and known noise that varies is no longer averaged.
+without_changes <- function(answers, name) {
+  if (grepl("log|^own", name)) {
+    of_point <- c(".pred", ".resid", "predicted", "rmse", "mae", "r2", "mape", "spearman")
+    drop <- function(table) table[!names(table) %in% of_point]
+    tables <- vapply(answers, is.data.frame, NA)
+    answers[tables] <- lapply(answers[tables], drop)
+    answers[c("metrics", "residuals")] <- NULL
+  }
+  if (name == "known") {
+    answers$predict <- answers$predict$.pred
+  }
+  if (name == "conformal") {
+    answers$calibrated$.sd <- NULL
+  }
+  answers
+}
+
+expect_answers <- function(actual, expected, name) {
+  actual <- without_changes(actual, name)
+  testthat::expect_equal(actual, without_changes(expected, name), tolerance = 1e-6, label = name)
+}
+
 test_that("every model of format 1 answers as it did", {
   for (name in names(saved$models)) {
     expect_identical(saved$models[[name]]$format_version, 1L)
     expected <- saved$answers$models[[name]]
-    expect_equal(model_answers(saved$models[[name]]), expected, tolerance = 1e-6, label = name)
+    expect_answers(model_answers(saved$models[[name]]), expected, name)
+    model <- saved$models[[name]]
+    as_before <- predict(model, saved_new(model), FALSE, point = "mean")
+    expect_equal(as_before, expected$latent, tolerance = 1e-6, label = name)
   }
 })
 
 test_that("every result of format 1 answers as it did", {
   for (name in names(saved$results)) {
     expected <- saved$answers$results[[name]]
-    expect_equal(result_answers(saved$results[[name]]), expected, tolerance = 1e-6, label = name)
+    expect_answers(result_answers(saved$results[[name]]), expected, name)
   }
 })
 
@@ -36,7 +62,9 @@ test_that("a model of format 1 is fitted again as a new one would be", {
   expect_equal(predict(both, saved_runs(3, 2))$.pred, rowMeans(each))
   for (cv in saved$results[c("learner", "own", "km", "hetgp")]) {
     again <- cross_validate(cv$model, held(cv, ".fold"), seed = 1)
-    if (!identical(cv, saved$results$own)) expect_equal(held(again, ".z"), held(cv, ".z"))
+    if (!identical(cv, saved$results$own)) {
+      expect_equal(held(again, ".z"), held(cv, ".z"))
+    }
     expect_identical(held(again, ".observed"), held(cv, ".observed"))
   }
 })
@@ -67,9 +95,12 @@ test_that("folds, controls and tables of format 1 are what they were", {
     batch_cross_validation(others$loo_folds)$posterior,
     batch_cross_validation(gen_loo_cv_folds(data[1:3], data$y, data$v))$posterior
   )
-  expect_identical(coef(gp_fit(x12, y12, control = others$control)), coef(
-    gp_fit(x12, y12, control = gp_control(50, 1e-4))
-  ))
+  expect_identical(
+    coef(gp_fit(x12, y12, control = others$control)),
+    coef(
+      gp_fit(x12, y12, control = gp_control(50, 1e-4))
+    )
+  )
   expect_match(printed(others$diagnosis), others$diagnosis$evidence, fixed = TRUE)
   expect_match(printed(others$suspects), "measuring again.* 4 y")
   expect_match(printed(others$comparison), format(others$comparison$estimate[1], digits = 3))
@@ -81,7 +112,8 @@ test_that("folds, controls and tables of format 1 are what they were", {
 
 test_that("the first fixture of format 1 predicts and scores as it did", {
   first <- readRDS(test_path("fixtures", "format-1.rds"))
-  expect_equal(lapply(first$models, predict, runs(3)), first$predictions, tolerance = 1e-8)
+  predictions <- lapply(first$models, predict, runs(3), point = "mean")
+  expect_equal(predictions, first$predictions, tolerance = 1e-8)
   expect_equal(lapply(first$results, cv_metrics), first$metrics, tolerance = 1e-8)
   expect_equal(
     predict(first$models$fit, runs(3), calibration = first$results$calibrated)$.sd_y,

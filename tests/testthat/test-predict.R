@@ -63,10 +63,10 @@ test_that("a noisy model smooths its own rows", {
   expect_true(all(new$.sd^2 > 0.04))
 })
 
-test_that("new rows take the given noise, or the mean of the training variances", {
+test_that("new rows take the given noise, or that of the nearest rows", {
   fit <- known_fit(fixed = known[-3], noise_var = rep(c(0.01, 0.09), 6))
   latent <- predict(fit, 0:1, observation_noise = FALSE)$.sd^2
-  expect_equal(predict(fit, 0:1)$.sd^2, latent + 0.05)
+  expect_equal(predict(fit, 0:1)$.sd^2, latent + c(0.01, 0.09))
   expect_equal(predict(fit, data.frame(x = 0:1, v = 2:3), noise_var = v)$.sd^2, latent + 2:3)
   expect_refused(predict(fit, 0:1, noise_var = 1, observation_noise = FALSE), "not used")
   expect_refused(predict(fit, 0:1, level = 95), "between 0 and 1")
@@ -78,7 +78,8 @@ test_that("a log outcome is log-normal", {
     fixed = list(lengthscale = 0.25, outputscale = 0.96, noise = 0.04, mean = 0),
     outcome_transform = "log"
   )
-  expect_close(unlist(predict(fit, 100)), c(1.6487, 2.1612, 0.14086, 7.0991), 1e-4)
+  expect_close(unlist(predict(fit, 100)), c(1, 2.1612, 0.14086, 7.0991), 1e-4)
+  expect_close(predict(fit, 100, point = "mean")$.pred, 1.6487, 1e-4)
 })
 
 test_that("newdata is matched by name", {

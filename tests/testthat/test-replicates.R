@@ -72,7 +72,10 @@ test_that("the closed form equals deletion when folds split copies", {
     expect_equal(as.data.frame(closed), as.data.frame(cross_validate(fit, fold)))
   }
   stays <- dense_predict(
-    as.matrix(data[1:14, 1:2]), data$y[1:14], as.matrix(data[2, 1:2]), h,
+    as.matrix(data[1:14, 1:2]),
+    data$y[1:14],
+    as.matrix(data[2, 1:2]),
+    h,
     trend = function(x) matrix(1, nrow(x))
   )
   expect_equal(held(loo_cv(fit), ".pred")[2], unname(stays$mean))

@@ -71,3 +71,27 @@ test_that("progress shows only in an interactive session", {
   rlang::local_interactive()
   expect_match(paste(capture_messages(work()), collapse = ""), "Refitting")
 })
+
+test_that("threads with musl's 128 KB of stack are enough", {
+  skip_on_cran()
+  skip_if_not(R.version$os == "linux-gnu")
+  withr::local_dir(withr::local_tempdir())
+  writeLines(
+    c(
+      "#define _GNU_SOURCE",
+      "#include <pthread.h>",
+      "void shrink(void) { pthread_attr_t a; pthread_attr_init(&a);",
+      "  pthread_attr_setstacksize(&a, 131072); pthread_attr_setguardsize(&a, 1 << 20);",
+      "  pthread_setattr_default_np(&a); }"
+    ),
+    "shrink.c"
+  )
+  tools::Rcmd(c("SHLIB", "shrink.c"), stdout = FALSE)
+  rows <- in_new_r(function() {
+    dyn.load("shrink.so")
+    .C("shrink")
+    x <- matrix(sin((1:(60 * 85))^2), 60)
+    nobs(gpcv::cross_validate(gpcv::gp_fit(x, x[, 1] + x[, 2]^2), 4))
+  })
+  expect_identical(rows, 60L)
+})

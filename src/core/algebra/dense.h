@@ -6,8 +6,8 @@
 
 namespace gpcv {
 
-using TileTask = std::function<void(Tile)>;
-using TileFill = std::function<void(const View&, Tile)>;  // writes one tile of the view
+using TileTask = Callback<Tile>;
+using TileFill = Callback<const View&, Tile>;  // writes one tile of the view
 
 // Visits the tiles that `matrix` has. One thread takes a whole row of tiles, from left to right.
 void for_tiles(const Context& context, const View& matrix, const TileTask& task);

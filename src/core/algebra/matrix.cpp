@@ -75,6 +75,26 @@ Matrix solve_positive(const MatrixRef& a, const MatrixRef& b) {
   return llt.solve(b);
 }
 
+// By L D L', which for a dozen parameters is done before Eigen's has set up.
+Vector solve_in_place(Matrix& a, Vector b) {
+  const int n = length(b);
+  if (n * n > kSmall) return solve_positive(a, b);
+  for (int j = 0; j < n; ++j) {
+    if (!(a(j, j) > 0)) return Vector::Constant(n, kNaN);
+    const double inverse = 1 / a(j, j);
+    for (int k = j + 1; k < n; ++k) {
+      const double share = a(k, j) * inverse;
+      for (int i = k; i < n; ++i) a(i, k) -= a(i, j) * share;
+      b[k] -= b[j] * share;
+    }
+  }
+  for (int j = n - 1; j >= 0; --j) {
+    for (int i = j + 1; i < n; ++i) b[j] -= a(i, j) * b[i];
+    b[j] /= a(j, j);
+  }
+  return b;
+}
+
 Matrix solve_square(const Matrix& a, const Matrix& b) { return a.partialPivLu().solve(b); }
 
 Matrix orthonormalise(Matrix& columns, double tolerance) {

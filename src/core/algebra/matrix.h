@@ -55,6 +55,7 @@ Matrix cross(const MatrixRef& a, const MatrixRef& b);
 // Lower Cholesky factor, and a^-1 b, for a small positive definite a. Both give NaN otherwise.
 Matrix lower_root(const Matrix& a);
 Matrix solve_positive(const MatrixRef& a, const MatrixRef& b);
+Vector solve_in_place(Matrix& a, Vector b);  // the same, overwriting a
 
 Matrix solve_square(const Matrix& a, const Matrix& b);  // for any invertible a
 

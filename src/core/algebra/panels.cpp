@@ -52,7 +52,9 @@ void for_elements(const View& view, Visit visit) {
 void Panels::resize(int rows, int cols, Shape shape) {
   const std::size_t height = padded(rows);
   size_ = shape == Shape::full ? height * padded(cols) : height * (height + view_.width) / 2;
-  if (size_ > capacity_ || !buffer_) {
+  if (size_ <= kSmall && !buffer_) {
+    view_.data = small_;
+  } else if (size_ > capacity_) {
     view_.data = allocate(buffer_, size_ * sizeof(double));
     capacity_ = size_;
   }

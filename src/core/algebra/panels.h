@@ -16,6 +16,8 @@ using simd::View;
 class Panels {
  public:
   explicit Panels(const Context& context) { view_.width = context.ops->width; }
+  Panels(const Panels&) = delete;
+  Panels& operator=(const Panels&) = delete;
 
   // Leaves the contents undefined, and allocates only to grow.
   void resize(int rows, int cols, Shape shape = Shape::full);
@@ -39,8 +41,11 @@ class Panels {
   int padded(int size) const { return (size + view_.width - 1) / view_.width * view_.width; }
 
  private:
+  static constexpr std::size_t kSmall = 256;
+
   View view_;
   std::unique_ptr<double[]> buffer_;
+  alignas(64) double small_[kSmall];  // spares thin matrices of few rows an allocation
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
 };

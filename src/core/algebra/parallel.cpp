@@ -23,7 +23,7 @@ void Monitor::check() {
   if (stopped_) throw Cancelled{};
 }
 
-void parallel_for(const Context& context, int count, const std::function<void(int)>& task) {
+void parallel_for(const Context& context, int count, Callback<int> task) {
   if (count == 1) return task(0);
   std::atomic<int> next{0};
   const auto work = [&] {
@@ -49,7 +49,7 @@ void parallel_for(const Context& context, int count, const std::function<void(in
 }
 
 void for_each_model(const Context& context, int count, int rows,
-                    const std::function<void(int, const Context&)>& task) {
+                    Callback<int, const Context&> task) {
   const int outer = rows >= kRowsToShareThreads ? 1 : std::clamp(count, 1, context.threads);
   const Context inner = context.with_threads(context.threads / outer);
   parallel_for(context.with_threads(outer), count, [&](int i) { task(i, inner); });

@@ -7,6 +7,7 @@
 #include <functional>
 #include <thread>
 
+#include "callback.h"
 #include "simd/ops.h"
 
 namespace gpcv {
@@ -44,11 +45,11 @@ struct Context {
 };
 
 // Runs task(0), ..., task(count - 1), handed out in that order. Rethrows the first exception.
-void parallel_for(const Context& context, int count, const std::function<void(int)>& task);
+void parallel_for(const Context& context, int count, Callback<int> task);
 
 // The same for tasks that each work on a GP of about `rows` rows. Many small ones get a thread
 // each; large ones run in turn and share the threads, which also bounds the memory in use.
 void for_each_model(const Context& context, int count, int rows,
-                    const std::function<void(int, const Context&)>& task);
+                    Callback<int, const Context&> task);
 
 }  // namespace gpcv

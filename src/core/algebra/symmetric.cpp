@@ -56,7 +56,7 @@ Vector Symmetric::solve(const Vector& b, const Vector& free, double damping) con
   if (is_dense()) {
     Matrix system = dense_.cwiseProduct(free.lazyProduct(free.transpose()));
     system.diagonal().array() += (free.array() > 0).select(damping, 1 - free.array());
-    return solve_positive(system, b.cwiseProduct(free));
+    return solve_in_place(system, b.cwiseProduct(free));
   }
   const Vector inverse = free.array() / (parts_.diagonal.array() + damping);
   const Matrix left = scale_rows(inverse, parts_.left);

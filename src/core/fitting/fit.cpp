@@ -1,12 +1,11 @@
 #include "fit.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/model/settings.h"
+#include "mode.h"
 #include "posterior.h"
 #include "saas.h"
-#include "search.h"
 
 namespace gpcv {
 namespace {
@@ -14,108 +13,19 @@ namespace {
 // Noise below this share of the responses' variance counts as none.
 constexpr double kNoNoise = 1e-4;
 
-// Log units for each length-scale, at nothing explained. Set with the pooled prior
-// (covariance.cpp).
-constexpr double kGainToFree = 8;
-
-Member to_member(const Scaling& scaling, const Parameters& parameters, const Vector& theta) {
-  return {parameters.shared_model(), scaling.to_data_units(parameters.model(), theta), {}, 1};
+// A value that somebody typed has few digits.
+bool is_round(double value) {
+  const double digits = value * std::pow(10, 5 - std::floor(std::log10(value)));
+  return std::abs(digits - std::round(digits)) < 1e-7;
 }
 
-struct Mode {
-  const Parameters* parameters;
-  Minimum at;
-};
-
-// The search for the best mode among the kernels, under one prior.
-class Candidates {
- public:
-  Candidates(const Scaling& scaling, const Spec& spec, Sharing sharing) : spec_(spec) {
-    all_.reserve(spec.profiles.size());
-    for (const Profile profile : spec.profiles) all_.emplace_back(scaling, spec, profile, sharing);
-  }
-
-  const Parameters& first() const { return all_.at(0); }
-  const Parameters& like(const Mode& mode, const Candidates& others) const {
-    return all_[mode.parameters - others.all_.data()];
-  }
-
-  Mode search(Solver& solver, int& evaluations) const {
-    Mode best{&first(), {{}, kInfinity, false}};
-    for (const Parameters& parameters : all_) {
-      const Found found = search_mode(solver, parameters, spec_, best.at.value);
-      evaluations += found.evaluations;
-      // The first wins a tie.
-      if (found.best.value < best.at.value - 1e-9) best = {&parameters, found.best};
-    }
-    return best;
-  }
-
- private:
-  const Spec& spec_;
-  std::vector<Parameters> all_;
-};
-
-// How many length-scales the default prior would draw together.
-int pooled_count(const Data& data, const Spec& spec) {
-  if (spec.prior != Prior::standard || spec.sharing != Sharing::none) return 0;
-  int count = 0;
-  for (int j = 0; j < data.inputs(); ++j) count += data.is_discrete(j) ? 1 : 0;
-  return count > 1 && spec.given.count("lengthscale") == 0 ? count : 0;
-}
-
-// A few rows say little about each level of a discrete input, and often make one look inert by
-// chance. So their length-scales stay together unless setting them free gains clearly: the more
-// of the standardised response is left unexplained, the more chance could gain.
-Mode pooled_or_free(Solver& solver, const Candidates& pooled, const Candidates& free,
-                    const Spec& spec, int count, int& evaluations) {
-  Mode together = pooled.search(solver, evaluations);
-  if (!std::isfinite(together.at.value)) return together;
-  const double unexplained = std::exp(2 * together.at.value / solver.freedom() - kLogTwoPi - 1);
-  const double needed = together.at.value - count * std::clamp(kGainToFree * unexplained, 1.0, 5.0);
-  Posterior posterior(solver, free.like(together, pooled), spec.objective);
-  const Minimum apart = minimise(posterior, together.at.x, {spec.max_iterations, 0.05, needed, {}});
-  evaluations += posterior.evaluations();
-  return apart.value < needed ? free.search(solver, evaluations) : together;
-}
-
-Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
-  const Scaling scaling(data, spec);
-  const Candidates free(scaling, spec, spec.sharing);
-  const Parameters& first = free.first();
-  const auto solver = make_solver(context, scaling.data(), first.model().trend);
-  const int integrated = data.rows() - solver->freedom();
-  const int trend = integrated + first.basis().size();
-  Fit fit = scaling.empty_fit();
-  fit.parameters = first.size() + integrated;
-  if (fit.parameters == 0 && spec.profiles.size() == 1) {
-    fit.members = {to_member(scaling, first, first.theta({}))};
-    return fit;
-  }
-  if (first.size() > 0 && data.rows() <= std::max(trend, 1)) {
-    throw FitError(trend > 1 ? "the linear trend has as many terms as there are rows"
-                             : "one row is too few to estimate hyperparameters");
-  }
-
-  const int count = pooled_count(scaling.data(), spec);
-  std::optional<Candidates> pooled;
-  if (count > 0) pooled.emplace(scaling, spec, Sharing::discrete);
-  const Mode best = pooled ? pooled_or_free(*solver, *pooled, free, spec, count, fit.evaluations)
-                           : free.search(*solver, fit.evaluations);
-  if (!std::isfinite(best.at.value)) {
-    throw FitError(
-        spec.objective == Objective::leave_one_out && trend > 1
-            ? "one row alone decides a term of the linear trend, so it cannot be left out"
-            : "the likelihood is not finite; check the fixed values and the known noise");
-  }
-
-  Posterior posterior(*solver, *best.parameters, spec.objective);
-  fit.members = {to_member(scaling, *best.parameters, posterior.settle(best.at.x))};
-  if (spec.prior != Prior::botorch) fit.members[0].uncertainty = posterior.uncertainty();
-  fit.converged = best.at.converged;
-  const int rows = spec.objective == Objective::marginal ? solver->freedom() : data.rows();
-  fit.log_posterior = scaling.log_jacobian(rows) - best.at.value;
-  return fit;
+// What a Newton step from `free` promises to gain.
+double distance_from_mode(Posterior& posterior, const Vector& free) {
+  if (!std::isfinite(posterior.value_at(free))) return kInfinity;
+  const Vector gradient = posterior.gradient();
+  const Vector inside = (free - posterior.lower()).cwiseMin(posterior.upper() - free);
+  const Vector movable = (inside.array() > 1e-6).cast<double>();
+  return gradient.dot(posterior.curvature().solve(gradient, movable, 0)) / 2;
 }
 
 // Without noise, every near copy is predicted almost exactly, and rewards any parameters that
@@ -155,6 +65,28 @@ int estimated_count(const Data& data, const Spec& spec) {
   const Parameters parameters(Scaling(training_data(data, spec.warp), spec), spec,
                               spec.profiles.at(0), spec.sharing);
   return std::max(parameters.size() - parameters.basis().size(), spec.profiles.size() > 1 ? 1 : 0);
+}
+
+bool was_fitted_here(const Context& context, const Data& data, Spec spec, const Member& member) {
+  if (spec.given.count("lengthscale") == 0) return false;
+  const Model& model = *member.model;
+  const Vector given = model.covariance.lengthscale.of(member.theta);
+  if (given.unaryExpr(&is_round).any() || is_round(model.scale(member.theta))) return false;
+  // Everything else is held where it is, but for the trend, which a fit integrates out.
+  for (const Block& block : model.layout.blocks()) spec.given[block.name] = block.of(member.theta);
+  const Data training = training_data(data, spec.warp);
+  const Vector scaled = Scaling(training, spec).given_in_fit_units(model);
+  spec.given.erase("lengthscale");
+  spec.given.erase("mean");
+  const Scaling scaling(training, spec);
+  for (const Sharing sharing : {spec.sharing, Sharing::discrete}) {
+    const Parameters parameters(scaling, spec, model.form.profile, sharing);
+    if (parameters.lengthscales() == 0) return false;
+    const auto solver = make_solver(context, scaling.data(), parameters.model().trend);
+    Posterior posterior(*solver, parameters, spec.objective);
+    if (distance_from_mode(posterior, parameters.free(scaled)) < 2 * spec.tolerance) return true;
+  }
+  return false;
 }
 
 }  // namespace gpcv

@@ -13,4 +13,8 @@ Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool r
 // How many numbers and choices, other than the trend, a fit takes from its rows.
 int estimated_count(const Data& data, const Spec& spec);
 
+// Whether the given length-scales sit at the posterior mode of these rows, as they do only if they
+// were fitted to them.
+bool was_fitted_here(const Context& context, const Data& data, Spec spec, const Member& member);
+
 }  // namespace gpcv

@@ -69,6 +69,16 @@ Vector Parameters::theta(const Vector& free) const {
   return out;
 }
 
+Vector Parameters::free(const Vector& theta) const {
+  Vector out(size());
+  for (int slot = 0; slot < length(place_); ++slot) {
+    if (place_[slot] >= 0) out[place_[slot]] = std::log(theta[slot]);
+  }
+  if (basis_.size() == 0) return out;
+  out.tail(basis_.size()) = basis_.weights(model_->trend.mean.of(theta));
+  return out;
+}
+
 // The share of an estimated noise that is the floor, and so moves with the output scale.
 double Parameters::floor_share(const Vector& theta) const {
   return kNoiseFloor * model_->scale(theta) / model_->noise.inferred(theta);

@@ -16,6 +16,7 @@ class Parameters {
   const Model& model() const { return *model_; }
   const std::shared_ptr<const Model>& shared_model() const { return model_; }
   Vector theta(const Vector& free) const;
+  Vector free(const Vector& theta) const;  // its inverse, but for the noise floor
 
   // A second start: length-scales near the spacing of the rows, and little noise.
   Vector wiggly_start(int rows) const;

@@ -39,7 +39,7 @@ struct Spec {
   // BoTorch's models take a point estimate of the trend, or sample it.
   std::shared_ptr<const Model> model(Profile profile, const Data& data) const {
     const bool integrated = estimates_mean() && prior != Prior::botorch && !sampling;
-    const Form form{profile, mean == Mean::linear, integrated, !data.known_noise(), warp};
+    const Form form{profile, mean == Mean::linear, integrated, data.infers_noise(), warp};
     return std::make_shared<const Model>(form, data.factor);
   }
 };

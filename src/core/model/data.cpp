@@ -21,6 +21,11 @@ Data Data::subset(const Rows& rows) const {
           known_noise() ? take_rows(noise, rows) : noise};
 }
 
+Rows parts_of(const Vector& values, bool factor) {
+  const Vector place = factor ? values : Vector((ranks(values).array() - 0.5) * 3 / length(values));
+  return {place.data(), place.data() + place.size()};
+}
+
 Rows measured(const Vector& y, Rows rows) {
   rows.erase(std::remove_if(rows.begin(), rows.end(), [&](int i) { return std::isnan(y[i]); }),
              rows.end());

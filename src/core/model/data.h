@@ -21,16 +21,20 @@ struct Data {
   Matrix x;                  // n x d; a factor is held as whole-number codes
   std::vector<bool> factor;  // d
   Vector y;                  // n; NaN where this output was not measured
-  Vector noise;              // n known variances, or empty when none is known
+  Vector noise;              // n known variances: NaN where one is not known, or empty if none is
 
   int rows() const { return length(y); }
   int inputs() const { return length(factor); }
   bool known_noise() const { return noise.size() > 0; }
+  bool infers_noise() const { return !known_noise() || noise.hasNaN(); }
   bool varies(int input) const { return gpcv::varies(x.col(input)); }
   bool is_discrete(int input) const;  // a factor, or two to four values in a fit's units
 
   Data subset(const Rows& rows) const;
 };
+
+// For each row, its level of a factor, or its third of a numeric input from 0.
+Rows parts_of(const Vector& values, bool factor);
 
 // The rows whose response was measured.
 Rows measured(const Vector& y, Rows rows);

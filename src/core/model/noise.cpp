@@ -1,28 +1,85 @@
 #include "noise.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace gpcv {
+namespace {
+
+constexpr int kNeighbours = 5;
+
+// The share of the spread of `values` that lies between the parts of an input, less chance's.
+double explained(const Rows& part, const Vector& values) {
+  const int count = *std::max_element(part.begin(), part.end()) + 1;
+  Vector sums = Vector::Zero(count);
+  Vector sizes = Vector::Zero(count);
+  const Vector centred = values.array() - values.mean();
+  for (int i = 0; i < length(part); ++i) {
+    sums[part[i]] += centred[i];
+    sizes[part[i]] += 1;
+  }
+  const double share =
+      sums.cwiseAbs2().cwiseQuotient(sizes.cwiseMax(1)).sum() / centred.squaredNorm();
+  const double chance = static_cast<double>((sizes.array() > 0).count() - 1) / length(part);
+  return share > chance ? share - chance : 0;
+}
+
+}  // namespace
 
 Vector Noise::by_row(const Vector& theta, const Data& data) const {
-  return data.known_noise() ? data.noise : Vector::Constant(data.rows(), inferred(theta));
+  if (!data.known_noise()) return Vector::Constant(data.rows(), inferred(theta));
+  return data.noise.array().isNaN().select(inferred(theta), data.noise);
 }
 
-Matrix Noise::slopes(const Data& data) const { return Matrix::Ones(data.rows(), variance.size); }
-
-Vector Noise::at(const Vector& theta, const Data&, const MatrixRef& x) const {
-  return Vector::Constant(x.rows(), inferred(theta));
+Matrix Noise::slopes(const Data& data) const {
+  if (!data.known_noise() || variance.size == 0) return Matrix::Ones(data.rows(), variance.size);
+  return data.noise.array().isNaN().cast<double>();
 }
 
-void Noise::add_unknowns(Unknowns& unknowns, const Data&, Prior prior) const {
+// Beside known variances, the others are most likely those of single runs, and a little larger.
+void Noise::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior) const {
   if (variance.size == 0) return;
-  unknowns.push_back({variance.start, prior == Prior::botorch
-                                          ? Belief{-5, 1, 1e-4, 1e100, std::exp(-5)}
-                                          : Belief{-3, 4, 1e-10, 10, 0.1}});
+  Belief belief = prior == Prior::botorch ? Belief{-5, 1, 1e-4, 1e100, std::exp(-5)}
+                                          : Belief{-3, 4, 1e-10, 10, 0.1};
+  const auto unknown = data.noise.array().isNaN();
+  const double typical =
+      unknown.select(0, data.noise).sum() / static_cast<double>((!unknown).count());
+  if (typical > 0) {
+    belief.start = std::clamp(2 * typical, belief.lower, belief.upper);
+    belief.centre = std::log(belief.start);
+    belief.sd = 1.5;
+  }
+  unknowns.push_back({variance.start, belief});
 }
 
 void Noise::convert(Vector& theta, const Units& units) const {
   variance.of(theta) *= units.scale * units.scale;
+}
+
+// An input counts by how much the variances change along it.
+NearbyNoise::NearbyNoise(const Data& data, Vector variances)
+    : data_(data), variances_(std::move(variances)), weight_(Vector::Zero(data.inputs())) {
+  const Vector order = ranks(variances_);
+  for (int j = 0; j < data.inputs(); ++j) {
+    if (!data.varies(j)) continue;
+    const double range = data.factor[j] ? 1 : data.x.col(j).maxCoeff() - data.x.col(j).minCoeff();
+    weight_[j] = (0.01 + explained(parts_of(data.x.col(j), data.factor[j]), order)) / range / range;
+  }
+}
+
+// A mean over the nearest rows and their ties, by inverse distance.
+double NearbyNoise::at(const Vector& x) const {
+  Eigen::ArrayXd squares = Eigen::ArrayXd::Constant(data_.rows(), 1e-24);
+  for (int j = 0; j < data_.inputs(); ++j) {
+    const auto gaps = (data_.x.col(j).array() - x[j]).square();
+    squares += weight_[j] * gaps.min(data_.factor[j] ? 1 : 1e200);
+  }
+  if (squares.hasNaN()) return kNaN;
+  Eigen::ArrayXd sorted = squares;
+  const int last = std::min(kNeighbours, data_.rows()) - 1;
+  std::nth_element(sorted.data(), sorted.data() + last, sorted.data() + sorted.size());
+  const Eigen::ArrayXd share = (squares <= sorted[last] * (1 + 1e-9)).select(squares.rsqrt(), 0);
+  return (share * variances_.array()).sum() / share.sum();
 }
 
 }  // namespace gpcv

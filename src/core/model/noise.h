@@ -17,11 +17,20 @@ struct Noise {
   Vector by_row(const Vector& theta, const Data& data) const;
   Matrix slopes(const Data& data) const;  // of each row's log variance: rows x its parameters
 
-  // The variance of a new measurement at each row of x that brings none of its own.
-  Vector at(const Vector& theta, const Data& data, const MatrixRef& x) const;
-
   void add_unknowns(Unknowns& unknowns, const Data& data, Prior prior) const;
   void convert(Vector& theta, const Units& units) const;
+};
+
+// The variance of a new measurement that brings none of its own: that of the rows nearby.
+class NearbyNoise {
+ public:
+  NearbyNoise(const Data& data, Vector variances);  // `data` must outlive this
+  double at(const Vector& x) const;
+
+ private:
+  const Data& data_;
+  Vector variances_;
+  Vector weight_;  // of each input in the squared distance
 };
 
 }  // namespace gpcv

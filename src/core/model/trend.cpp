@@ -56,4 +56,9 @@ Vector Basis::coefficients(const Vector& weights) const {
   return out;
 }
 
+Vector Basis::weights(Vector coefficients) const {
+  coefficients[0] += coefficients.tail(centre_.size()).dot(centre_);
+  return solve_positive(cross(map_, map_), cross(map_, coefficients));
+}
+
 }  // namespace gpcv

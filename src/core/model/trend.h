@@ -28,6 +28,7 @@ class Basis {
 
   // The intercept and slopes that these weights of the columns amount to.
   Vector coefficients(const Vector& weights) const;
+  Vector weights(Vector coefficients) const;  // and back
 
  private:
   Matrix centred(const MatrixRef& x) const;

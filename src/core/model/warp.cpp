@@ -13,7 +13,11 @@ Data Warp::apply(Data data) const {
 
 double Warp::unseen_variance(double variance, double location) const {
   if (link == Link::identity) return variance;
-  return std::min(std::exp(std::log(variance) - 2 * location), 1e100);
+  return held_back(std::exp(std::min(std::log(variance) - 2 * location, 700.0)));
+}
+
+double Warp::held_back(double variance) const {
+  return link == Link::log && variance > 1 ? 1 + std::log(variance) / 2 : variance;
 }
 
 double Warp::mean(Normal a) const {

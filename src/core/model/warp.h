@@ -25,6 +25,10 @@ struct Warp {
   // The same for the variance of a response that is not seen, but predicted at `location`.
   double unseen_variance(double variance, double location) const;
 
+  // A known variance on the warped scale is a first-order one. Once the sd passes the median, a
+  // log-normal's would grow exponentially with it, so a prediction takes less.
+  double held_back(double variance) const;
+
   // Of responses whose warped values are independent normals.
   double mean(Normal a) const;
   double variance(Normal a) const;

@@ -28,19 +28,15 @@ bool Exact::try_condition(const Model& model, const Vector& theta, bool derivati
   if (!factorise(derivatives)) return false;
   const int p = basis_.size();
   Matrix columns(data_.rows(), p + 1);
-  residual_ = (data_.y - model.trend.at(theta, data_.x)) * (1 / std::sqrt(scale()));
   columns.leftCols(p) = basis_.training();
-  columns.col(p) = residual_;
+  columns.col(p) = (data_.y - model.trend.at(theta, data_.x)) * (1 / std::sqrt(scale()));
   columns = cholesky_.solve(columns);
   white_ = columns.col(p);
   directions_ = columns.leftCols(p);
   trend_map_ = orthonormalise(directions_, 0);
   if (directions_.cols() < p) return false;
   trend_fit_ = cross(directions_, white_);
-  if (p > 0) {
-    white_ -= product(directions_, trend_fit_);
-    residual_ -= product(basis_.training(), product(trend_map_, trend_fit_));
-  }
+  white_ -= directions_.lazyProduct(trend_fit_);
   conditioned_ = std::isfinite(white_.squaredNorm());
   return conditioned_;
 }
@@ -56,7 +52,6 @@ void Exact::rescale(double factor) {
   model_->covariance.scale.of(theta_) *= factor;
   model_->noise.variance.of(theta_) *= factor;
   const double shrink = 1 / std::sqrt(factor);
-  residual_ *= shrink;
   white_ *= shrink;
   trend_fit_ *= shrink;
   weighted_ = inverted_ = false;

@@ -73,7 +73,7 @@ class Exact final : public Solver {
   Cholesky cholesky_;
   Vector nugget_;
   Vector noise_share_;             // the nugget, or 0 where it is at the floor
-  Vector residual_, white_;        // y - fitted mean, and L^-1 times that
+  Vector white_;                   // L^-1 (y - fitted mean)
   Matrix directions_, trend_map_;  // L^-1 F = directions * trend_map^-1, orthonormal directions
   Vector trend_fit_;               // along the directions
   Precision precision_;

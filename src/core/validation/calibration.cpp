@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/algebra/normal.h"
+
 namespace gpcv {
 
 Vector spread_without(Vector z, const Rows& set, bool centred) {
@@ -22,6 +24,12 @@ Vector spread_without(Vector z, const Rows& set, bool centred) {
     out[k] = std::sqrt(std::max(squares, 0.0) / (centred ? rest[0] - 1 : rest[0]));
   }
   return out;
+}
+
+Vector restrained(const Vector& z) {
+  const Vector size = z.cwiseAbs();
+  const double limit = 4 * size[sorted_order(size)[(length(z) - 1) * 4 / 5]] / normal_quantile(0.9);
+  return limit > 0 ? z.cwiseMin(limit).cwiseMax(-limit) : z;
 }
 
 }  // namespace gpcv

@@ -9,4 +9,7 @@ namespace gpcv {
 // that `set` numbers from 0, and then, in the last place, with all of them.
 Vector spread_without(Vector z, const Rows& set, bool centred);
 
+// Holds each |z| to four times the spread that the smallest four fifths imply.
+Vector restrained(const Vector& z);
+
 }  // namespace gpcv

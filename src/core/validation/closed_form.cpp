@@ -35,8 +35,11 @@ std::vector<Held> held_rows(const Counted& kept, const std::vector<Fold>& folds)
 void add_noise(Vector& variance, const std::vector<Held>& held, const Member& member,
                const Data& training) {
   const Model& model = *member.model;
-  const Vector noise =
-      model.noise.by_row(member.theta, training).cwiseMax(kNoiseFloor * model.scale(member.theta));
+  Vector noise = model.noise.by_row(member.theta, training);
+  for (int i = 0; i < length(training.noise); ++i) {
+    if (!std::isnan(training.noise[i])) noise[i] = model.warp().held_back(noise[i]);
+  }
+  noise = noise.cwiseMax(kNoiseFloor * model.scale(member.theta));
   for (const Held& fold : held) {
     for (const auto [i, place] : fold.places) variance[place] += noise[fold.rows[i]];
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/algebra/random.h"
 
@@ -9,15 +10,46 @@ namespace gpcv {
 namespace {
 
 // The noise variances of new measurements that are predicted at `location`.
-Vector new_noise(const Member& member, const Data& training, const Targets& targets,
-                 const Vector& location) {
+Vector new_noise(const Context& context, const Member& member, const Data& training,
+                 const Targets& targets, const Vector& location) {
+  constexpr int kBlock = 1000;
   const Model& model = *member.model;
-  Vector noise = model.noise.at(member.theta, training, targets.x);
-  for (int i = 0; i < length(targets.noise); ++i) {
-    if (std::isnan(targets.noise[i])) continue;
-    noise[i] = model.warp().unseen_variance(targets.noise[i], location[i]);
+  const bool given = targets.noise.size() > 0;
+  const bool inferred = model.noise.variance.size > 0 && (given || !training.known_noise());
+  std::optional<NearbyNoise> nearby;
+  if (!inferred && (!given || targets.noise.hasNaN())) {
+    nearby.emplace(training, model.noise.by_row(member.theta, training));
   }
+  Vector noise = Vector::Constant(location.size(), model.noise.inferred(member.theta));
+  const int rows = length(noise);
+  parallel_for(context.with_threads(nearby ? context.threads : 1), 1 + rows / kBlock, [&](int b) {
+    for (int i = b * kBlock; i < std::min(rows, (b + 1) * kBlock); ++i) {
+      if (given && !std::isnan(targets.noise[i])) {
+        noise[i] = model.warp().unseen_variance(targets.noise[i], location[i]);
+      } else if (nearby) {
+        noise[i] = model.warp().held_back(nearby->at(targets.x.row(i).transpose()));
+      }
+    }
+  });
   return noise.cwiseMax(kNoiseFloor * model.scale(member.theta));
+}
+
+// One or two levels that happen to agree say little about another. So a level that training never
+// saw keeps a latent variance of four times the responses', over the cube of the levels seen.
+void widen_new_levels(Vector& variance, const Member& member, const Data& training,
+                      const MatrixRef& x) {
+  const auto lengthscale = member.model->covariance.lengthscale.of(member.theta);
+  const bool estimated = member.uncertainty.covariance.size() > 0;
+  for (int j = 0; j < training.inputs(); ++j) {
+    if (!training.factor[j]) continue;
+    const double* codes = training.x.col(j).data();
+    const std::set<double> seen(codes, codes + training.rows());
+    if (std::isinf(lengthscale[j]) ? seen.size() > 1 : !estimated) continue;
+    const double least = 4 * std::pow(standard_deviation(training.y), 2) / std::pow(seen.size(), 3);
+    for (int i = 0; i < length(variance); ++i) {
+      if (seen.count(x(i, j)) == 0) variance[i] = std::max(variance[i], least);
+    }
+  }
 }
 
 Member with_form(Member member, const Form& form, const Data& data) {
@@ -57,9 +89,10 @@ Predictive predict(const Context& context, const Data& data, const std::vector<M
     const bool uncertain = member.uncertainty.covariance.size() > 0;
     Moments latent = conditioned(inner, training, member, uncertain)
                          ->predict(targets.x, member.uncertainty, report);
-    latent.variance = latent.variance.array() * inflation +
-                      member.model->noise.inferred(member.theta) * (inflation - 1);
-    if (noisy) latent.variance += new_noise(member, training, targets, latent.mean.col(0));
+    const double shared = training.known_noise() ? 0 : member.model->noise.inferred(member.theta);
+    latent.variance = latent.variance.array() * inflation + shared * (inflation - 1);
+    widen_new_levels(latent.variance, member, training, targets.x);
+    if (noisy) latent.variance += new_noise(inner, member, training, targets, latent.mean.col(0));
     out.location.col(k) = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
     out.scale.col(k) = latent.variance.cwiseSqrt();
     out.weight.col(k).setConstant(member.weight);

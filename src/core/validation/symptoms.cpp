@@ -10,11 +10,6 @@ namespace {
 
 constexpr int kLeastInPart = 4;
 
-Rows parts_of(const Vector& values, bool factor) {
-  const Vector place = factor ? values : Vector((ranks(values).array() - 0.5) * 3 / length(values));
-  return {place.data(), place.data() + place.size()};
-}
-
 // `scores` are standardised normal scores of the ranks of `size`.
 Unevenness compare_parts(const Rows& part, const Vector& size, const Vector& scores) {
   const int count = *std::max_element(part.begin(), part.end()) + 1;
@@ -45,14 +40,24 @@ Unevenness compare_parts(const Rows& part, const Vector& size, const Vector& sco
   return out;
 }
 
+// Mean 0 and sd 1, or all 0.
+Vector standardised(const Vector& values) {
+  const double spread = standard_deviation(values);
+  return (values.array() - values.mean()) * (spread > 0 ? 1 / spread : 0);
+}
+
+// The sum of the two normal scores. The spread must play its part, as outliers alone give a tail.
+double skew_score(double skewness, const Vector& scores, const Vector& predicted) {
+  const double n = length(scores);
+  const double trend = scores.dot(standardised(ranks(predicted))) / std::sqrt(n);
+  const double both = (trend + skewness * std::sqrt(n / 6)) * kRootHalf;
+  return std::clamp(both, std::min(2 * trend, 0.0), std::max(2 * trend, 0.0));
+}
+
 Unevenness most_uneven(const std::vector<Rows>& inputs, const Vector& predicted, const Vector& size,
-                       const Vector& score_of_rank) {
-  Vector scores =
-      ranks(size).unaryExpr([&](double rank) { return score_of_rank[std::lround(rank) - 1]; });
-  const double spread = standard_deviation(scores);
+                       const Vector& scores) {
   Unevenness best;
-  if (spread == 0) return best;
-  scores = (scores.array() - scores.mean()) / spread;
+  if (scores.isZero()) return best;
   const Rows by_prediction = parts_of(predicted, false);
   for (int j = 0; j <= length(inputs); ++j) {
     const Unevenness found =
@@ -77,12 +82,18 @@ std::vector<Symptoms> symptoms(const Context& context, const Matrix& z, const Ma
   parallel_for(context, length(out), [&](int c) {
     const Vector size = z.col(c).cwiseAbs();
     const Vector squares = (z.col(c).array() - z.col(c).mean()).square();
+    const Vector scores = standardised(
+        ranks(size).unaryExpr([&](double rank) { return score_of_rank[std::lround(rank) - 1]; }));
+    const double skewness =
+        standardised(standardised(z.col(c)).cwiseMin(3).cwiseMax(-3)).array().cube().mean();
     out[c] = {z.col(c).mean(),
               standard_deviation(z.col(c)),
               size.norm() / std::sqrt(n),
               (squares / squares.mean()).squaredNorm() / n,
               size.maxCoeff(),
-              most_uneven(inputs, predicted.col(c), size, score_of_rank)};
+              skewness,
+              skew_score(skewness, scores, predicted.col(c)),
+              most_uneven(inputs, predicted.col(c), size, scores)};
   });
   return out;
 }

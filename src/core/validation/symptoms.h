@@ -18,6 +18,8 @@ struct Unevenness {
 
 struct Symptoms {
   double mean, sd, rms, kurtosis, largest;
+  double skewness;  // of z held to 3 sd, so that one gross error makes little
+  double skewed;    // a normal score for a long high tail together with a spread that grows
   Unevenness uneven;
 };
 

@@ -1,0 +1,50 @@
+# Values that are absurd beside the rest of their column, such as -999 typed for "missing". A few of
+# them hide each other from z, and one in an input gets an interval wide enough for anything.
+
+missing_codes <- c(-99, outer(c(999, 9999, 99999, 999999, 999.9, 999.99, 9999.9), c(-1, 1)))
+
+is_missing_code <- function(values) values %in% missing_codes
+
+# Outwards from the middle rows, the first value that leaps `leap` times the range so far is far,
+# and so is all beyond it. A missing-value code need only leap once that range.
+are_far <- function(values, leap) {
+  distinct <- sort(unique(values))
+  coded <- is_missing_code(distinct)
+  centre <- stats::median(distinct[!coded])
+  if (sum(!coded) < 2) {
+    return(logical(length(values)))
+  }
+  # The middle half of the distinct values, and at least three, are never far.
+  turn <- order(coded, abs(distinct - centre))
+  inner <- seq_len(min(sum(!coded), max(3, length(distinct) %/% 2)))
+  inside <- range(distinct[turn[inner]])
+  for (i in turn[-inner]) {
+    gap <- max(inside[1] - distinct[i], distinct[i] - inside[2])
+    # A skewed positive column leaps that much in its ordinary course.
+    skewed <- inside[1] >= 0 && distinct[i] > 0 && distinct[i] / inside[2] < (inside[2] / centre)^2
+    if (gap <= diff(inside) || (!coded[i] && (gap <= leap * diff(inside) || skewed))) {
+      inside <- c(min(inside[1], distinct[i]), max(inside[2], distinct[i]))
+    }
+  }
+  far <- values < inside[1] | values > inside[2]
+  far & mean(far) <= suspect_rules$share
+}
+
+# The `row` of each far value of one series, whether it is the `response`, and a `note` on it.
+far_values <- function(data, s, leap = far_leap$input) {
+  rows <- measured_rows(data, s)
+  columns <- c(decoded_inputs(data, s), setNames(list(data$y[, s]), series_names(data)[s]))
+  response <- seq_along(columns) == length(columns)
+  stack_tables(lapply(which(!vapply(columns, is.factor, NA)), function(j) {
+    values <- columns[[j]][rows]
+    far <- which(are_far(as.double(values), if (response[j]) leap else far_leap$input))
+    shown <- vapply(far, function(i) format(values[i]), "")
+    note <- paste0("Row ", row_names(data, rows[far]), " has ", ticked(names(columns)[j]), " = ")
+    list(
+      row = rows[far],
+      response = response[j],
+      coded = is_missing_code(as.double(values[far])),
+      note = paste0(note, shown, ", far from all the other values.")
+    )
+  }))
+}

@@ -1,0 +1,45 @@
+# How far out one row may be before it stands out.
+
+# The |z| that n clean rows all stay within, however they are correlated.
+z_limit <- function(n, alpha) qnorm(1 - alpha / (2 * n))
+
+row_level <- function(cv) false_alarm_rate / length(cv$series)
+
+# The same, for z as they come: a refit on few rows makes the largest larger, and when all the
+# error bars are too narrow no single row is to blame.
+quick_z_limit <- function(cv, s, z) {
+  refit <- refit_allowance$largest * min(refit_allowance$most, refit_excess(cv, s, length(z)))
+  z_limit(length(z), row_level(cv)) * max(1 + refit, stats::mad(z, 0))
+}
+
+# Whether a row's z is ordinary for a response that the other rows show to be skewed: their spread
+# at its level, and a Cornish-Fisher term for their tail.
+skew_explains <- function(cv, s, p, row, z) {
+  others <- p$row != row
+  if (all(others) || sum(others) < 4 * least_tested_rows) {
+    return(FALSE)
+  }
+  symptoms <- find_symptoms(cv, s, lapply(p[c("row", "observed", "z", "predicted")], `[`, others))
+  if (!isTRUE(symptoms$skewed * sign(z) > skew_rules$allowed)) {
+    return(FALSE)
+  }
+  place <- rank(p$predicted)
+  line <- stats::lm.fit(cbind(1, place[others]), abs(p$z[others]))$coefficients
+  spread <- max(1, sum(line * c(1, place[!others])) / mean(abs(p$z[others])), na.rm = TRUE)
+  limit <- z_limit(length(p$z), row_level(cv))
+  abs(z) < spread * (limit + abs(symptoms$skewness) * (limit^2 - 1) / 6)
+}
+
+# The rows that stand out without further tests, with a `note` on any far value.
+quick_suspects <- function(cv, s, p) {
+  far <- far_values(cv$data, s)
+  missed <- abs(p$z[match(far$row, p$row)]) > level_z(0.95)
+  far <- far[which(!far$response | far$coded | missed), ]
+  i <- which.max(abs(p$z))
+  margin <- if (facts_of(cv, s)$own && facts_of(cv, s)$refitted) sure_margin else 1
+  worst <- nrow(far) == 0 &&
+    cv$options$observation_noise &&
+    abs(p$z[i]) > margin * quick_z_limit(cv, s, p$z) &&
+    !skew_explains(cv, s, p, p$row[i], p$z[i])
+  list(row = if (worst) p$row[i] else unique(far$row), note = far$note)
+}

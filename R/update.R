@@ -1,0 +1,77 @@
+#' @rdname gpcv-methods
+#' @export
+# nolint start: object_name_linter. The generic names the arguments.
+update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_var) {
+  # nolint end
+  object <- current_model(object)
+  noise <- if (!missing(noise_var)) rlang::enquo(noise_var)
+  env <- parent.frame()
+  refit(
+    object,
+    updated_data(object$data, formula., data, noise, env),
+    change_settings(object$settings, ...)
+  )
+}
+
+updated_data <- function(old, change, frame, noise, env) {
+  if (is.null(change) && is.null(frame) && is.null(noise)) {
+    return(old)
+  }
+  if (is.null(old$terms)) {
+    fail("Only the settings of a model without a formula can be updated.", "Call gp_fit() again.")
+  }
+  formula <- full_formula(old, env)
+  if (!is.null(change)) {
+    formula <- explain_errors(stats::update(formula, change), "Cannot update the formula")
+  }
+  if (!is.null(noise) || is.null(old$noise)) {
+    return(read_data(formula, frame %||% old$frame, noise %||% rlang::quo(NULL)))
+  }
+  outputs <- names(response_terms(formula))
+  data <- read_data(formula, frame %||% old$frame, rlang::quo(!!kept_noise(old, frame, outputs)))
+  data$noise_term <- if (all(data$outputs %in% old$outputs)) old$noise_term
+  data
+}
+
+# With `.` written out, so that it keeps its meaning.
+full_formula <- function(data, env) {
+  formula <- stats::as.formula(data$formula, env)
+  stats::formula(stats::terms(formula, data = data$frame, simplify = TRUE))
+}
+
+# Known variances belong to their own output, on its own scale, and to their own rows.
+kept_noise <- function(old, frame, outputs) {
+  if (isTRUE(all(old$noise == 0))) {
+    return(0)
+  }
+  unchanged <- identical(outputs, names(response_terms(old$formula)))
+  at <- if (unchanged) TRUE else match(outputs, old$outputs)
+  if (anyNA(at)) {
+    fail(
+      paste0("The model's known noise is not that of ", ticked(outputs[is.na(at)][1]), "."),
+      "Give `noise_var` too, in the new response's squared units."
+    )
+  }
+  noise <- if (is.null(frame)) {
+    old$noise[match(seq_len(old$n_given), old$rows), , drop = FALSE]
+  } else {
+    noise_of_rows(old, frame)
+  }
+  if (is.null(noise)) {
+    fail("The model has known noise, and the new data need theirs.", "Give `noise_var` too.")
+  }
+  `colnames<-`(noise, old$outputs)[, at, drop = FALSE]
+}
+
+#' @rdname gpcv-methods
+#' @importFrom stats formula
+#' @export
+formula.gpcv_model <- function(x, ...) {
+  check_no_dots(...)
+  x <- current_model(x)
+  formulas <- unique(lapply(components(x), function(fit) fit$data$formula))
+  if (length(formulas) > 1 || is.null(formulas[[1]])) {
+    fail("This model has no formula of its own: it was given x and y, or its members differ.")
+  }
+  full_formula(components(x)[[1]]$data, parent.frame())
+}

@@ -1,0 +1,118 @@
+#include "mode.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "posterior.h"
+#include "search.h"
+
+namespace gpcv {
+namespace {
+
+// Log units for each length-scale, at nothing explained. Set with the pooled prior
+// (covariance.cpp).
+constexpr double kGainToFree = 8;
+
+Member to_member(const Scaling& scaling, const Parameters& parameters, const Vector& theta) {
+  return {parameters.shared_model(), scaling.to_data_units(parameters.model(), theta), {}, 1};
+}
+
+struct Mode {
+  const Parameters* parameters;
+  Minimum at;
+};
+
+// The search for the best mode among the kernels, under one prior.
+class Candidates {
+ public:
+  Candidates(const Scaling& scaling, const Spec& spec, Sharing sharing) : spec_(spec) {
+    all_.reserve(spec.profiles.size());
+    for (const Profile profile : spec.profiles) all_.emplace_back(scaling, spec, profile, sharing);
+  }
+
+  const Parameters& first() const { return all_.at(0); }
+  const Parameters& like(const Mode& mode, const Candidates& others) const {
+    return all_[mode.parameters - others.all_.data()];
+  }
+
+  Mode search(Solver& solver, int& evaluations) const {
+    Mode best{&first(), {{}, kInfinity, false}};
+    for (const Parameters& parameters : all_) {
+      const Found found = search_mode(solver, parameters, spec_, best.at.value);
+      evaluations += found.evaluations;
+      // The first wins a tie.
+      if (found.best.value < best.at.value - 1e-9) best = {&parameters, found.best};
+    }
+    return best;
+  }
+
+ private:
+  const Spec& spec_;
+  std::vector<Parameters> all_;
+};
+
+// How many length-scales the default prior would draw together.
+int pooled_count(const Data& data, const Spec& spec) {
+  if (spec.prior != Prior::standard || spec.sharing != Sharing::none) return 0;
+  int count = 0;
+  for (int j = 0; j < data.inputs(); ++j) count += data.is_discrete(j) ? 1 : 0;
+  return count > 1 && spec.given.count("lengthscale") == 0 ? count : 0;
+}
+
+// A few rows say little about each level of a discrete input, and often make one look inert by
+// chance. So their length-scales stay together unless setting them free gains clearly: the more
+// of the standardised response is left unexplained, the more chance could gain.
+Mode pooled_or_free(Solver& solver, const Candidates& pooled, const Candidates& free,
+                    const Spec& spec, int count, int& evaluations) {
+  Mode together = pooled.search(solver, evaluations);
+  if (!std::isfinite(together.at.value)) return together;
+  const double unexplained = std::exp(2 * together.at.value / solver.freedom() - kLogTwoPi - 1);
+  const double needed = together.at.value - count * std::clamp(kGainToFree * unexplained, 1.0, 5.0);
+  Posterior posterior(solver, free.like(together, pooled), spec.objective);
+  const Minimum apart = minimise(posterior, together.at.x, {spec.max_iterations, 0.05, needed, {}});
+  evaluations += posterior.evaluations();
+  return apart.value < needed ? free.search(solver, evaluations) : together;
+}
+
+}  // namespace
+
+Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
+  const Scaling scaling(data, spec);
+  const Candidates free(scaling, spec, spec.sharing);
+  const Parameters& first = free.first();
+  const auto solver = make_solver(context, scaling.data(), first.model().trend);
+  const int integrated = data.rows() - solver->freedom();
+  const int trend = integrated + first.basis().size();
+  Fit fit = scaling.empty_fit();
+  fit.parameters = first.size() + integrated;
+  if (fit.parameters == 0 && spec.profiles.size() == 1) {
+    fit.members = {to_member(scaling, first, first.theta({}))};
+    return fit;
+  }
+  if (first.size() > 0 && data.rows() <= std::max(trend, 1)) {
+    throw FitError(trend > 1 ? "the linear trend has as many terms as there are rows"
+                             : "one row is too few to estimate hyperparameters");
+  }
+
+  const int count = pooled_count(scaling.data(), spec);
+  std::optional<Candidates> pooled;
+  if (count > 0) pooled.emplace(scaling, spec, Sharing::discrete);
+  const Mode best = pooled ? pooled_or_free(*solver, *pooled, free, spec, count, fit.evaluations)
+                           : free.search(*solver, fit.evaluations);
+  if (!std::isfinite(best.at.value)) {
+    throw FitError(
+        spec.objective == Objective::leave_one_out && trend > 1
+            ? "one row alone decides a term of the linear trend, so it cannot be left out"
+            : "the likelihood is not finite; check the fixed values and the known noise");
+  }
+
+  Posterior posterior(*solver, *best.parameters, spec.objective);
+  fit.members = {to_member(scaling, *best.parameters, posterior.settle(best.at.x))};
+  if (spec.prior != Prior::botorch) fit.members[0].uncertainty = posterior.uncertainty();
+  fit.converged = best.at.converged;
+  const int rows = spec.objective == Objective::marginal ? solver->freedom() : data.rows();
+  fit.log_posterior = scaling.log_jacobian(rows) - best.at.value;
+  return fit;
+}
+
+}  // namespace gpcv
