@@ -56,7 +56,11 @@ uneven_evidence <- function(symptoms, data) {
   name <- names(data$types)[symptoms$input]
   type <- if (!is.na(symptoms$input)) data$types[[symptoms$input]]
   part <- function(code) {
-    if (is.null(type$levels)) c("low", "middling", "high")[code + 1] else quoted(type$levels[code])
+    if (!identical(type$kind, "factor")) {
+      c("low", "middling", "high")[code + 1]
+    } else {
+      quoted(type$levels[code])
+    }
   }
   paste0(
     paste("Against the error bars, errors are", number(symptoms$ratio, 2), "times as large where "),
@@ -92,7 +96,7 @@ try_log <- function(exam, facts) {
 
 try_rougher <- function(facts) {
   table <- kernels()
-  rougher <- table$name[table$roughness == max(facts$roughness + 1, 2)]
+  rougher <- table$name[which(table$roughness == max(facts$roughness + 1, 2))]
   if (facts$can_set && length(rougher) > 0) {
     paste0("Try the rougher kernel ", quoted(rougher[1]), ".")
   }

@@ -32,6 +32,10 @@ check_finite <- function(values, name) {
 
 learn_column <- function(values, name, trusted = FALSE) {
   kind <- column_kind(values, name)
+  if (is.ordered(values)) {
+    learn_levels(values, name, trusted)
+    return(list(kind = "ordered", levels = setdiff(tidy_text(levels(values), name), NA)))
+  }
   if (kind == "factor") {
     return(list(kind = kind, levels = learn_levels(values, name, trusted)))
   }
@@ -45,6 +49,9 @@ encode_column <- function(values, type, name) {
   kind <- column_kind(values, name)
   if (type$kind == "factor") {
     return(level_codes(values, type$levels, name))
+  }
+  if (type$kind == "ordered") {
+    return(rank_codes(values, type$levels, name))
   }
   if (kind != type$kind) {
     if (kind == "factor" && type$kind == "number") {

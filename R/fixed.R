@@ -22,35 +22,58 @@ fixed_by_series <- function(fixed, data) {
   match_named(fixed, names, "fixed", "output")
 }
 
+# Parameters that are checked here only for being numbers, and by the core for their count.
+other_parameters <- c("period", "share", "weight", "input_warp", "input_range")
+
 check_fixed <- function(fixed, settings, data) {
   if (length(fixed) == 0) {
     return(list())
   }
   shapes <- setdiff(kernels()$shape, "")
-  known <- c("lengthscale", "outputscale", "noise", "mean", shapes, "kernel")
+  known <- c("lengthscale", "outputscale", "noise", "mean", shapes, other_parameters, "kernel")
   fixed <- as.list(fixed)[!vapply(fixed, is.null, NA)]
   check_names(rlang::names2(fixed), known, "fixed hyperparameter")
-  for (name in intersect(c("outputscale", "noise", shapes), names(fixed))) {
-    value <- fixed[[name]]
-    if (!is_number(value) || value < 0 || (value == 0 && name != "noise")) {
-      wrong_argument(paste0("fixed$", name), "one positive number", value)
-    }
+  for (name in setdiff(names(fixed), c("lengthscale", "mean", "kernel"))) {
+    check_fixed_values(fixed[[name]], name, c("outputscale", shapes, "period", "share", "weight"))
   }
+  fixed$kernel <- if (!is.null(fixed$kernel)) kernel_text(fixed$kernel, "fixed$kernel")
   check_fixed_kernel(fixed, settings$kernel)
-  if (!is.null(fixed$noise) && !is.null(data$noise) && !anyNA(data$noise[!is.na(data$y)])) {
+  if (!is.null(fixed[["noise"]]) && !is.null(data$noise) && !anyNA(data$noise[!is.na(data$y)])) {
     fail("Both `noise_var` and `fixed$noise` give the noise.", "Keep one of them.")
   }
-  fixed$lengthscale <- fixed_lengthscale(fixed$lengthscale, names(data$types))
+  kernel <- fixed$kernel %||% settings$kernel
+  terms <- if (is_kernel_formula(kernel)) kernel_terms(kernel, data)
+  fixed$lengthscale <- fixed_lengthscale(fixed$lengthscale, names(lengthscale_inputs(terms, data)))
   fixed$mean <- fixed_mean(fixed$mean, settings$mean, data)
+  for (name in intersect(c(if (is.null(terms)) "share", "input_warp"), names(fixed))) {
+    inputs <- kernel_inputs(data)
+    fixed[[name]] <- match_named(fixed[[name]], inputs, paste0("fixed$", name), "input")
+  }
   fixed[intersect(known, names(fixed))]
 }
 
-check_fixed_kernel <- function(fixed, kernel) {
-  if (!is.null(fixed$kernel)) {
-    check_choice(fixed$kernel, kernels()$name, "fixed$kernel")
+check_fixed_values <- function(values, name, positive) {
+  sound <- is.numeric(values) && length(values) > 0 && all(is.finite(values))
+  if (name %in% c("noise", positive)) {
+    sound <- sound && all(values > 0 | (values == 0 & name == "noise"))
+    sound <- sound && all(values <= 1 | name != "share")
   }
+  if (!sound) {
+    expected <- if (name %in% c("noise", positive)) "positive" else "finite"
+    wrong_argument(
+      paste0("fixed$", name),
+      paste0(expected, if (name == "share") " and at most 1"),
+      values
+    )
+  }
+}
+
+check_fixed_kernel <- function(fixed, kernel) {
   if (!is.null(fixed$kernel) && !kernel %in% c("auto", fixed$kernel)) {
     fail("`kernel` and `fixed$kernel` name different kernels.", "Keep one of them.")
+  }
+  if (is_kernel_formula(fixed$kernel %||% kernel)) {
+    return(invisible())
   }
   table <- kernels()
   own <- kernel_fact(fixed$kernel %||% kernel, "shape")
@@ -76,8 +99,6 @@ fixed_lengthscale <- function(value, inputs) {
   as.double(match_named(value, inputs, "fixed$lengthscale", "input"))
 }
 
-mean_names <- function(data) c("(Intercept)", names(data$types)[!is_factor(data)])
-
 fixed_mean <- function(value, mean, data) {
   if (is.null(value)) {
     return(NULL)
@@ -85,8 +106,16 @@ fixed_mean <- function(value, mean, data) {
   if (!is.numeric(value) || length(value) == 0 || !all(is.finite(value))) {
     wrong_argument("fixed$mean", "finite numbers", value)
   }
-  if (length(value) > 1 || mean == "linear") {
-    value <- match_named(value, mean_names(data), "fixed$mean", "coefficient")
+  columns <- trend_columns(implied_mean(mean, value), data)
+  if (is.null(columns) && length(value) == 1) {
+    return(as.double(value))
   }
-  as.double(value)
+  # Levels that are left out add nothing.
+  numeric <- c(TRUE, columns[, 2] == 0)
+  at <- numeric | length(value) != sum(numeric)
+  value <- match_named(value, mean_names(columns, data)[at], "fixed$mean", "coefficient")
+  replace(double(length(at)), at, value)
 }
+
+# Several given coefficients make a constant trend linear.
+implied_mean <- function(mean, given) if (length(given) > 1 && !is.list(mean)) "linear" else mean

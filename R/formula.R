@@ -125,7 +125,7 @@ response_is_input <- function(name) {
 
 # Returns the `inputs` and `outputs` as named columns, the `terms` that rebuild the inputs from
 # new data, and the `frame` of columns that the formula mentions.
-read_formula <- function(formula, data, noise) {
+read_formula <- function(formula, data, noise, trend = NULL) {
   if (length(formula) != 3) {
     fail("The formula has no response.", "Write it like y ~ .")
   }
@@ -142,9 +142,13 @@ read_formula <- function(formula, data, noise) {
   terms <- input_terms(formula, data)
   calls <- vapply(terms, is.call, NA)
   terms[calls] <- lapply(terms[calls], freeze, data, env)
+  check_trend_products(trend$terms, data)
+  extra <- lapply(trend$terms[!names(trend$terms) %in% names(terms)], freeze, data, trend$env)
+  terms <- c(terms, extra)
+  calls <- vapply(terms, is.call, NA)
   check_not_an_input(responses, terms)
   if (!"." %in% named) {
-    data <- data[names(data) %in% named]
+    data <- data[names(data) %in% c(named, term_variables(extra))]
   }
   inputs <- evaluate_terms(terms, data, env)
   check_rowwise(terms, inputs, data)
@@ -152,6 +156,7 @@ read_formula <- function(formula, data, noise) {
     inputs = flatten_columns(inputs),
     outputs = flatten_columns(evaluate_terms(responses, data, env)),
     terms = terms,
+    trend_only = if (length(extra) > 0) names(flatten_columns(inputs[names(extra)])),
     trusted = names(terms)[calls],
     swept = names(terms)[!calls & !names(terms) %in% named],
     frame = own_copy(data),

@@ -4,9 +4,17 @@
 #' outputs, and the elements of a batch, are independent models. `vignette("methods")` gives the
 #' priors and formulas.
 #'
+#' @section Kernel formulas:
+#' A formula adds and multiplies kernels, each over the inputs that it names, or `.` for all:
+#' `~ rbf(t) + periodic(t, period = 1) * rbf(t) + matern12(t)`. Beside the named kernels there are
+#' `linear()`, and `periodic()` of one input, whose period is learned if it is not given.
+#' `matern32(sphere(lon, lat))` takes degrees on a globe. The formula is read and never evaluated,
+#' apart from a period.
+#'
 #' @section Data:
-#' Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor, ordered or
-#' not, has one length-scale and distance 1 between any two levels. Stray spaces in text are
+#' Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor has one
+#' length-scale, and distance 1 between any two levels, or between neighbours if it is ordered.
+#' Stray spaces in text are
 #' ignored. Rows with missing values are dropped with a message, and one output's `NA` costs the
 #' others nothing. A constant column is ignored.
 #'
@@ -31,20 +39,24 @@
 #'   in new rows. Columns are matched to outputs by name. `NULL` infers one noise variance, and so
 #'   does `NA` for the rows that have it.
 #' @param kernel `"rbf"`, `"matern52"`, `"matern32"`, `"matern12"` or `"rq"` (rational quadratic).
-#'   `"auto"` fits the first three and keeps the one with the highest mode.
+#'   `"auto"` fits the first three and keeps the one with the highest mode. `"product"` multiplies
+#'   a Matérn 5/2 for each input, and `"anova"` lets each of those matter less, so that the response
+#'   can be nearly additive. Or a formula; see below.
 #' @param ard One length-scale for each input? If `FALSE`, the transformed inputs share one.
-#' @param mean `"constant"`, `"linear"` in the numeric inputs, or `"zero"` after the outcome
-#'   transform (so the mean of the responses, unless that is `"none"`).
-#' @param input_transform `"normalize"` (to range 1), `"standardize"` or `"none"`. It matters only
-#'   for a shared length-scale and for BoTorch's priors.
+#' @param mean `"constant"`; `"linear"` in the numeric inputs and the levels of factors; `"zero"`
+#'   after the outcome transform (so the mean of the responses, unless that is `"none"`); or a
+#'   formula such as `~ sqrt(dist) + soil`, whose variables need not be inputs.
+#' @param input_transform `"warp"` learns a monotone map of each numeric input, from a straight line
+#'   to a logarithm or its mirror image. The others are `"normalize"` (to range 1), `"standardize"`
+#'   and `"none"`, which differ only for a shared length-scale and for BoTorch's priors.
 #' @param outcome_transform `"standardize"`, `"log"` (log, then standardize; predictions are
 #'   log-normal) or `"none"`.
 #' @param prior `"default"`, which does not depend on the data's units; `"none"`; or `"botorch"`,
 #'   which with `kernel = "rbf"` is BoTorch's `SingleTaskGP`.
 #' @param objective `"mll"`, the marginal likelihood, or `"loo"`, the leave-one-out log predictive
 #'   density.
-#' @param fixed A list of any of `lengthscale`, `outputscale`, `noise`, `mean`, `alpha` and
-#'   `kernel`, in the units of [hyperparameters()]; for several outputs, a list of such lists.
+#' @param fixed A list of any of the values that [hyperparameters()] gives, in its units;
+#'   for several outputs, a list of such lists.
 #'   These values carry no uncertainty. If they were fitted to the same rows, cross-validation is
 #'   optimistic, and says so where it can tell.
 #' @param control See [gp_control()].
@@ -87,7 +99,7 @@ gp_fit <- function(
     control = control
   ))
   given <- data_arguments(if (!missing(x)) x, y, formula, data)
-  fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var)), settings)
+  fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var), trend_formula(mean)), settings)
 }
 
 fit_gp <- function(data, settings) {
@@ -97,7 +109,9 @@ fit_gp <- function(data, settings) {
   for (s in seq_along(model$given)) {
     check_exact_replicates(data, s, model$given[[s]]$noise)
   }
-  model <- fit_series(new_object(model, c("gpcv_fit", "gpcv_model")), "Fitting", ncol(data$y))
+  model <- new_object(model, c("gpcv_fit", "gpcv_model"))
+  check_kernel_use(core_spec(model, 1), data)
+  model <- fit_series(model, "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {
     warn(
       "The optimiser stopped at its limit of steps. Raise it with gp_control(max_iterations = )."
@@ -113,10 +127,19 @@ refit.gpcv_fit <- function(model, data, settings) fit_gp(data, check_settings(se
 core_spec.gpcv_fit <- function(fit, s) {
   spec <- fit$settings
   given <- fit$given[[s]]
-  spec$kernels <- as.list(candidate_kernels(given$kernel %||% spec$kernel))
+  kernel <- given$kernel %||% spec$kernel
+  spec$kernels <- as.list(candidate_kernels(kernel))
+  spec$inputs <- length(fit$data$types) - length(fit$data$trend_only)
   spec$given <- given[names(given) != "kernel"]
-  if (length(given$mean) > 1) {
-    spec$mean <- "linear"
+  if (is_kernel_formula(kernel)) {
+    spec$terms <- kernel_terms(kernel, fit$data)
+    circles <- Filter(function(f) f$map == "circle", unlist(spec$terms, recursive = FALSE))
+    spec$given$period <- given$period %||% gather(circles, "period", NA_real_)
+  }
+  spec$zero_mean <- identical(spec$mean, "zero")
+  spec$trend <- trend_columns(implied_mean(spec$mean, given$mean), fit$data)
+  if (!is.null(given$input_warp)) {
+    spec$input_transform <- "warp"
   }
   spec
 }

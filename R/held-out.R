@@ -86,7 +86,7 @@ series_facts.gpcv_model <- function(model, s) {
     simulator = isTRUE(noise$sd <= simulator_noise * spread * (noise$source == "fitted")),
     can_set = !traits(model)$sampled,
     roughness = max(kernel_fact(gather(forms, "kernel", ""), "roughness")),
-    lacks_trend = !all(is_factor(model$data)) && !"linear" %in% gather(forms, "trend", "")
+    lacks_trend = !all(is_factor(model$data)) && all(lengths(pluck(forms, "trend")) == 0)
   )
 }
 
@@ -94,5 +94,7 @@ series_facts.gpcv_model <- function(model, s) {
 fit_seconds <- function(component) {
   n <- nrow(component$data$x)
   evaluation <- 5e-6 + n^2 * (varying_columns(component$data$x) + 6) * 3e-10 + n^3 / 3.5e10
-  evaluation * 6 * length(component$spec$kernels)
+  plain <- all(unlist(component$spec$kernels) %in% kernels()$name) &&
+    !identical(component$spec$input_transform, "warp")
+  evaluation * (if (plain) 6 else 30) * length(component$spec$kernels)
 }

@@ -2,12 +2,13 @@
 #'
 #' A length-scale is in its input's units (days for dates, seconds for times), and infinite for a
 #' constant input. `outputscale` and `noise` are variances. They and `mean` are on the response's
-#' scale, or its log under `outcome_transform = "log"`. A linear trend's `mean` is an intercept and
-#' a slope for each numeric input. There is no `noise` when it was known.
+#' scale, or its log under `outcome_transform = "log"`. A trend's `mean` is an intercept and
+#' a coefficient for each numeric column and each level after the first. There is no `noise` when it
+#' was known. `vignette("methods")` defines the parameters that only some models have.
 #'
 #' @param fit A model, or the result of a refit cross-validation.
 #' @return A list that [gp_fit()] takes as `fixed`: `lengthscale`, `outputscale`, `noise`, `mean`,
-#'   `alpha` for the rational quadratic kernel, and `kernel`. Several outputs give a list of those,
+#'   any of the model's own, and `kernel`. Several outputs give a list of those,
 #'   and so do the members of a mixture and the folds of a refit, in that order from the inside.
 #' @examples
 #' fit <- gp_fit(stack.loss ~ ., stackloss)

@@ -48,7 +48,7 @@ update.gp_reg <- function(object, parameters = NULL, kernel = NULL, fresh = FALS
 #' @export
 gp_kernel <- function(values = NULL) {
   need_package("dials", "gp_kernel()")
-  dials::new_qual_param("character", values %||% kernels()$name, label = c(kernel = "Kernel"))
+  dials::new_qual_param("character", values %||% kernel_names(), label = c(kernel = "Kernel"))
 }
 
 #' @rdname gp_reg

@@ -15,3 +15,32 @@ candidate_kernels <- function(kernel) {
   table <- kernels()
   table$name[match(seq_len(max(table$turn)), table$turn)]
 }
+
+kernel_names <- function() c(kernels()$name, "product", "anova")
+
+kernel_label <- function(kernel) {
+  labels <- c(setNames(kernels()$label, kernels()$name), product = "product", anova = "ANOVA")
+  unname(ifelse(kernel %in% names(labels), labels[kernel], kernel))
+}
+
+# The names of the inputs that the kernel may use. Any others are the trend's alone.
+kernel_inputs <- function(data) {
+  names(data$types)[seq_len(length(data$types) - length(data$trend_only))]
+}
+
+# For each length-scale, its input; named as users see it. `terms` is NULL for a named kernel.
+lengthscale_inputs <- function(terms, data) {
+  known <- kernel_inputs(data)
+  if (is.null(terms)) {
+    return(setNames(seq_along(known), known))
+  }
+  inputs <- unlist(lapply(unlist(terms, recursive = FALSE), function(factor) {
+    kind <- switch(factor$map, circle = "periodic", linear = "linear", factor$profile)
+    names <- known[factor$inputs]
+    if (factor$map == "sphere") {
+      names <- paste0("sphere(", toString(names), ")")
+    }
+    setNames(factor$inputs[seq_along(names)], paste0(kind, "(", names, ")"))
+  }))
+  setNames(inputs, make.unique(names(inputs)))
+}

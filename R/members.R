@@ -39,8 +39,14 @@ member_values <- function(member, data, named = !isFALSE(data$named)) {
     return(NULL)
   }
   if (named) {
-    names(values$lengthscale) <- names(data$types)
-    names(values$mean) <- if (member$form$trend == "linear") mean_names(data)
+    names(values$lengthscale) <- names(lengthscale_inputs(member$form$terms, data))
+    names(values$mean) <- if (!is.null(member$form$trend)) mean_names(member$form$trend, data)
+    for (name in intersect(
+      c(if (is.null(member$form$terms)) "share", "input_warp"),
+      names(values)
+    )) {
+      names(values[[name]]) <- kernel_inputs(data)
+    }
   }
   common <- intersect(c("lengthscale", "outputscale", "noise", "mean"), names(values))
   c(values[union(common, names(values))], kernel = member$form$kernel)
@@ -49,8 +55,8 @@ member_values <- function(member, data, named = !isFALSE(data$named)) {
 # The same as one named vector.
 member_terms <- function(member, data) {
   values <- member_values(member, data, named = TRUE)
-  unlist(lapply(setdiff(names(values), "kernel"), function(name) {
-    parts <- names(values[[name]])
+  unlist(lapply(setdiff(names(values), c("kernel", "input_range")), function(name) {
+    parts <- names(values[[name]]) %||% if (length(values[[name]]) > 1) seq_along(values[[name]])
     setNames(values[[name]], if (is.null(parts)) name else paste0(name, "[", parts, "]"))
   }))
 }

@@ -37,7 +37,9 @@ members_of_format_1 <- function(table, model, thinned, rows = seq_along(table$ke
     )[c(TRUE, TRUE, table$kernel[k] == "rq", inferred, TRUE)]
     form <- list(
       kernel = table$kernel[k],
-      trend = if (linear) "linear" else "constant",
+      trend = if (linear && !all(is_factor(model$data))) {
+        cbind(unname(which(!is_factor(model$data))), 0)
+      },
       integrated_trend = table$trend_estimated,
       inferred_noise = inferred,
       warp = warp_of_format_1(settings$outcome_transform == "log")

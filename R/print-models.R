@@ -12,14 +12,15 @@ print_model <- function(model, title, print_series) {
 most_lengthscales <- 10
 
 # In the data's order; of many, the shortest for their input's range.
-say_lengthscales <- function(lengthscale, data, s, label = "Length-scales") {
+say_lengthscales <- function(lengthscale, data, s, terms = NULL, label = "Length-scales") {
+  inputs <- lengthscale_inputs(terms, data)
   x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
   range <- ifelse(is_factor(data), 1, apply(x, 2, function(v) diff(range(v))))
-  shown <- sort(utils::head(order(lengthscale / range), most_lengthscales))
+  shown <- sort(utils::head(order(lengthscale / range[inputs]), most_lengthscales))
   values <- ifelse(is.finite(lengthscale[shown]), number(lengthscale[shown]), "constant")
   more <- length(lengthscale) - length(shown)
   say(label, if (more > 0) " (the shortest for their input's range)", ":", indent = 2)
-  names <- format(plain(names(data$types)[shown]))
+  names <- format(plain(names(inputs)[shown]))
   writeLines(paste0("    ", names, "  ", format(values, justify = "right")))
   if (more > 0) say("... and ", more, " more", indent = 4)
 }
@@ -28,13 +29,17 @@ say_lengthscales <- function(lengthscale, data, s, label = "Length-scales") {
 print.gpcv_fit <- function(x, ...) {
   fit <- current_model(x)
   print_model(fit, "Gaussian process", function(s) {
-    h <- member_values(series_members(fit, s)[[1]], fit$data)
+    member <- series_members(fit, s)[[1]]
+    h <- member_values(member, fit$data, named = TRUE)
     say_kernel(h, unlist(core_spec(fit, s)$kernels))
     trend <- if (length(h$mean) > 1) "Linear trend" else paste("Mean", number(h$mean))
     noise <- noise_sentence(noise_facts(fit, s))
     say(trend, ", signal sd ", number(sqrt(h$outputscale)), ". ", noise, indent = 2)
     say_jitter(fit, s, h)
-    say_lengthscales(h$lengthscale, fit$data, s)
+    say_lengthscales(h$lengthscale, fit$data, s, member$form$terms)
+    for (note in warp_notes(list(member), fit$data)) {
+      say(note, indent = 2)
+    }
     if (!fit$fits[[s]]$converged) say("The optimiser stopped at its limit of steps.", indent = 2)
   })
   invisible(x)
@@ -44,9 +49,10 @@ say_kernel <- function(h, tried) {
   shape <- kernel_fact(h$kernel, "shape")
   say(
     "Kernel: ",
-    kernel_fact(h$kernel, "label"),
-    if (nzchar(shape)) paste0(", ", shape, " ", number(h[[shape]])),
-    if (length(tried) > 1) paste0(" (the best of ", listing(kernel_fact(tried, "label")), ")"),
+    kernel_label(h$kernel),
+    if (!is.null(h$period)) paste(", period", listing(number(h$period, 5))),
+    if (!shape %in% c("", NA)) paste0(", ", shape, " ", number(h[[shape]])),
+    if (length(tried) > 1) paste0(" (the best of ", listing(kernel_label(tried)), ")"),
     indent = 2
   )
 }
@@ -80,7 +86,7 @@ print.gpcv_saas <- function(x, ...) {
     )
     say_mixing(fit$fits[[s]]$divergences, apply(saas_draws(fit, s), 3, chain_summary))
     draws <- do.call(rbind, pluck(pluck(fit$fits[[s]]$members, "values"), "lengthscale"))
-    say_lengthscales(apply(draws, 2, stats::median), fit$data, s, "Median length-scales")
+    say_lengthscales(apply(draws, 2, stats::median), fit$data, s, NULL, "Median length-scales")
   })
   invisible(x)
 }
@@ -107,7 +113,7 @@ print.gpcv_ensemble <- function(x, ...) {
   model <- current_model(x)
   print_model(model, paste("Ensemble of", count_of(length(components(model)), "fit")), function(s) {
     kernels <- unlist(pluck(pluck(series_members(model, s), "form"), "kernel"))
-    labels <- listing(kernel_fact(kernels, "label"), 10)
+    labels <- listing(kernel_label(kernels), 10)
     say("Equal weights on: ", labels, ". ", noise_sentence(noise_facts(model, s)), indent = 2)
   })
   invisible(x)

@@ -15,7 +15,7 @@ data_arguments <- function(x, y, formula, data) {
   c(given, list(NULL))
 }
 
-read_data <- function(x, y, noise_quosure) {
+read_data <- function(x, y, noise_quosure, trend = NULL) {
   if (!inherits(x, "formula")) {
     return(data_from_arrays(x, y, find_noise(noise_quosure, x, "x")))
   }
@@ -24,8 +24,9 @@ read_data <- function(x, y, noise_quosure) {
   if (nrow(frame) == 0) {
     fail("`data` has no rows.")
   }
-  table <- read_formula(x, frame, noise)
+  table <- read_formula(x, frame, noise, trend)
   data <- data_from_columns(table, noise, printed_rows(frame))
+  data$trend_only <- table$trend_only
   c(data, table[c("terms", "formula", "frame")])
 }
 

@@ -33,6 +33,7 @@ decoded_inputs <- function(data, s) {
     function(type, j) {
       switch(
         type$kind,
+        ordered = ,
         factor = factor(x[, j], seq_along(type$levels), type$levels),
         Date = .Date(x[, j]),
         POSIXt = .POSIXct(x[, j], "UTC"),

@@ -18,10 +18,15 @@ gp_control <- function(max_iterations = 200, tolerance = 1e-3, ...) {
 
 # Checks the settings of gp_fit(), other than the data and `fixed`.
 check_settings <- function(settings) {
-  check_choice(settings$kernel, c("auto", kernels()$name), "kernel")
+  settings$kernel <- kernel_text(settings$kernel, "kernel")
   check_flag(settings$ard, "ard")
-  check_choice(settings$mean, c("constant", "zero", "linear"), "mean")
-  check_choice(settings$input_transform, c("normalize", "standardize", "none"), "input_transform")
+  settings$mean <- trend_terms(settings$mean) %||%
+    check_choice(settings$mean, c("constant", "zero", "linear"), "mean")
+  check_choice(
+    settings$input_transform,
+    c("normalize", "standardize", "warp", "none"),
+    "input_transform"
+  )
   check_choice(settings$outcome_transform, c("standardize", "log", "none"), "outcome_transform")
   check_choice(settings$prior, c("default", "botorch", "none"), "prior")
   check_choice(settings$objective, c("mll", "loo"), "objective")

@@ -127,3 +127,14 @@ level_codes <- function(values, levels, name) {
   }
   as.double(codes)
 }
+
+# A level that the order lacks has no place in it.
+rank_codes <- function(values, levels, name) {
+  codes <- level_codes(values, levels, name)
+  row <- which(codes == 0)[1]
+  if (!is.na(row)) {
+    fix <- "Add it to the levels of the training data's ordered factor, and fit again."
+    cell_error(name, row, quoted(values[row]), ", which is not among its ordered levels", fix)
+  }
+  codes
+}

@@ -8,13 +8,25 @@ update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_v
   env <- parent.frame()
   refit(
     object,
-    updated_data(object$data, formula., data, noise, env),
+    updated_data(object$data, formula., data, noise, env, updated_trend(object, list(...), env)),
     change_settings(object$settings, ...)
   )
 }
 
-updated_data <- function(old, change, frame, noise, env) {
-  if (is.null(change) && is.null(frame) && is.null(noise)) {
+# As trend_formula(), and whether it has `changed`.
+updated_trend <- function(model, changes, env) {
+  mean <- changes[["mean"]] %||% model$settings$mean
+  own <- is.list(mean) || inherits(mean, "formula")
+  changed <- !is.null(changes[["mean"]]) && (own || !is.null(model$data$trend_only))
+  list(
+    formula = trend_formula(mean, if (is.list(mean)) env else environment(mean)),
+    changed = changed
+  )
+}
+
+updated_data <- function(old, change, frame, noise, env, trend) {
+  retrend <- trend$changed && !is.null(old$terms)
+  if (is.null(change) && is.null(frame) && is.null(noise) && !retrend) {
     return(old)
   }
   if (is.null(old$terms)) {
@@ -25,10 +37,15 @@ updated_data <- function(old, change, frame, noise, env) {
     formula <- explain_errors(stats::update(formula, change), "Cannot update the formula")
   }
   if (!is.null(noise) || is.null(old$noise)) {
-    return(read_data(formula, frame %||% old$frame, noise %||% rlang::quo(NULL)))
+    return(read_data(formula, frame %||% old$frame, noise %||% rlang::quo(NULL), trend$formula))
   }
   outputs <- names(response_terms(formula))
-  data <- read_data(formula, frame %||% old$frame, rlang::quo(!!kept_noise(old, frame, outputs)))
+  data <- read_data(
+    formula,
+    frame %||% old$frame,
+    rlang::quo(!!kept_noise(old, frame, outputs)),
+    trend$formula
+  )
   data$noise_term <- if (all(data$outputs %in% old$outputs)) old$noise_term
   data
 }

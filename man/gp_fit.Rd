@@ -39,15 +39,19 @@ in new rows. Columns are matched to outputs by name. \code{NULL} infers one nois
 does \code{NA} for the rows that have it.}
 
 \item{kernel}{\code{"rbf"}, \code{"matern52"}, \code{"matern32"}, \code{"matern12"} or \code{"rq"} (rational quadratic).
-\code{"auto"} fits the first three and keeps the one with the highest mode.}
+\code{"auto"} fits the first three and keeps the one with the highest mode. \code{"product"} multiplies
+a Matérn 5/2 for each input, and \code{"anova"} lets each of those matter less, so that the response
+can be nearly additive. Or a formula; see below.}
 
 \item{ard}{One length-scale for each input? If \code{FALSE}, the transformed inputs share one.}
 
-\item{mean}{\code{"constant"}, \code{"linear"} in the numeric inputs, or \code{"zero"} after the outcome
-transform (so the mean of the responses, unless that is \code{"none"}).}
+\item{mean}{\code{"constant"}; \code{"linear"} in the numeric inputs and the levels of factors; \code{"zero"}
+after the outcome transform (so the mean of the responses, unless that is \code{"none"}); or a
+formula such as \code{~ sqrt(dist) + soil}, whose variables need not be inputs.}
 
-\item{input_transform}{\code{"normalize"} (to range 1), \code{"standardize"} or \code{"none"}. It matters only
-for a shared length-scale and for BoTorch's priors.}
+\item{input_transform}{\code{"warp"} learns a monotone map of each numeric input, from a straight line
+to a logarithm or its mirror image. The others are \code{"normalize"} (to range 1), \code{"standardize"}
+and \code{"none"}, which differ only for a shared length-scale and for BoTorch's priors.}
 
 \item{outcome_transform}{\code{"standardize"}, \code{"log"} (log, then standardize; predictions are
 log-normal) or \code{"none"}.}
@@ -58,8 +62,8 @@ which with \code{kernel = "rbf"} is BoTorch's \code{SingleTaskGP}.}
 \item{objective}{\code{"mll"}, the marginal likelihood, or \code{"loo"}, the leave-one-out log predictive
 density.}
 
-\item{fixed}{A list of any of \code{lengthscale}, \code{outputscale}, \code{noise}, \code{mean}, \code{alpha} and
-\code{kernel}, in the units of \code{\link[=hyperparameters]{hyperparameters()}}; for several outputs, a list of such lists.
+\item{fixed}{A list of any of the values that \code{\link[=hyperparameters]{hyperparameters()}} gives, in its units;
+for several outputs, a list of such lists.
 These values carry no uncertainty. If they were fitted to the same rows, cross-validation is
 optimistic, and says so where it can tell.}
 
@@ -73,10 +77,20 @@ Fits an exact Gaussian process regression at the posterior mode of its hyperpara
 outputs, and the elements of a batch, are independent models. \code{vignette("methods")} gives the
 priors and formulas.
 }
+\section{Kernel formulas}{
+
+A formula adds and multiplies kernels, each over the inputs that it names, or \code{.} for all:
+\code{~ rbf(t) + periodic(t, period = 1) * rbf(t) + matern12(t)}. Beside the named kernels there are
+\code{linear()}, and \code{periodic()} of one input, whose period is learned if it is not given.
+\code{matern32(sphere(lon, lat))} takes degrees on a globe. The formula is read and never evaluated,
+apart from a period.
+}
+
 \section{Data}{
 
-Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor, ordered or
-not, has one length-scale and distance 1 between any two levels. Stray spaces in text are
+Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor has one
+length-scale, and distance 1 between any two levels, or between neighbours if it is ordered.
+Stray spaces in text are
 ignored. Rows with missing values are dropped with a message, and one output's \code{NA} costs the
 others nothing. A constant column is ignored.
 

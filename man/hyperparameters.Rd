@@ -11,14 +11,15 @@ hyperparameters(fit)
 }
 \value{
 A list that \code{\link[=gp_fit]{gp_fit()}} takes as \code{fixed}: \code{lengthscale}, \code{outputscale}, \code{noise}, \code{mean},
-\code{alpha} for the rational quadratic kernel, and \code{kernel}. Several outputs give a list of those,
+any of the model's own, and \code{kernel}. Several outputs give a list of those,
 and so do the members of a mixture and the folds of a refit, in that order from the inside.
 }
 \description{
 A length-scale is in its input's units (days for dates, seconds for times), and infinite for a
 constant input. \code{outputscale} and \code{noise} are variances. They and \code{mean} are on the response's
-scale, or its log under \code{outcome_transform = "log"}. A linear trend's \code{mean} is an intercept and
-a slope for each numeric input. There is no \code{noise} when it was known.
+scale, or its log under \code{outcome_transform = "log"}. A trend's \code{mean} is an intercept and
+a coefficient for each numeric column and each level after the first. There is no \code{noise} when it
+was known. \code{vignette("methods")} defines the parameters that only some models have.
 }
 \examples{
 fit <- gp_fit(stack.loss ~ ., stackloss)

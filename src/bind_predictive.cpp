@@ -1,5 +1,6 @@
 // Bindings for predictive distributions and their calibration.
 #include "core/validation/calibration.h"
+#include "forms.h"
 #include "objects.h"
 
 using namespace gpcv;

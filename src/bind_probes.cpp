@@ -12,7 +12,7 @@ Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime) {
   const Component one = to_component(component);
   const Spec& spec = one.spec;
   const Scaling scaling(training_data(one.data, spec.warp), spec);
-  const Parameters parameters(scaling, spec, spec.profiles.at(0), spec.sharing);
+  const Parameters parameters(scaling, spec, 0, spec.sharing);
   Vector at = to_vector(theta);
   Vector gradient;
   Vector lower;

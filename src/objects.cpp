@@ -1,86 +1,11 @@
 #include "objects.h"
 
-#include <climits>
+#include "forms.h"
 
 namespace gpcv {
 namespace {
 
 constexpr double kMostLevels = 1e8;
-
-// In the order of the enum.
-std::vector<const char*> link_names() { return {"identity", "log"}; }
-
-template <class Enum>
-Enum to_enum(SEXP list, const char* name, const std::vector<const char*>& names) {
-  return static_cast<Enum>(to_choice(field(list, name), names));
-}
-
-Profile to_profile(SEXP name) {
-  std::vector<const char*> names;
-  names.reserve(kProfiles.size());
-  for (const ProfileFacts& profile : kProfiles) names.push_back(profile.name);
-  return static_cast<Profile>(to_choice(name, names));
-}
-
-Values to_values(SEXP list) {
-  const std::vector<Vector> values = to_each(list, to_vector);
-  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  Values out;
-  for (int i = 0; i < Rf_length(names); ++i) out[CHAR(STRING_ELT(names, i))] = values[i];
-  return out;
-}
-
-Sampling to_sampling(SEXP spec) {
-  const auto count = [&](const char* name, int least, int most) {
-    return to_count(field(spec, name), least, most);
-  };
-  return {count("warmup_steps", 0, 1000000), count("num_samples", 1, 1000000),
-          count("thinning", 1, 1000000),     count("max_tree_depth", 1, 15),
-          count("chains", 1, 256),           count("seed", -INT_MAX, INT_MAX)};
-}
-
-Spec to_spec(SEXP spec) {
-  Spec out;
-  if (!Rf_isNull(field(spec, "chains"))) {
-    out.sampling = to_sampling(spec);
-    return out;
-  }
-  out.profiles = to_each(field(spec, "kernels"), to_profile);
-  require(!out.profiles.empty());
-  out.sharing = get<bool>(spec, "ard") ? Sharing::none : Sharing::all;
-  out.mean = to_enum<Mean>(spec, "mean", {"zero", "constant", "linear"});
-  out.input =
-      to_enum<InputTransform>(spec, "input_transform", {"normalize", "standardize", "none"});
-  const int outcome = to_choice(field(spec, "outcome_transform"), {"none", "standardize", "log"});
-  out.standardize = outcome > 0;
-  out.warp.link = outcome == 2 ? Warp::Link::log : Warp::Link::identity;
-  out.prior = to_enum<Prior>(spec, "prior", {"default", "botorch", "none"});
-  out.objective = to_enum<Objective>(spec, "objective", {"mll", "loo"});
-  out.thins = out.prior != Prior::botorch;
-  out.given = to_values(field(spec, "given"));
-  out.max_iterations = to_count(field(field(spec, "control"), "max_iterations"), 1);
-  out.tolerance = get<double>(field(spec, "control"), "tolerance");
-  return out;
-}
-
-Rcpp::List from_warp(const Warp& warp) {
-  return named_list({{"link", Rcpp::wrap(link_names()[static_cast<int>(warp.link)])}});
-}
-
-Form to_form(SEXP form) {
-  return {to_profile(field(form, "kernel")),
-          to_choice(field(form, "trend"), {"constant", "linear"}) == 1,
-          get<bool>(form, "integrated_trend"), get<bool>(form, "inferred_noise"),
-          to_warp(field(form, "warp"))};
-}
-
-Rcpp::List from_form(const Form& form) {
-  return named_list({{"kernel", Rcpp::wrap(facts(form.profile).name)},
-                     {"trend", Rcpp::wrap(form.linear_trend ? "linear" : "constant")},
-                     {"integrated_trend", Rcpp::wrap(form.integrated_trend)},
-                     {"inferred_noise", Rcpp::wrap(form.inferred_noise)},
-                     {"warp", from_warp(form.warp)}});
-}
 
 // The covariance is saved as a diagonal and two factors, each with its rows under their
 // parameters' names, so that it does not depend on the core's layout.
@@ -115,7 +40,7 @@ Rcpp::RObject from_uncertainty(const Uncertainty& uncertainty, const Model& mode
 }
 
 Member to_member(SEXP member, const Data& data) {
-  const auto model = std::make_shared<const Model>(to_form(field(member, "form")), data.factor);
+  const auto model = std::make_shared<const Model>(to_form(field(member, "form"), data));
   Vector theta = model->flatten(to_values(field(member, "values")));
   require(!theta.hasNaN());
   return {model, std::move(theta), to_uncertainty(field(member, "uncertainty"), *model),
@@ -138,11 +63,9 @@ Data to_data(SEXP data) {
   return out;
 }
 
-Warp to_warp(SEXP warp) { return {to_enum<Warp::Link>(warp, "link", link_names())}; }
-
 Component to_component(SEXP component) {
-  Component out{to_data(field(component, "data")), to_spec(field(component, "spec")), {}};
-  require(out.data.inputs() > 0);
+  Component out{to_data(field(component, "data")), {}, {}};
+  out.spec = to_spec(field(component, "spec"), out.data);
   const auto convert = [&](SEXP member) { return to_member(member, out.data); };
   out.members = with_weight(to_each(field(component, "members"), convert));
   return out;

@@ -9,7 +9,6 @@
 namespace gpcv {
 
 Data to_data(SEXP data);
-Warp to_warp(SEXP warp);
 Component to_component(SEXP component);  // one that is yet to be fitted has no members
 Mixture to_mixture(SEXP components);     // each has members
 std::vector<Fold> to_folds(SEXP plan, int rows);

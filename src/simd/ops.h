@@ -66,6 +66,25 @@ struct Correlation {
   View shape_slope;  // dk/d(log shape)
 };
 
+constexpr int kMostFactors = 100;  // in one term
+
+// One factor of a term, as `correlate` wrote it. It enters as 1 - share + share * value.
+struct Ingredient {
+  View value, slope, shape_slope;
+  View weight_slope;  // of the whole term, for the first factor of one that has a weight
+  double share;
+  bool optional;  // if so, `value` is replaced by the slope of the logit of its share
+  bool linear;    // if so, its own slope is 1
+};
+
+struct Composition {
+  View out;
+  const Ingredient* factors;
+  int count;
+  double weight;
+  bool adds;  // to `out`, rather than replacing it
+};
+
 enum class Update { assign, subtract };
 
 struct Ops {
@@ -81,6 +100,9 @@ struct Ops {
   bool (*solve)(const View& x, const View& l, double* pivots, Tile tile);
 
   void (*correlate)(const Correlation& out, const Pairs& pairs, Tile tile);
+
+  // Writes a term's weighted product, and multiplies each factor's slopes by the rest of it.
+  void (*compose)(const Composition& term, Tile tile);
 
   // sums(i, k) += sum_j w(i, j) distance_k(i, j)^2, and one more column for sum_j w(i, j).
   // With a matrix, w = slope * weights on a lower tile, with the diagonal blocks halved.

@@ -47,3 +47,10 @@ log_posterior_of <- function(fit) {
   task <- core_component(fit, 1)
   function(theta = NULL) call_core(core_log_posterior, task, theta)
 }
+
+expect_gradient <- function(fit) {
+  at <- log_posterior_of(fit)
+  theta <- at()$theta + rnorm(length(at()$theta), sd = 0.3)
+  expected <- central_differences(function(t) at(t)$value, theta)
+  testthat::expect_lt(max(abs(at(theta)$gradient - expected) / (1 + abs(expected))), 1e-4)
+}

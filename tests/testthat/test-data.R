@@ -17,7 +17,6 @@ test_that("every ordinary column type just works", {
   }
   for (kind in list(
     factor(data$g, c("w", "unused", "u", "v")),
-    ordered(data$g),
     paste0(data$g, c(" ", "\u00a0")),
     paste0(data$g, c(" ", " \u00a0"), "type")
   )) {

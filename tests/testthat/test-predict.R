@@ -2,7 +2,9 @@ test_that("predictions equal universal kriging when only the trend is estimated"
   data <- runs(30)
   x <- cbind(data$a, data$b, match(data$g, c("u", "v", "w")))
   h <- list(lengthscale = c(0.3, 30, 2), outputscale = 0.5, noise = 0.02, kernel = "matern32")
-  trends <- list(constant = function(x) matrix(1, nrow(x)), linear = function(x) cbind(1, x[, 1:2]))
+  trends <- list(constant = function(x) matrix(1, nrow(x)), linear = function(x) {
+    cbind(1, x[, 1:2], x[, 3] == 2, x[, 3] == 3)
+  })
   for (mean in names(trends)) {
     fit <- gp_fit(y ~ a + b + g, data[1:24, ], fixed = h, mean = mean)
     expected <- dense_predict(

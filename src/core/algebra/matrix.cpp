@@ -31,6 +31,13 @@ Rows sorted_order(const Vector& values) {
   return order;
 }
 
+Vector distinct_values(const Vector& values) {
+  Vector out = take_rows(values, sorted_order(values));
+  const double rounding = kLastBits * out.cwiseAbs().maxCoeff();
+  const auto same = [&](double a, double b) { return b - a <= rounding; };
+  return out.head(std::unique(out.data(), out.data() + out.size(), same) - out.data());
+}
+
 Vector ranks(const Vector& values) {
   const Rows order = sorted_order(values);
   Vector out(values.size());

@@ -16,6 +16,7 @@ using Rows = std::vector<int>;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr double kLogTwoPi = 1.8378770664093453;
+constexpr double kTurn = 6.283185307179586;
 constexpr double kRootPi = 1.7724538509055159;
 constexpr double kLastBits = 4e-15;  // the share of a number that arithmetic may have rounded away
 
@@ -39,6 +40,8 @@ void append_columns(Matrix& to, const MatrixRef& more);
 
 // Row numbers that sort `values`; ties keep their order, and NaN goes last.
 Rows sorted_order(const Vector& values);
+
+Vector distinct_values(const Vector& values);  // in order, and but for their last bits
 
 // Ranks from 1; ties share their mean rank.
 Vector ranks(const Vector& values);

@@ -62,9 +62,8 @@ Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool r
 }
 
 int estimated_count(const Data& data, const Spec& spec) {
-  const Parameters parameters(Scaling(training_data(data, spec.warp), spec), spec,
-                              spec.profiles.at(0), spec.sharing);
-  return std::max(parameters.size() - parameters.basis().size(), spec.profiles.size() > 1 ? 1 : 0);
+  const Parameters parameters(Scaling(training_data(data, spec.warp), spec), spec, 0, spec.sharing);
+  return std::max(parameters.size() - parameters.basis().size(), spec.kernels.size() > 1 ? 1 : 0);
 }
 
 bool was_fitted_here(const Context& context, const Data& data, Spec spec, const Member& member) {
@@ -72,6 +71,7 @@ bool was_fitted_here(const Context& context, const Data& data, Spec spec, const 
   const Model& model = *member.model;
   const Vector given = model.covariance.lengthscale.of(member.theta);
   if (given.unaryExpr(&is_round).any() || is_round(model.scale(member.theta))) return false;
+  spec.kernels = {model.form.kernel};
   // Everything else is held where it is, but for the trend, which a fit integrates out.
   for (const Block& block : model.layout.blocks()) spec.given[block.name] = block.of(member.theta);
   const Data training = training_data(data, spec.warp);
@@ -80,7 +80,7 @@ bool was_fitted_here(const Context& context, const Data& data, Spec spec, const 
   spec.given.erase("mean");
   const Scaling scaling(training, spec);
   for (const Sharing sharing : {spec.sharing, Sharing::discrete}) {
-    const Parameters parameters(scaling, spec, model.form.profile, sharing);
+    const Parameters parameters(scaling, spec, 0, sharing);
     if (parameters.lengthscales() == 0) return false;
     const auto solver = make_solver(context, scaling.data(), parameters.model().trend);
     Posterior posterior(*solver, parameters, spec.objective);

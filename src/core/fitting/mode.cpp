@@ -17,6 +17,15 @@ Member to_member(const Scaling& scaling, const Parameters& parameters, const Vec
   return {parameters.shared_model(), scaling.to_data_units(parameters.model(), theta), {}, 1};
 }
 
+void check_given(const Values& given, const Layout& layout) {
+  for (const auto& entry : given) {
+    const auto is_it = [&](const Block& block) { return entry.first == block.name; };
+    if (std::none_of(layout.blocks().begin(), layout.blocks().end(), is_it)) {
+      throw std::invalid_argument("it has no parameter `" + entry.first + "` to fix");
+    }
+  }
+}
+
 struct Mode {
   const Parameters* parameters;
   Minimum at;
@@ -26,8 +35,8 @@ struct Mode {
 class Candidates {
  public:
   Candidates(const Scaling& scaling, const Spec& spec, Sharing sharing) : spec_(spec) {
-    all_.reserve(spec.profiles.size());
-    for (const Profile profile : spec.profiles) all_.emplace_back(scaling, spec, profile, sharing);
+    all_.reserve(spec.kernels.size());
+    for (int k = 0; k < length(spec.kernels); ++k) all_.emplace_back(scaling, spec, k, sharing);
   }
 
   const Parameters& first() const { return all_.at(0); }
@@ -55,7 +64,7 @@ class Candidates {
 int pooled_count(const Data& data, const Spec& spec) {
   if (spec.prior != Prior::standard || spec.sharing != Sharing::none) return 0;
   int count = 0;
-  for (int j = 0; j < data.inputs(); ++j) count += data.is_discrete(j) ? 1 : 0;
+  for (int j = 0; j < spec.kernels.at(0)->inputs; ++j) count += data.is_discrete(j) ? 1 : 0;
   return count > 1 && spec.given.count("lengthscale") == 0 ? count : 0;
 }
 
@@ -83,14 +92,15 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   const auto solver = make_solver(context, scaling.data(), first.model().trend);
   const int integrated = data.rows() - solver->freedom();
   const int trend = integrated + first.basis().size();
+  check_given(spec.given, first.model().layout);
   Fit fit = scaling.empty_fit();
   fit.parameters = first.size() + integrated;
-  if (fit.parameters == 0 && spec.profiles.size() == 1) {
+  if (fit.parameters == 0 && spec.kernels.size() == 1) {
     fit.members = {to_member(scaling, first, first.theta({}))};
     return fit;
   }
   if (first.size() > 0 && data.rows() <= std::max(trend, 1)) {
-    throw FitError(trend > 1 ? "the linear trend has as many terms as there are rows"
+    throw FitError(trend > 1 ? "the trend has as many terms as there are rows"
                              : "one row is too few to estimate hyperparameters");
   }
 
@@ -102,7 +112,7 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   if (!std::isfinite(best.at.value)) {
     throw FitError(
         spec.objective == Objective::leave_one_out && trend > 1
-            ? "one row alone decides a term of the linear trend, so it cannot be left out"
+            ? "one row alone decides a term of the trend, so it cannot be left out"
             : "the likelihood is not finite; check the fixed values and the known noise");
   }
 

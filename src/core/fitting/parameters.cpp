@@ -4,8 +4,8 @@
 
 namespace gpcv {
 
-Parameters::Parameters(const Scaling& scaling, const Spec& spec, Profile profile, Sharing sharing)
-    : model_(spec.model(profile, scaling.data())),
+Parameters::Parameters(const Scaling& scaling, const Spec& spec, int kernel, Sharing sharing)
+    : model_(spec.model(kernel, scaling.data())),
       basis_(model_->trend, scaling.data(), spec.estimates_mean() && !model_->trend.integrated),
       base_(scaling.given_in_fit_units(*model_)),
       place_(model_->spread(), -1) {
@@ -20,7 +20,7 @@ Parameters::Parameters(const Scaling& scaling, const Spec& spec, Profile profile
   }
   beliefs.insert(beliefs.end(), basis_.size(), {0, kInfinity, 0, kInfinity, 1});
   set_beliefs(beliefs, spec.prior);
-  base_ = base_.array().isNaN().select(model_->defaults(), base_);
+  base_ = base_.array().isNaN().select(model_->defaults(scaling.data()), base_);
 }
 
 void Parameters::set_beliefs(const std::vector<Belief>& beliefs, Prior prior) {
@@ -28,11 +28,13 @@ void Parameters::set_beliefs(const std::vector<Belief>& beliefs, Prior prior) {
   lower = upper = start = centre = Vector(p);
   precision = {Vector::Zero(p), Matrix(p, 0), Matrix(p, 0)};
   Vector common(p);
+  coordinates_.reserve(p);
   for (int j = 0; j < p; ++j) {
     const Belief& belief = beliefs[j];
-    lower[j] = std::log(belief.lower);
-    upper[j] = std::log(belief.upper);
-    start[j] = std::log(belief.start);
+    coordinates_.push_back(belief.coordinate);
+    lower[j] = working(belief.coordinate, belief.lower);
+    upper[j] = working(belief.coordinate, belief.upper);
+    start[j] = working(belief.coordinate, belief.start);
     centre[j] = belief.centre;
     if (prior != Prior::none) precision.diagonal[j] = 1 / (belief.sd * belief.sd);
     common[j] = belief.common;
@@ -51,7 +53,7 @@ int Parameters::noise_at() const {
 Vector Parameters::wiggly_start(int rows) const {
   Vector free = start;
   const double spacing = std::log(1.5) - std::log(rows) / varying_;
-  free.head(lengthscales_).setConstant(std::min(start[0] - std::log(2), spacing));
+  free.head(lengthscales_) = (start.head(lengthscales_).array() - std::log(2)).min(spacing);
   if (noise_at() >= 0) free[noise_at()] = -7;
   return free.cwiseMax(lower);
 }
@@ -59,7 +61,8 @@ Vector Parameters::wiggly_start(int rows) const {
 Vector Parameters::theta(const Vector& free) const {
   Vector out = base_;
   for (int slot = 0; slot < length(place_); ++slot) {
-    if (place_[slot] >= 0) out[slot] = std::exp(free[place_[slot]]);
+    const int j = place_[slot];
+    if (j >= 0) out[slot] = natural(coordinates_[j], free[j]);
   }
   // Adding the floor, with room for rounding, keeps the objective smooth down to it.
   if (noise_at() >= 0) {
@@ -72,7 +75,8 @@ Vector Parameters::theta(const Vector& free) const {
 Vector Parameters::free(const Vector& theta) const {
   Vector out(size());
   for (int slot = 0; slot < length(place_); ++slot) {
-    if (place_[slot] >= 0) out[place_[slot]] = std::log(theta[slot]);
+    const int j = place_[slot];
+    if (j >= 0) out[j] = working(coordinates_[j], theta[slot]);
   }
   if (basis_.size() == 0) return out;
   out.tail(basis_.size()) = basis_.weights(model_->trend.mean.of(theta));

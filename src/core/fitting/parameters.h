@@ -1,7 +1,7 @@
 // The free parameters of a model as one vector, with their bounds, start and normal prior.
 //
-// The vector holds the logarithm of each unknown that the user did not give, length-scales first,
-// and then the weights of a trend that is estimated but not integrated out.
+// The vector holds each unknown that the user did not give, on its own scale and with length-scales
+// first, and then the weights of a trend that is estimated but not integrated out.
 #pragma once
 
 #include "scaling.h"
@@ -10,7 +10,7 @@ namespace gpcv {
 
 class Parameters {
  public:
-  Parameters(const Scaling& scaling, const Spec& spec, Profile profile, Sharing sharing);
+  Parameters(const Scaling& scaling, const Spec& spec, int kernel, Sharing sharing);
 
   int size() const { return length(start); }
   const Model& model() const { return *model_; }
@@ -24,7 +24,8 @@ class Parameters {
 
   // Where a parameter is in the vector, or -1 if it is not estimated.
   int lengthscale_at(int input) const {
-    return place_[model_->covariance.lengthscale.start + input];
+    const int slot = model_->covariance.lengthscale_of(input);
+    return slot < 0 ? -1 : place_[slot];
   }
   int scale_at() const { return place_[model_->covariance.scale.start]; }
   int noise_at() const;
@@ -50,6 +51,7 @@ class Parameters {
   Basis basis_;
   Vector base_;  // the values that are not estimated
   Rows place_;
+  std::vector<Coordinate> coordinates_;
   int lengthscales_ = 0;
   int varying_ = 0;  // inputs whose length-scale is estimated
 };

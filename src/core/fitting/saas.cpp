@@ -54,7 +54,7 @@ Vector SaasDensity::start() const {
 }
 
 Vector SaasDensity::theta(const Vector& position) const {
-  Vector out = model_.defaults();
+  Vector out = model_.defaults(data_);
   for (int j = 0; j < length(varying_); ++j) {
     out[varying_[j]] = std::exp(-position[kFirstInput + j] / 2);
   }
@@ -82,7 +82,7 @@ double SaasDensity::operator()(const Vector& position, Vector& gradient) {
 Fit fit_saas(const Context& context, const Data& data, const Spec& spec, bool report) {
   const Sampling& sampling = spec.sampling.value();
   const Scaling scaling(data, spec);
-  const auto model = spec.model(spec.profiles.at(0), data);
+  const auto model = spec.model(0, data);
   Fit fit = scaling.empty_fit();
   fit.members.resize(static_cast<std::size_t>(sampling.chains) * sampling.draws);
   std::atomic<int> divergences{0};

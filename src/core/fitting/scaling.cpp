@@ -9,7 +9,7 @@ Scaling::Scaling(const Data& data, const Spec& spec) : spec_(spec), scaled_(data
   learn_response(data.y);
   for (int j = 0; j < data.inputs(); ++j) {
     scaled_.x.col(j) = (data.x.col(j).array() - units_.origin[j]) / units_.unit[j];
-    if (!data.varies(j)) scaled_.x.col(j).setZero();
+    if (!data.varies(j)) scaled_.x.col(j).setConstant(scaled_.x(0, j));
   }
   scaled_.y = (data.y.array() - units_.centre) / units_.scale;
   scaled_.noise /= units_.scale * units_.scale;
@@ -24,7 +24,9 @@ void Scaling::learn_inputs(const Data& data) {
   units_.unit = Vector::Ones(data.inputs());
   Rows numeric;
   for (int j = 0; j < data.inputs(); ++j) {
-    if (data.factor[j] || !data.varies(j)) continue;
+    const bool as_given = data.factor[j] || spec_.kernels.at(0)->is_on_sphere(j);
+    if (as_given) units_.origin[j] = 0;
+    if (as_given || !data.varies(j)) continue;
     numeric.push_back(j);
     if (spec_.input == InputTransform::normalize ||
         (spec_.sharing != Sharing::all && !as_transformed)) {
@@ -40,7 +42,7 @@ void Scaling::learn_inputs(const Data& data) {
 
 void Scaling::learn_response(const Vector& y) {
   if (!spec_.standardize && spec_.prior == Prior::botorch) return;
-  if (spec_.standardize || spec_.mean != Mean::zero) {
+  if (spec_.standardize || !spec_.zero_mean) {
     units_.scale = standard_deviation(y);
     units_.centre = units_.scale > 0 ? y.mean() : y[0];
   } else {

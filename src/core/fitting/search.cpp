@@ -86,7 +86,7 @@ class Search {
   void follow_leftover() {
     if (posterior_.last_residuals().size() == 0) return;
     const auto leftover = find_leftover(solver_.data(), posterior_.last_residuals());
-    if (!leftover) return;
+    if (!leftover || parameters_.lengthscale_at(leftover->input) < 0) return;
     Vector start = with_less_noise();
     double& lengthscale = start[parameters_.lengthscale_at(leftover->input)];
     lengthscale = std::min(lengthscale - 1, std::log(leftover->lengthscale));

@@ -7,7 +7,6 @@
 
 namespace gpcv {
 
-enum class Mean { zero, constant, linear };
 enum class InputTransform { normalize, standardize, none };
 
 struct Sampling {
@@ -20,9 +19,11 @@ struct Sampling {
 };
 
 struct Spec {
-  std::vector<Profile> profiles{Profile::matern52};  // the one with the highest mode is kept
+  std::vector<std::shared_ptr<const Kernel>> kernels;  // the one with the highest mode is kept
   Sharing sharing = Sharing::none;
-  Mean mean = Mean::constant;
+  bool zero_mean = false;
+  std::vector<Column> trend;
+  bool warped_inputs = false;
   InputTransform input = InputTransform::normalize;
   Warp warp;
   bool standardize = true;
@@ -34,13 +35,13 @@ struct Spec {
   double tolerance = 1e-3;
   std::optional<Sampling> sampling;  // present: the SAAS model, with all of the above at default
 
-  bool estimates_mean() const { return mean != Mean::zero && given.count("mean") == 0; }
+  bool estimates_mean() const { return !zero_mean && given.count("mean") == 0; }
 
   // BoTorch's models take a point estimate of the trend, or sample it.
-  std::shared_ptr<const Model> model(Profile profile, const Data& data) const {
+  std::shared_ptr<const Model> model(int kernel, const Data& data) const {
     const bool integrated = estimates_mean() && prior != Prior::botorch && !sampling;
-    const Form form{profile, mean == Mean::linear, integrated, data.infers_noise(), warp};
-    return std::make_shared<const Model>(form, data.factor);
+    return std::make_shared<const Model>(
+        Form{kernels.at(kernel), warped_inputs, trend, integrated, data.infers_noise(), warp});
   }
 };
 

@@ -1,6 +1,9 @@
 #include "covariance.h"
 
+#include <algorithm>
 #include <cmath>
+
+#include "period.h"
 
 namespace gpcv {
 namespace {
@@ -10,8 +13,30 @@ namespace {
 constexpr double kFactorSd = 0.25;
 constexpr double kFewValuedSd = 0.4;
 
+template <class Count>
+int count_factors(const Kernel& kernel, Count count) {
+  int sum = 0;
+  for (const auto& term : kernel.terms) {
+    for (const Factor& factor : term) sum += static_cast<int>(count(factor));
+  }
+  return sum;
+}
+
+bool has_shape(const Factor& f) { return f.map != Map::linear && facts(f.profile).shape; }
+bool has_period(const Factor& f) { return f.map == Map::circle; }
+bool has_share(const Factor& f) { return f.optional; }
+
+const char* shape_name(const Kernel& kernel) {
+  for (const auto& term : kernel.terms) {
+    for (const Factor& factor : term) {
+      if (has_shape(factor)) return facts(factor.profile).shape;
+    }
+  }
+  return "";
+}
+
 // A log-normal density on the natural scale peaks where a normal one with mean mu - sd^2 does.
-Belief lengthscale_belief(Prior prior, int inputs, int rows) {
+Belief distance_belief(Prior prior, int inputs, int rows) {
   const double typical = std::sqrt(2) + std::log(inputs) / 2;
   if (prior == Prior::botorch) {
     return {typical - 3, std::sqrt(3), 0.025, 1e100, std::exp(typical - 3)};
@@ -19,40 +44,145 @@ Belief lengthscale_belief(Prior prior, int inputs, int rows) {
   return {typical, std::sqrt(3), std::min(0.025, 0.5 / rows), 1e4, std::sqrt(inputs) * 0.25};
 }
 
+Belief lengthscale_belief(const Factor& factor, Prior prior, int inputs, int rows) {
+  if (factor.map == Map::circle) return {0, 1, 0.05, 100, 1};
+  if (factor.map == Map::linear) return {0, 2, 0.01, 1e4, 1};
+  Belief belief = distance_belief(prior, inputs, rows);
+  if (factor.optional) belief = {0, 1.5, belief.lower, belief.upper, 0.5};
+  return belief;
+}
+
+// A fit leaves degrees as they are, so a belief about them is stretched to the rows' extent.
+Belief in_degrees(Belief belief, const Data& data, const Rows& inputs) {
+  double extent = 1e-9;
+  for (const int j : inputs) {
+    extent = std::max(extent, data.x.col(j).maxCoeff() - data.x.col(j).minCoeff());
+  }
+  extent = std::min(extent, 120.0);
+  return {belief.centre + std::log(extent), belief.sd, belief.lower * extent, belief.upper * extent,
+          belief.start * extent};
+}
+
+// An input whose values crowd at one end starts at the warp that takes their median to the middle.
+Belief bend_belief(const Vector& values) {
+  const double low = values[0];
+  const int n = length(values);
+  const double middle = ((values[n / 2] + values[(n - 1) / 2]) / 2 - low) / (values[n - 1] - low);
+  const double even = std::clamp(2 * std::log((1 - middle) / middle), -kMostBend, kMostBend);
+  const double start = std::abs(even) > 3 ? even : 0;
+  Belief belief{working(Coordinate::bend, start) / 2, 1, -kMostBend, kMostBend, start};
+  belief.coordinate = Coordinate::bend;
+  return belief;
+}
+
 }  // namespace
 
-Covariance::Covariance(Profile kind, int inputs, Layout& layout)
-    : profile(kind),
-      lengthscale(layout.add("lengthscale", inputs)),
+Covariance::Covariance(std::shared_ptr<const Kernel> choice, bool warped, Layout& layout)
+    : kernel(std::move(choice)),
+      lengthscale(layout.add(
+          "lengthscale", count_factors(*kernel, [](const Factor& f) { return f.lengthscales(); }))),
       scale(layout.add("outputscale", 1)),
-      shape(layout.add(facts(kind).shape, facts(kind).shape ? 1 : 0)) {}
+      shape(layout.add(shape_name(*kernel), count_factors(*kernel, has_shape))),
+      period(layout.add("period", count_factors(*kernel, has_period))),
+      share(layout.add("share", count_factors(*kernel, has_share))),
+      weight(layout.add("weight", length(kernel->terms) - 1)),
+      bend(layout.add("input_warp", warped ? kernel->inputs : 0)) {
+  Placed next{nullptr, 0, lengthscale.start, shape.start, period.start, share.start};
+  const auto take = [](bool has, int& slot) { return has ? slot++ : -1; };
+  for (int t = 0; t < length(kernel->terms); ++t) {
+    for (const Factor& f : kernel->terms[t]) {
+      factors.push_back({&f, t, next.lengthscale, take(has_shape(f), next.shape),
+                         take(has_period(f), next.period), take(has_share(f), next.share)});
+      next.lengthscale += f.lengthscales();
+    }
+  }
+}
+
+bool Covariance::needs_span() const {
+  return bend.size + count_factors(*kernel, [](const Factor& f) { return f.map == Map::linear; }) >
+         0;
+}
+
+int Covariance::lengthscale_of(int input) const {
+  for (const Placed& placed : factors) {
+    const Rows& inputs = placed.factor->inputs;
+    const auto found = std::find(inputs.begin(), inputs.end(), input);
+    if (placed.factor->map != Map::scale || found == inputs.end()) continue;
+    return placed.lengthscale + static_cast<int>(found - inputs.begin());
+  }
+  return -1;
+}
 
 void Covariance::set_defaults(Vector& theta) const {
+  theta.head(size()).setOnes();
   lengthscale.of(theta).setConstant(kInfinity);
-  scale.of(theta).setOnes();
+  bend.of(theta).setZero();
+}
+
+// A named kernel's length-scales are one set; in a formula, each factor's are.
+void Covariance::add_lengthscales(Unknowns& unknowns, const Data& data, Prior prior,
+                                  Sharing sharing) const {
+  const auto varying = [&](const Rows& inputs) {
+    return static_cast<int>(
+        std::count_if(inputs.begin(), inputs.end(), [&](int j) { return data.varies(j); }));
+  };
+  const int all = kernel->named ? varying(first_rows(kernel->inputs)) : 0;
+  bool first = true;
+  for (const Placed& placed : factors) {
+    const Factor& factor = *placed.factor;
+    const int count = kernel->named ? all : varying(factor.inputs);
+    first = first || !kernel->named;
+    for (int k = 0; k < factor.lengthscales() && count > 0; ++k) {
+      const int j = factor.inputs[k];
+      if (factor.map != Map::sphere && !data.varies(j)) continue;
+      Belief belief = lengthscale_belief(factor, prior, count, data.rows());
+      if (factor.map != Map::circle && kernel->is_on_sphere(j)) {
+        belief = in_degrees(belief, data, factor.map == Map::sphere ? factor.inputs : Rows{j});
+      } else if (sharing == Sharing::discrete && factor.map == Map::scale && data.is_discrete(j)) {
+        const double sd = data.factor[j] ? kFactorSd : kFewValuedSd;
+        belief.common = std::sqrt(belief.sd * belief.sd - sd * sd);
+        belief.sd = sd;
+      }
+      unknowns.push_back({placed.lengthscale + k, belief, sharing == Sharing::all && !first});
+      first = false;
+    }
+  }
 }
 
 void Covariance::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior,
                               Sharing sharing) const {
-  Rows varying;
-  for (int j = 0; j < data.inputs(); ++j) {
-    if (data.varies(j)) varying.push_back(j);
-  }
-  for (const int j : varying) {
-    Belief belief = lengthscale_belief(prior, length(varying), data.rows());
-    if (sharing == Sharing::discrete && data.is_discrete(j)) {
-      const double sd = data.factor[j] ? kFactorSd : kFewValuedSd;
-      belief.common = std::sqrt(belief.sd * belief.sd - sd * sd);
-      belief.sd = sd;
-    }
-    unknowns.push_back({lengthscale.start + j, belief, sharing == Sharing::all && j != varying[0]});
-  }
+  add_lengthscales(unknowns, data, prior, sharing);
   if (prior != Prior::botorch) unknowns.push_back({scale.start, {2, 3, 1e-4, 1e6, 1}});
-  if (shape.size > 0) unknowns.push_back({shape.start, {0.5, 1.5, 0.01, 1e4, 2}});
+  for (const Placed& placed : factors) {
+    const int j = placed.factor->inputs[0];
+    if (placed.shape >= 0) unknowns.push_back({placed.shape, {0.5, 1.5, 0.01, 1e4, 2}});
+    if (placed.period >= 0 && data.varies(j)) {
+      const double guess = likely_period(data.x.col(j), data.y);
+      unknowns.push_back({placed.period, {std::log(guess), 0.5, guess / 3, guess * 3, guess}});
+    }
+    if (placed.share >= 0 && data.varies(j)) {
+      unknowns.push_back({placed.share, {-1, 2.5, 1e-6, 1 - 1e-6, 0.5, 0, Coordinate::logit}});
+    }
+  }
+  for (int t = 0; t < weight.size; ++t) {
+    unknowns.push_back({weight.start + t, {-2, 4, 1e-10, 1e6, 0.1}});
+  }
+  for (int j = 0; j < bend.size; ++j) {
+    if (data.factor[j] || lengthscale_of(j) < 0) continue;
+    const Vector values = distinct_values(data.x.col(j));
+    if (values.size() > 2) unknowns.push_back({bend.start + j, bend_belief(values)});
+  }
 }
 
 void Covariance::convert(Vector& theta, const Units& units) const {
-  lengthscale.of(theta).array() *= units.unit.array();
+  for (const Placed& placed : factors) {
+    const Factor& factor = *placed.factor;
+    if (factor.map == Map::circle) theta[placed.period] *= units.unit[factor.inputs[0]];
+    if (factor.map == Map::circle || factor.map == Map::sphere) continue;
+    for (int k = 0; k < length(factor.inputs); ++k) {
+      theta[placed.lengthscale + k] *= units.unit[factor.inputs[k]];
+    }
+  }
   scale.of(theta) *= units.scale * units.scale;
 }
 

@@ -1,23 +1,41 @@
-// The covariance: an output scale times a profile of one distance over all the inputs.
+// The covariance: an output scale times a kernel, whose terms after the first have weights.
 #pragma once
 
+#include <memory>
+
+#include "kernel.h"
 #include "layout.h"
-#include "simd/profiles.h"
 
 namespace gpcv {
 
+// A factor, and where its parameters are in theta; -1 for one that it lacks.
+struct Placed {
+  const Factor* factor;
+  int term, lengthscale, shape, period, share;
+};
+
 struct Covariance {
-  Profile profile;
+  std::shared_ptr<const Kernel> kernel;
   Block lengthscale;  // infinite for an input that is ignored
-  Block scale, shape;
+  Block scale, shape, period, share, weight;
+  Block bend;  // of each input's warp, if they have one
+  Span span;   // set by the model, if needs_span()
+  std::vector<Placed> factors;
 
   // Its parameters lead the layout.
-  Covariance(Profile kind, int inputs, Layout& layout);
-  int size() const { return shape.start + shape.size; }
+  Covariance(std::shared_ptr<const Kernel> choice, bool warped, Layout& layout);
+  int size() const { return bend.start + bend.size; }
+  bool needs_span() const;
+
+  // The first length-scale that is a distance along this input, or -1.
+  int lengthscale_of(int input) const;
 
   void set_defaults(Vector& theta) const;
   void add_unknowns(Unknowns& unknowns, const Data& data, Prior prior, Sharing sharing) const;
   void convert(Vector& theta, const Units& units) const;
+
+ private:
+  void add_lengthscales(Unknowns& unknowns, const Data& data, Prior prior, Sharing sharing) const;
 };
 
 }  // namespace gpcv

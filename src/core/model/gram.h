@@ -2,15 +2,18 @@
 #pragma once
 
 #include "core/algebra/dense.h"
-#include "covariance.h"
+#include "features.h"
 
 namespace gpcv {
 
 class Gram {
  public:
   explicit Gram(const Context& context);
+  ~Gram();
+  Gram(const Gram&) = delete;
+  Gram& operator=(const Gram&) = delete;
 
-  // Among the rows of `data`, as a lower triangle. `data` must outlive this.
+  // Among the rows of `data`, as a lower triangle. `data` and `theta` must outlive the use of this.
   void set(const Covariance& covariance, const Vector& theta, const Data& data, bool derivatives);
 
   // From the rows of x to those of `training`.
@@ -18,6 +21,8 @@ class Gram {
 
   // Writes one tile. The derivatives below are ready once every tile has been written.
   void fill(const View& value, Tile tile) const;
+
+  Vector own_variance() const;  // of each row with itself
 
   // tr(T dK) / 2 for each of the covariance's parameters but the scale, where `weights` writes the
   // symmetric T one tile at a time.
@@ -27,17 +32,22 @@ class Gram {
   Matrix slopes_times(const Vector& a) const;
 
  private:
+  struct Piece;
   class Sums;
   void place(const MatrixRef& x, int columns, Shape shape, bool derivatives);
-  simd::Pairs pairs() const;
+  simd::Pairs pairs(int f, bool derivatives) const;
+  void correlate(int f, const View& value, Tile tile) const;
+  double weight_of(int term) const;
+  bool is_fused() const;
 
   Context context_;
   const Covariance* covariance_ = nullptr;
+  const Vector* theta_ = nullptr;
   const Data* data_ = nullptr;
   const Gram* training_ = this;
-  Vector lengthscale_, cap_;
-  double shape_ = 0;
-  Panels points_, slope_, shape_slope_, scratch_;
+  std::vector<std::unique_ptr<Piece>> pieces_;  // one for each factor
+  std::vector<simd::Ingredient> ingredients_;
+  Panels scratch_;
 };
 
 }  // namespace gpcv

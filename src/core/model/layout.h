@@ -2,6 +2,8 @@
 // about its own: their names, priors, starts and units.
 #pragma once
 
+#include <cmath>
+
 #include "data.h"
 
 namespace gpcv {
@@ -39,12 +41,38 @@ enum class Prior { standard, botorch, none };
 // factors and few-valued inputs drawn together.
 enum class Sharing { all, none, discrete };
 
-// A normal prior on the logarithm of a parameter, for data in a fit's own units (scaling.h).
-// Derivatives are with respect to that logarithm too.
+// The scale on which a parameter is estimated. Derivatives are with respect to it too.
+enum class Coordinate { log, plain, logit, bend };
+
+// An input's bend is kBendUnit sinh(t), so that a log over many decades is within the prior's
+// reach.
+constexpr double kBendUnit = 1.5;
+constexpr double kMostBend = 30;
+
+inline double working(Coordinate coordinate, double value) {
+  switch (coordinate) {
+    case Coordinate::log: return std::log(value);
+    case Coordinate::logit: return std::log(value / (1 - value));
+    case Coordinate::bend: return std::asinh(value / kBendUnit);
+    default: return value;
+  }
+}
+
+inline double natural(Coordinate coordinate, double value) {
+  switch (coordinate) {
+    case Coordinate::log: return std::exp(value);
+    case Coordinate::logit: return 1 / (1 + std::exp(-value));
+    case Coordinate::bend: return kBendUnit * std::sinh(value);
+    default: return value;
+  }
+}
+
+// A normal prior on that scale, for data in a fit's own units (scaling.h).
 struct Belief {
   double centre, sd;
   double lower, upper, start;  // on the natural scale
   double common = 0;           // the sd of a further term, which all that have one share
+  Coordinate coordinate = Coordinate::log;
 };
 
 // An entry of theta that is estimated, unless the user gives it.
@@ -64,6 +92,29 @@ struct Units {
 
   Units inverse() const {
     return {-origin.cwiseQuotient(unit), unit.cwiseInverse(), -centre / scale, 1 / scale};
+  }
+};
+
+// The least value of each input in the training rows, and then the greatest of each.
+struct Span {
+  Block ends;
+
+  double low(const Vector& theta, int input) const { return theta[ends.start + input]; }
+  double range(const Vector& theta, int input) const {
+    return theta[ends.start + ends.size / 2 + input] - low(theta, input);
+  }
+
+  void set(Vector& theta, const Data& data) const {
+    if (ends.size == 0) return;
+    const auto x = data.x.leftCols(ends.size / 2);
+    ends.of(theta) << x.colwise().minCoeff().transpose(), x.colwise().maxCoeff().transpose();
+  }
+
+  void convert(Vector& theta, const Units& units) const {
+    for (int k = 0; k < ends.size; ++k) {
+      const int j = k % (ends.size / 2);
+      theta[ends.start + k] = units.origin[j] + units.unit[j] * theta[ends.start + k];
+    }
   }
 };
 

@@ -2,26 +2,33 @@
 
 namespace gpcv {
 
-Model::Model(const Form& choice, const std::vector<bool>& factor)
-    : form(choice),
-      covariance(form.profile, length(factor), layout),
+Model::Model(Form choice)
+    : form(std::move(choice)),
+      covariance(form.kernel, form.warped_inputs, layout),
       noise(form.inferred_noise, layout),
-      trend(form.linear_trend, form.integrated_trend, factor, layout) {}
+      trend(form.trend, form.integrated_trend, layout),
+      span{layout.add("input_range", covariance.needs_span() ? 2 * form.kernel->inputs : 0)} {
+  covariance.span = span;
+}
 
 Vector Model::flatten(const Values& values) const {
   Vector theta = Vector::Constant(layout.size(), kNaN);
   for (const Block& block : layout.blocks()) {
     const auto found = values.find(block.name);
     if (found == values.end()) continue;
-    require(length(found->second) == block.size);
+    if (length(found->second) != block.size) {
+      throw std::invalid_argument(std::string("its parts do not fit together, as `") + block.name +
+                                  "` needs " + std::to_string(block.size) + " values");
+    }
     block.of(theta) = found->second;
   }
   return theta;
 }
 
-Vector Model::defaults() const {
+Vector Model::defaults(const Data& data) const {
   Vector theta = Vector::Zero(layout.size());
   covariance.set_defaults(theta);
+  span.set(theta, data);
   return theta;
 }
 
@@ -37,6 +44,7 @@ Vector Model::convert(Vector theta, const Units& units) const {
   covariance.convert(theta, units);
   noise.convert(theta, units);
   trend.convert(theta, units);
+  span.convert(theta, units);
   return theta;
 }
 

@@ -16,8 +16,9 @@ namespace gpcv {
 
 // The choice of parts.
 struct Form {
-  Profile profile = Profile::matern52;
-  bool linear_trend = false;
+  std::shared_ptr<const Kernel> kernel;
+  bool warped_inputs = false;
+  std::vector<Column> trend;
   bool integrated_trend = false;
   bool inferred_noise = true;
   Warp warp;
@@ -31,8 +32,9 @@ struct Model {
   Covariance covariance;
   Noise noise;
   Trend trend;
+  Span span;
 
-  Model(const Form& choice, const std::vector<bool>& factor);
+  explicit Model(Form choice);
 
   const Warp& warp() const { return form.warp; }
   double scale(const Vector& theta) const { return theta[covariance.scale.start]; }
@@ -41,7 +43,7 @@ struct Model {
   int spread() const { return trend.mean.start; }
 
   Vector flatten(const Values& values) const;  // NaN for those that are not there
-  Vector defaults() const;                     // for those that are neither given nor unknown
+  Vector defaults(const Data& data) const;     // for those that are neither given nor unknown
   Unknowns unknowns(const Data& data, Prior prior, Sharing sharing) const;
   Vector convert(Vector theta, const Units& units) const;
 };

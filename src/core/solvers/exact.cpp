@@ -29,7 +29,7 @@ bool Exact::try_condition(const Model& model, const Vector& theta, bool derivati
   const int p = basis_.size();
   Matrix columns(data_.rows(), p + 1);
   columns.leftCols(p) = basis_.training();
-  columns.col(p) = (data_.y - model.trend.at(theta, data_.x)) * (1 / std::sqrt(scale()));
+  columns.col(p) = (data_.y - basis_.mean_at(theta, data_.x)) * (1 / std::sqrt(scale()));
   columns = cholesky_.solve(columns);
   white_ = columns.col(p);
   directions_ = columns.leftCols(p);

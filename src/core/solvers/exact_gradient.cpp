@@ -75,7 +75,7 @@ Adjoint Exact::gradient(Objective objective) {
 Matrix Exact::white_sensitivities() {
   Matrix v = gram_.slopes_times(weights());
   const Vector noise = noise_share_.cwiseProduct(weights());
-  const Vector residual = data_.y - model_->trend.at(fitted_theta(), data_.x);
+  const Vector residual = data_.y - basis_.mean_at(fitted_theta(), data_.x);
   v.col(model_->covariance.scale.start) = residual / std::sqrt(scale()) - noise;
   append_columns(v, noise.asDiagonal() * model_->noise.slopes(data_));
   return cholesky_.solve(v);

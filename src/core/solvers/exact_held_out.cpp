@@ -92,7 +92,7 @@ void for_folds(const Context& context, const Precision& q, const Vector& nugget,
 
 Moments Exact::held_out(const std::vector<Held>& folds, int places, const Matrix& responses) {
   Moments out{Matrix::Constant(places, responses.cols(), kNaN), Vector::Constant(places, kNaN)};
-  const Matrix a = times_precision(responses.colwise() - model_->trend.at(theta_, data_.x));
+  const Matrix a = times_precision(responses.colwise() - basis_.mean_at(theta_, data_.x));
   for_folds(context_, precision(), nugget_, folds,
             [&](const Held& fold, FoldCovariance& covariance) {
               const Matrix residuals = covariance.residuals(take_rows(a, fold.rows));

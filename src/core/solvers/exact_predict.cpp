@@ -34,11 +34,11 @@ class Exact::Predictor {
     const Matrix along = sums.matrix();
     const Matrix basis = product(gp_.basis_.at(x), gp_.trend_map_);
 
-    Vector variance = (1 - row_squares(context, u).array()).matrix() +
+    Vector variance = gram.own_variance() - row_squares(context, u) +
                       (basis - along.middleCols(1, basis.cols())).rowwise().squaredNorm();
     variance = variance.cwiseMax(kVarianceFloor);
     if (is_uncertain()) variance += allowance(gram, along, basis);
-    return {gp_.model_->trend.at(gp_.theta_, x) +
+    return {gp_.basis_.mean_at(gp_.theta_, x) +
                 (along.col(0) + product(basis, gp_.trend_fit_)) * std::sqrt(gp_.scale()),
             variance * gp_.scale()};
   }
@@ -88,7 +88,7 @@ Matrix Exact::correlated(const Cholesky& cholesky, const Matrix& normals) const 
 }
 
 Matrix Exact::simulate(const Matrix& normals) {
-  return correlated(cholesky_, normals).colwise() + model_->trend.at(theta_, data_.x);
+  return correlated(cholesky_, normals).colwise() + basis_.mean_at(theta_, data_.x);
 }
 
 // With N the nugget, a repeat has mean y - N a and covariance 2 N - N Q N.

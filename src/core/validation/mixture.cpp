@@ -38,13 +38,13 @@ Vector new_noise(const Context& context, const Member& member, const Data& train
 // saw keeps a latent variance of four times the responses', over the cube of the levels seen.
 void widen_new_levels(Vector& variance, const Member& member, const Data& training,
                       const MatrixRef& x) {
-  const auto lengthscale = member.model->covariance.lengthscale.of(member.theta);
   const bool estimated = member.uncertainty.covariance.size() > 0;
   for (int j = 0; j < training.inputs(); ++j) {
     if (!training.factor[j]) continue;
+    const int slot = member.model->covariance.lengthscale_of(j);
     const double* codes = training.x.col(j).data();
     const std::set<double> seen(codes, codes + training.rows());
-    if (std::isinf(lengthscale[j]) ? seen.size() > 1 : !estimated) continue;
+    if (slot >= 0 && std::isinf(member.theta[slot]) ? seen.size() > 1 : !estimated) continue;
     const double least = 4 * std::pow(standard_deviation(training.y), 2) / std::pow(seen.size(), 3);
     for (int i = 0; i < length(variance); ++i) {
       if (seen.count(x(i, j)) == 0) variance[i] = std::max(variance[i], least);
@@ -52,8 +52,8 @@ void widen_new_levels(Vector& variance, const Member& member, const Data& traini
   }
 }
 
-Member with_form(Member member, const Form& form, const Data& data) {
-  member.model = std::make_shared<const Model>(form, data.factor);
+Member with_form(Member member, const Form& form) {
+  member.model = std::make_shared<const Model>(form);
   return member;
 }
 
@@ -132,7 +132,7 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
 double log_likelihood(const Context& context, const Component& component) {
   Form form = component.members.at(0).model->form;
   form.integrated_trend = false;
-  const Member member = with_form(component.members[0], form, component.data);
+  const Member member = with_form(component.members[0], form);
   const Data training = training_data(component.data, form.warp);
   const double jacobian =
       training.y.unaryExpr([&](double v) { return form.warp.log_slope(form.warp.inverse(v)); })
@@ -146,7 +146,7 @@ Component unwarped(Component component) {
   for (Member& member : component.members) {
     Form form = member.model->form;
     form.warp = {};
-    member = with_form(member, form, component.data);
+    member = with_form(member, form);
   }
   return component;
 }

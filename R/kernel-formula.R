@@ -1,0 +1,125 @@
+# A kernel formula, such as ~ rbf(t) + periodic(t, period = 1) * rbf(t). It is read and never
+# evaluated, apart from a period. A model keeps it as text, with the periods written in.
+
+is_kernel_formula <- function(kernel) startsWith(kernel, "~")
+
+kernel_text <- function(kernel, name) {
+  if (!inherits(kernel, "formula")) {
+    if (is_string(kernel) && is_kernel_formula(kernel)) {
+      return(kernel)
+    }
+    return(check_choice(kernel, c(if (name == "kernel") "auto", kernel_names()), name))
+  }
+  if (length(kernel) != 2) {
+    wrong_argument(name, "a formula with no left side, such as ~ rbf(x)", kernel)
+  }
+  paste0("~", deparse1(with_periods(kernel[[2]], environment(kernel)), control = "digits17"))
+}
+
+with_periods <- function(expression, env) {
+  if (rlang::is_call(expression, c("+", "*", "("))) {
+    expression[-1] <- lapply(as.list(expression)[-1], with_periods, env)
+  } else if (rlang::is_call(expression, "periodic") && !is.null(expression$period)) {
+    period <- explain_errors(eval(expression$period, env), "Cannot evaluate a `period`")
+    if (!is.null(period) && (!is_number(period) || period <= 0)) {
+      wrong_argument("period", "a positive number in its input's units", period)
+    }
+    expression$period <- period
+  }
+  expression
+}
+
+# A list of terms, each a list of factors as the core takes them.
+kernel_terms <- function(text, data) {
+  expression <- explain_errors(str2lang(substring(text, 2)), "Cannot read the kernel")
+  expand <- function(e) {
+    parts <- if (rlang::is_call(e, c("+", "*", "("))) lapply(as.list(e)[-1], expand)
+    if (is.null(parts)) {
+      return(list(kernel_factors(e, data)))
+    }
+    if (!rlang::is_call(e, "*")) {
+      return(do.call(c, parts))
+    }
+    do.call(
+      c,
+      lapply(parts[[1]], function(left) lapply(parts[[2]], function(right) c(left, right)))
+    )
+  }
+  expand(expression)
+}
+
+kernel_factors <- function(call, data) {
+  kinds <- c(kernel_names(), "linear", "periodic")
+  kind <- if (is.call(call) && is.name(call[[1]])) as.character(call[[1]]) else deparse1(call)
+  if (!is.call(call) || !kind %in% kinds) {
+    fail(
+      paste("The kernel cannot have", ticked(deparse1(call)), "in it."),
+      c(
+        suggestion(kind, kinds),
+        paste0("Add and multiply calls such as rbf(x) of ", listing(kinds, 20), ".")
+      )
+    )
+  }
+  arguments <- as.list(call)[-1]
+  named <- nzchar(rlang::names2(arguments))
+  check_names(names(arguments)[named], if (kind == "periodic") "period" else "none", "argument")
+  map <- switch(kind, linear = "linear", periodic = "circle", "scale")
+  if (map == "scale" && length(arguments) == 1 && rlang::is_call(arguments[[1]], "sphere")) {
+    map <- "sphere"
+    arguments <- as.list(arguments[[1]])[-1]
+    named <- FALSE
+  }
+  inputs <- factor_inputs(arguments[!named], map, data, deparse1(call))
+  factor <- list(profile = kind, map = map, inputs = inputs, period = arguments$period)
+  if (kind %in% c("product", "anova") && map == "scale") {
+    one <- replace(factor, c("profile", "optional"), list("matern52", kind == "anova"))
+    return(lapply(inputs, function(j) replace(one, "inputs", j)))
+  }
+  list(replace(factor, "profile", if (kind %in% kernels()$name) kind else "rbf"))
+}
+
+factor_inputs <- function(arguments, map, data, label) {
+  known <- kernel_inputs(data)
+  numeric <- !is_factor(data)[seq_along(known)]
+  names <- names(label_terms(arguments))
+  check_names(names[names != "."], known, "input")
+  inputs <- if ("." %in% names) which(numeric | map == "scale") else match(names, known)
+  needs <- switch(
+    map,
+    scale = if (length(inputs) == 0) "at least one input",
+    linear = if (length(inputs) == 0 || !all(numeric[inputs])) "numeric inputs",
+    circle = if (length(inputs) != 1 || !numeric[inputs]) {
+      "one numeric input, and perhaps `period =`"
+    },
+    sphere = if (!is_globe(data, inputs)) "a longitude and then a latitude, in degrees"
+  )
+  if (!is.null(needs)) {
+    fail(paste0("In the kernel, ", ticked(label), " needs ", needs, "."))
+  }
+  unname(inputs)
+}
+
+is_globe <- function(data, inputs) {
+  largest <- function(j) max(abs(unlist(lapply(data$x, function(x) x[, j]))))
+  length(inputs) == 2 &&
+    !any(is_factor(data)[inputs]) &&
+    largest(inputs[1]) <= 360 &&
+    largest(inputs[2]) <= 90
+}
+
+most_factors <- 100
+
+check_kernel_use <- function(spec, data) {
+  by_input <- isTRUE(spec$kernels[[1]] %in% c("product", "anova"))
+  if (max(lengths(spec$terms), by_input * spec$inputs) > most_factors) {
+    fail("A product of kernels has at most 100 factors.", "Use fewer inputs, or another kernel.")
+  }
+  used <- c(unlist(pluck(unlist(spec$terms, recursive = FALSE), "inputs")), spec$trend[, 1])
+  idle <- if (!is.null(spec$terms)) names(data$types)[-used]
+  if (length(idle) > 0) {
+    fail(
+      paste0("Neither the kernel nor `mean` uses ", listing(ticked(idle)), "."),
+      "Add a term for it, or take it out of the model's inputs."
+    )
+  }
+}

@@ -1,0 +1,132 @@
+#include "features.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gpcv {
+namespace {
+
+struct Bent {
+  double value, slope;  // the second with respect to the bend
+};
+
+// log1p(expm1(c) u) / c on [0, 1], and straight beyond. A negative c mirrors it.
+Bent bent(double u, double c) {
+  if (c < 0) {
+    const Bent mirror = bent(1 - u, -c);
+    return {1 - mirror.value, mirror.slope};
+  }
+  const double inside = std::clamp(u, 0.0, 1.0);
+  const double beyond = u - inside;
+  if (c < 1e-6) {
+    const double slope = (inside * (1 - inside) - std::abs(beyond)) / 2;
+    return {u + c * slope, slope};
+  }
+  const double rise = std::expm1(c);
+  const double value = std::log1p(rise * inside) / c;
+  const double end = u < 0 ? rise + 1 : 1 / (rise + 1);  // exp(c) or exp(-c)
+  const double tangent = std::abs(end - 1) / c;
+  return {value + beyond * tangent,
+          ((rise + 1) * inside / (1 + rise * inside) - value + beyond * (end - tangent)) / c};
+}
+
+// Along a column z that moves by v, the derivative is -slope * gap(z) * gap(v), which is a
+// difference of two squared gaps.
+void add_tangent(Features& out, int slot, int column, const Vector& v) {
+  const auto next = static_cast<int>(out.points.cols());
+  out.points.conservativeResize(Eigen::NoChange, next + 2);
+  out.points.col(next) = out.points.col(column) + v;
+  out.points.col(next + 1) = out.points.col(column) - v;
+  out.contributions.push_back({slot, next, -0.25});
+  out.contributions.push_back({slot, next + 1, 0.25});
+}
+
+void map_scale(Features& out, const Covariance& covariance, const Placed& placed,
+               const Vector& theta, const Data& training, const MatrixRef& x, bool derivatives) {
+  const Rows& inputs = placed.factor->inputs;
+  out.points.resize(x.rows(), out.depth = length(inputs));
+  for (int k = 0; k < out.depth; ++k) {
+    const int j = inputs[k];
+    const double inverse = 1 / theta[placed.lengthscale + k];
+    out.contributions.push_back({placed.lengthscale + k, k, 1});
+    const double range = covariance.bend.size > 0 ? covariance.span.range(theta, j) : 0;
+    if (training.factor[j] || !(range > 0)) {
+      out.points.col(k) = (x.col(j).array() - training.x(0, j)) * inverse;
+      continue;
+    }
+    const double c = theta[covariance.bend.start + j];
+    Vector v(x.rows());
+    for (int i = 0; i < x.rows(); ++i) {
+      const Bent at = bent((x(i, j) - covariance.span.low(theta, j)) / range, c);
+      out.points(i, k) = at.value * range * inverse;
+      v[i] = at.slope * range * inverse;
+    }
+    if (derivatives) add_tangent(out, covariance.bend.start + j, k, v * std::hypot(kBendUnit, c));
+  }
+}
+
+void map_circle(Features& out, const Placed& placed, const Vector& theta, const Vector& along,
+                bool derivatives) {
+  const Eigen::ArrayXd angle = along * (kTurn / theta[placed.period]);
+  out.points.resize(along.size(), out.depth = 2);
+  out.points << angle.cos(), angle.sin();
+  out.points /= theta[placed.lengthscale];
+  out.contributions = {{placed.lengthscale, 0, 1}, {placed.lengthscale, 1, 1}};
+  if (!derivatives) return;
+  add_tangent(out, placed.period, 0, out.points.col(1).array() * angle);
+  add_tangent(out, placed.period, 1, out.points.col(0).array() * -angle);
+}
+
+// Chords of a globe whose great circles are 360 long.
+void map_sphere(Features& out, const Placed& placed, const Vector& theta, const MatrixRef& x) {
+  const Eigen::ArrayXd longitude = x.col(placed.factor->inputs[0]) * (kTurn / 360);
+  const Eigen::ArrayXd latitude = x.col(placed.factor->inputs[1]) * (kTurn / 360);
+  out.points.resize(x.rows(), out.depth = 3);
+  out.points << latitude.cos() * longitude.cos(), latitude.cos() * longitude.sin(), latitude.sin();
+  out.points *= 360 / kTurn / theta[placed.lengthscale];
+  for (int k = 0; k < 3; ++k) out.contributions.push_back({placed.lengthscale, k, 1});
+}
+
+// 1 + sum z z', from the middle of each input. -2 z z' is ((z - z')^2 - (z + z')^2) / 2.
+void map_linear(Features& out, const Covariance& covariance, const Placed& placed,
+                const Vector& theta, const MatrixRef& x) {
+  const Rows& inputs = placed.factor->inputs;
+  const int count = length(inputs);
+  out.depth = 1 + count;
+  out.points = Matrix::Ones(x.rows(), out.depth + count);
+  for (int k = 0; k < count; ++k) {
+    const int j = inputs[k];
+    const double middle = covariance.span.low(theta, j) + covariance.span.range(theta, j) / 2;
+    out.points.col(1 + k) = (x.col(j).array() - middle) / theta[placed.lengthscale + k];
+    out.points.col(out.depth + k) = out.points.col(1 + k);
+    out.contributions.push_back({placed.lengthscale + k, 1 + k, 0.5});
+    out.contributions.push_back({placed.lengthscale + k, out.depth + k, -0.5});
+  }
+  out.partners = out.points;
+  out.partners.rightCols(count) *= -1;
+}
+
+}  // namespace
+
+void map_rows(Features& out, const Covariance& covariance, const Placed& placed,
+              const Vector& theta, const Data& training, const MatrixRef& x, bool derivatives) {
+  const Factor& factor = *placed.factor;
+  const int first = factor.inputs[0];
+  out.contributions.clear();
+  out.partners.resize(0, 0);
+  switch (factor.map) {
+    case Map::scale: map_scale(out, covariance, placed, theta, training, x, derivatives); break;
+    case Map::circle:
+      map_circle(out, placed, theta, x.col(first).array() - training.x(0, first), derivatives);
+      break;
+    case Map::sphere: map_sphere(out, placed, theta, x); break;
+    case Map::linear: map_linear(out, covariance, placed, theta, x); break;
+  }
+  out.cap.setZero(out.points.cols());
+  for (int k = 0; factor.map == Map::scale && k < out.depth; ++k) {
+    const double lengthscale = theta[placed.lengthscale + k];
+    if (training.factor[factor.inputs[k]]) out.cap[k] = 1 / (lengthscale * lengthscale);
+  }
+}
+
+}  // namespace gpcv

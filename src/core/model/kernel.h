@@ -1,0 +1,36 @@
+// The shape of a covariance: a sum of products of factors, each over some of the inputs.
+#pragma once
+
+#include <string>
+
+#include "data.h"
+#include "simd/profiles.h"
+
+namespace gpcv {
+
+// How a factor sees its inputs: over their length-scales; as an angle, for a period; as longitude
+// and latitude in degrees; or as the features of a dot product, which has no profile.
+enum class Map { scale, circle, sphere, linear };
+
+struct Factor {
+  Profile profile;
+  Map map;
+  Rows inputs;
+  bool optional = false;  // it enters as 1 - share + share * k
+
+  int lengthscales() const { return map == Map::sphere ? 1 : length(inputs); }
+};
+
+struct Kernel {
+  std::string name;
+  std::vector<std::vector<Factor>> terms;
+  int inputs;          // the first so many of the data's; any others serve the trend alone
+  bool named = false;  // and so made by the function below
+
+  // A profile of one distance, "product" or "anova".
+  static Kernel by_name(const std::string& name, int inputs);
+
+  bool is_on_sphere(int input) const;
+};
+
+}  // namespace gpcv

@@ -1,0 +1,158 @@
+#include "forms.h"
+
+#include <climits>
+
+namespace gpcv {
+namespace {
+
+using Names = std::vector<const char*>;
+
+// In the order of each enum.
+Names link_names() { return {"identity", "log"}; }
+Names map_names() { return {"scale", "circle", "sphere", "linear"}; }
+
+Names profile_names() {
+  Names names;
+  names.reserve(kProfiles.size());
+  for (const ProfileFacts& profile : kProfiles) names.push_back(profile.name);
+  return names;
+}
+
+template <class Enum>
+Enum to_enum(SEXP list, const char* name, const Names& names) {
+  return static_cast<Enum>(to_choice(field(list, name), names));
+}
+
+// An option that is absent is off.
+bool is_on(SEXP list, const char* name) {
+  return !Rf_isNull(field(list, name)) && get<bool>(list, name);
+}
+
+Factor to_factor(SEXP factor, int inputs) {
+  Factor out{to_enum<Profile>(factor, "profile", profile_names()),
+             to_enum<Map>(factor, "map", map_names()), to_rows(field(factor, "inputs"), inputs),
+             is_on(factor, "optional")};
+  const int count = length(out.inputs);
+  require(out.map == Map::circle ? count == 1 : out.map == Map::sphere ? count == 2 : count > 0);
+  return out;
+}
+
+// A kernel is a name, or has `terms` beside it. `inputs` is absent if it is all of them.
+std::shared_ptr<const Kernel> to_kernel(SEXP name, SEXP owner, const Data& data) {
+  SEXP terms = field(owner, "terms");
+  SEXP count = field(owner, "inputs");
+  const int inputs = Rf_isNull(count) ? data.inputs() : to_count(count, 1, data.inputs());
+  const auto to_term = [&](SEXP term) {
+    return to_each(term, [&](SEXP factor) { return to_factor(factor, inputs); });
+  };
+  const auto text = Rcpp::as<std::string>(name);
+  Kernel out = Rf_isNull(terms) ? Kernel::by_name(text, inputs)
+                                : Kernel{text, to_each(terms, to_term), inputs};
+  require(inputs > 0 && !out.terms.empty());
+  for (const auto& term : out.terms) require(!term.empty() && length(term) <= simd::kMostFactors);
+  return std::make_shared<const Kernel>(std::move(out));
+}
+
+Rcpp::List from_term(const std::vector<Factor>& term) {
+  return from_each(term, [](const Factor& factor) {
+    return named_list({{"profile", Rcpp::wrap(facts(factor.profile).name)},
+                       {"map", Rcpp::wrap(map_names()[static_cast<int>(factor.map)])},
+                       {"inputs", from_rows(factor.inputs)},
+                       {"optional", Rcpp::wrap(factor.optional)}});
+  });
+}
+
+// A row for each column: its input, and its level or 0.
+std::vector<Column> to_trend(SEXP trend, const Data& data) {
+  const Matrix table = to_matrix(trend);
+  require(table.rows() == 0 || (table.cols() == 2 && table.allFinite() && table.minCoeff() >= 0));
+  std::vector<Column> out;
+  for (int k = 0; k < table.rows(); ++k) {
+    require(table(k, 0) >= 1 && table(k, 0) <= data.inputs() && table(k, 1) < INT_MAX);
+    out.push_back({static_cast<int>(table(k, 0)) - 1, static_cast<int>(table(k, 1))});
+  }
+  return out;
+}
+
+Rcpp::NumericVector from_trend(const std::vector<Column>& columns) {
+  Matrix table(length(columns), 2);
+  for (int k = 0; k < table.rows(); ++k) table.row(k) << columns[k].input + 1, columns[k].level;
+  return from_matrix(table);
+}
+
+Sampling to_sampling(SEXP spec) {
+  const auto count = [&](const char* name, int least, int most) {
+    return to_count(field(spec, name), least, most);
+  };
+  return {count("warmup_steps", 0, 1000000), count("num_samples", 1, 1000000),
+          count("thinning", 1, 1000000),     count("max_tree_depth", 1, 15),
+          count("chains", 1, 256),           count("seed", -INT_MAX, INT_MAX)};
+}
+
+}  // namespace
+
+Values to_values(SEXP list) {
+  const std::vector<Vector> values = to_each(list, to_vector);
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  Values out;
+  for (int i = 0; i < Rf_length(names); ++i) out[CHAR(STRING_ELT(names, i))] = values[i];
+  return out;
+}
+
+Warp to_warp(SEXP warp) { return {to_enum<Warp::Link>(warp, "link", link_names())}; }
+
+Rcpp::List from_warp(const Warp& warp) {
+  return named_list({{"link", Rcpp::wrap(link_names()[static_cast<int>(warp.link)])}});
+}
+
+Form to_form(SEXP form, const Data& data) {
+  return {to_kernel(field(form, "kernel"), form, data),
+          is_on(form, "warped_inputs"),
+          to_trend(field(form, "trend"), data),
+          get<bool>(form, "integrated_trend"),
+          get<bool>(form, "inferred_noise"),
+          to_warp(field(form, "warp"))};
+}
+
+Rcpp::List from_form(const Form& form) {
+  Fields fields{{"kernel", Rcpp::wrap(Rcpp::String(form.kernel->name, CE_UTF8))},
+                {"inputs", Rcpp::wrap(form.kernel->inputs)},
+                {"integrated_trend", Rcpp::wrap(form.integrated_trend)},
+                {"inferred_noise", Rcpp::wrap(form.inferred_noise)},
+                {"warp", from_warp(form.warp)}};
+  if (!form.kernel->named) fields.emplace_back("terms", from_each(form.kernel->terms, from_term));
+  if (!form.trend.empty()) fields.emplace_back("trend", from_trend(form.trend));
+  if (form.warped_inputs) fields.emplace_back("warped_inputs", Rcpp::wrap(true));
+  return named_list(fields);
+}
+
+Spec to_spec(SEXP spec, const Data& data) {
+  Spec out;
+  if (!Rf_isNull(field(spec, "chains"))) {
+    out.kernels = {to_kernel(Rcpp::CharacterVector::create("matern52"), spec, data)};
+    out.sampling = to_sampling(spec);
+    return out;
+  }
+  out.kernels =
+      to_each(field(spec, "kernels"), [&](SEXP name) { return to_kernel(name, spec, data); });
+  require(!out.kernels.empty());
+  out.sharing = get<bool>(spec, "ard") ? Sharing::none : Sharing::all;
+  out.zero_mean = is_on(spec, "zero_mean");
+  out.trend = to_trend(field(spec, "trend"), data);
+  const int input =
+      to_choice(field(spec, "input_transform"), {"normalize", "standardize", "none", "warp"});
+  out.warped_inputs = input == 3;
+  out.input = static_cast<InputTransform>(input % 3);
+  const int outcome = to_choice(field(spec, "outcome_transform"), {"none", "standardize", "log"});
+  out.standardize = outcome > 0;
+  out.warp.link = outcome == 2 ? Warp::Link::log : Warp::Link::identity;
+  out.prior = to_enum<Prior>(spec, "prior", {"default", "botorch", "none"});
+  out.objective = to_enum<Objective>(spec, "objective", {"mll", "loo"});
+  out.thins = out.prior != Prior::botorch;
+  out.given = to_values(field(spec, "given"));
+  out.max_iterations = to_count(field(field(spec, "control"), "max_iterations"), 1);
+  out.tolerance = get<double>(field(spec, "control"), "tolerance");
+  return out;
+}
+
+}  // namespace gpcv
