@@ -44,7 +44,7 @@ same_fits <- function(a, s, b, t) {
   definition <- function(fit, s) {
     spec <- core_spec(fit, s)
     spec$given <- lapply(spec$given, function(values) signif(sort(values), 8))
-    spec[setdiff(names(spec), c("control", "seed", "fixed", "kernel"))]
+    spec[setdiff(names(spec), c("control", "seed", "fixed", "kernel", "bounds"))]
   }
   has_twin <- function(fit, s, others, t) {
     any(vapply(

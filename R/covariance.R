@@ -13,9 +13,9 @@
 #' @export
 cv_covariance <- function(cv) {
   cv <- current_results(cv)
-  if (cv$method != "fixed" || any_series(cv, "mixture")) {
+  if (cv$method != "fixed" || any_series(cv, "mixture") || any_series(cv, "tails")) {
     fail(
-      "Only the closed form of a single model has a known residual covariance.",
+      "Only the closed form of a single normal model has a known residual covariance.",
       "Use cross_validate(fit, hyperparameters = \"fixed\")."
     )
   }

@@ -47,7 +47,9 @@ result_facts <- function(model, data, s, series, method, options) {
   estimated <- facts$parameters > 0
   facts$refitted <- estimated && method == "refit"
   facts$optimistic <- facts$seen || (estimated && method == "fixed" && options$weights == "equal")
-  if (facts$own && options$weights == "equal") {
+  if (
+    facts$own && options$weights == "equal" && (facts$plain || facts$refitted && !facts$mixture)
+  ) {
     facts$simulation <- if (facts$refitted || !is.null(plan$train)) "refit" else "fixed"
   }
   comparable <- facts$own && facts$refitted && is.null(plan$train) && options$untransform

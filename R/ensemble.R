@@ -1,7 +1,7 @@
 #' Combine fits into an equally weighted mixture
 #'
 #' @param fits A list of [gp_fit()] models of the same responses on the same rows. They may differ
-#'   in inputs and settings, but either all or none model the logarithm.
+#'   in inputs and settings, but they have the same `bounds`, and all or none model the logarithm.
 #' @return A `gpcv_ensemble` model.
 #' @examples
 #' kernels <- c("rbf", "matern32")
@@ -52,10 +52,14 @@ check_fellow <- function(fit, first, name) {
       "Fit every member to the same complete rows."
     )
   }
-  if (!identical(model_warp(fit), model_warp(first))) {
+  support <- function(fit) {
+    warps <- lapply(pluck(pluck(fit$fits, "members"), 1), member_warp)
+    list(gather(warps, "link", "") == "log", pluck(warps, "bounds"))
+  }
+  if (!identical(support(fit), support(first))) {
     fail(
-      paste0("Only one of `", name, "` and `fits[[1]]` models the logarithm."),
-      "Use outcome_transform = \"log\" in all members or in none."
+      paste0("`", name, "` and `fits[[1]]` differ in their bounds, or in modelling the logarithm."),
+      "Use the same `bounds` in all members, and outcome_transform = \"log\" in all or in none."
     )
   }
 }

@@ -23,7 +23,17 @@ fixed_by_series <- function(fixed, data) {
 }
 
 # Parameters that are checked here only for being numbers, and by the core for their count.
-other_parameters <- c("period", "share", "weight", "input_warp", "input_range")
+other_parameters <- c(
+  "period",
+  "share",
+  "weight",
+  "input_warp",
+  "input_range",
+  "warp",
+  "bounds",
+  "noise_shape",
+  "tails"
+)
 
 check_fixed <- function(fixed, settings, data) {
   if (length(fixed) == 0) {
@@ -33,9 +43,10 @@ check_fixed <- function(fixed, settings, data) {
   known <- c("lengthscale", "outputscale", "noise", "mean", shapes, other_parameters, "kernel")
   fixed <- as.list(fixed)[!vapply(fixed, is.null, NA)]
   check_names(rlang::names2(fixed), known, "fixed hyperparameter")
-  for (name in setdiff(names(fixed), c("lengthscale", "mean", "kernel"))) {
+  for (name in setdiff(names(fixed), c("lengthscale", "mean", "kernel", "bounds"))) {
     check_fixed_values(fixed[[name]], name, c("outputscale", shapes, "period", "share", "weight"))
   }
+  fixed$bounds <- check_bounds(fixed$bounds)
   fixed$kernel <- if (!is.null(fixed$kernel)) kernel_text(fixed$kernel, "fixed$kernel")
   check_fixed_kernel(fixed, settings$kernel)
   if (!is.null(fixed[["noise"]]) && !is.null(data$noise) && !anyNA(data$noise[!is.na(data$y)])) {
@@ -57,6 +68,9 @@ check_fixed_values <- function(values, name, positive) {
   if (name %in% c("noise", positive)) {
     sound <- sound && all(values > 0 | (values == 0 & name == "noise"))
     sound <- sound && all(values <= 1 | name != "share")
+  }
+  if (name == "tails") {
+    sound <- sound && length(values) == 4 && all(values >= 0, values[1] < 1, values[2:3] > 0)
   }
   if (!sound) {
     expected <- if (name %in% c("noise", positive)) "positive" else "finite"

@@ -32,12 +32,28 @@ series_facts <- function(model, s) UseMethod("series_facts")
 
 #   parameters   how many were estimated, and `seen` whether given ones were fitted to these rows
 #   seconds      the rough cost of a fit, if the model can be drawn from
-#   noise        its `sd`, its `source`, and the `link` of the scale that the sd is on
+#   noise        its `sd`, its `source`, the `warp` to the scale that the sd is on, and whether it
+#                `varies`
 #   simulator    whether it seems to have no noise
+#   tails        whether a member has two normals; it is `plain` with neither them nor a learned warp
 #   can_set      whether advice can name gp_fit()'s settings; if so, the kernel's `roughness`, and
 #                whether it `lacks_trend` along a numeric input
-model_facts <- function(parameters = 0, seen = FALSE, simulator = FALSE, can_set = FALSE, ...) {
-  list(parameters = parameters, seen = seen, simulator = simulator, can_set = can_set, ...)
+model_facts <- function(
+  parameters = 0,
+  seen = FALSE,
+  simulator = FALSE,
+  can_set = FALSE,
+  tails = FALSE,
+  ...
+) {
+  list(
+    parameters = parameters,
+    seen = seen,
+    simulator = simulator,
+    can_set = can_set,
+    tails = tails,
+    ...
+  )
 }
 
 #' @export

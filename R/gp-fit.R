@@ -49,8 +49,15 @@
 #' @param input_transform `"warp"` learns a monotone map of each numeric input, from a straight line
 #'   to a logarithm or its mirror image. The others are `"normalize"` (to range 1), `"standardize"`
 #'   and `"none"`, which differ only for a shared length-scale and for BoTorch's priors.
-#' @param outcome_transform `"standardize"`, `"log"` (log, then standardize; predictions are
-#'   log-normal) or `"none"`.
+#' @param outcome_transform `"standardize"`; `"warp"`, which learns a monotone map of the response,
+#'   from a straight line to a log, a mirrored log or one that draws in both tails; `"log"` (log,
+#'   then standardize; predictions are log-normal); or `"none"`.
+#' @param bounds The least and the most that the response can be, such as `c(0, 100)` or
+#'   `c(0, Inf)`; for several outputs, a list of them. No prediction, interval or draw leaves them,
+#'   and a response may lie on one. The warp is then learned between a straight line and a logit.
+#' @param noise_model `"constant"`; `"varying"`, whose logarithm is a smooth function of the inputs;
+#'   `"robust"`, whose fit ignores gross errors and whose predictions allow for more of them; or
+#'   both of the last two.
 #' @param prior `"default"`, which does not depend on the data's units; `"none"`; or `"botorch"`,
 #'   which with `kernel = "rbf"` is BoTorch's `SingleTaskGP`.
 #' @param objective `"mll"`, the marginal likelihood, or `"loo"`, the leave-one-out log predictive
@@ -84,7 +91,9 @@ gp_fit <- function(
   prior = "default",
   objective = "mll",
   fixed = NULL,
-  control = gp_control()
+  control = gp_control(),
+  bounds = NULL,
+  noise_model = "constant"
 ) {
   check_no_dots(...)
   settings <- check_settings(list(
@@ -96,7 +105,9 @@ gp_fit <- function(
     prior = prior,
     objective = objective,
     fixed = fixed,
-    control = control
+    control = control,
+    bounds = bounds,
+    noise_model = noise_model
   ))
   given <- data_arguments(if (!missing(x)) x, y, formula, data)
   fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var), trend_formula(mean)), settings)
@@ -106,11 +117,13 @@ fit_gp <- function(data, settings) {
   check_row_limit(length(data$rows))
   model <- list(data = data, settings = settings, given = given_values(settings, data))
   check_responses(data, positive = settings$outcome_transform == "log")
-  for (s in seq_along(model$given)) {
-    check_exact_replicates(data, s, model$given[[s]]$noise)
-  }
   model <- new_object(model, c("gpcv_fit", "gpcv_model"))
-  check_kernel_use(core_spec(model, 1), data)
+  for (s in seq_along(model$given)) {
+    spec <- core_spec(model, s)
+    check_exact_replicates(data, s, spec$given[["noise"]])
+    check_kernel_use(spec, data)
+    check_warp(spec, data, s)
+  }
   model <- fit_series(model, "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {
     warn(
@@ -138,6 +151,13 @@ core_spec.gpcv_fit <- function(fit, s) {
   }
   spec$zero_mean <- identical(spec$mean, "zero")
   spec$trend <- trend_columns(implied_mean(spec$mean, given$mean), fit$data)
+  spec$warp <- wanted_warp(spec, given, fit$data, s)
+  spec$standardize <- spec$outcome_transform != "none" || is_learned(spec$warp)
+  spec$given$bounds <- spec$warp$bounds
+  spec$robust <- "robust" %in% spec$noise_model || !is.null(given$tails)
+  if ("varying" %in% spec$noise_model || !is.null(given$noise_shape)) {
+    spec$ripples <- noise_ripples(fit$data)
+  }
   if (!is.null(given$input_warp)) {
     spec$input_transform <- "warp"
   }

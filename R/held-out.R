@@ -76,7 +76,8 @@ series_facts.gpcv_model <- function(model, s) {
   members <- series_members(model, s)
   forms <- pluck(members, "form")
   noise <- noise_facts(model, s, members)
-  y <- ask_core(core_warp, noise["link"], model$data$y[measured_rows(model$data, s), s], NULL)$y
+  tails <- any(gather(forms, "tails", FALSE))
+  y <- ask_core(core_warp, noise$warp, model$data$y[measured_rows(model$data, s), s], NULL)$y
   spread <- sqrt(sum((y - sum(y) / length(y))^2) / length(y))
   model_facts(
     parameters = max(gather(estimated, "count", 0)),
@@ -84,6 +85,8 @@ series_facts.gpcv_model <- function(model, s) {
     seconds = if (traits(model)$sampled) Inf else sum(vapply(mixture, fit_seconds, 1)),
     noise = noise,
     simulator = isTRUE(noise$sd <= simulator_noise * spread * (noise$source == "fitted")),
+    tails = tails,
+    plain = !tails && !any(vapply(pluck(forms, "warp"), is_learned, NA)),
     can_set = !traits(model)$sampled,
     roughness = max(kernel_fact(gather(forms, "kernel", ""), "roughness")),
     lacks_trend = !all(is_factor(model$data)) && all(lengths(pluck(forms, "trend")) == 0)
@@ -94,7 +97,10 @@ series_facts.gpcv_model <- function(model, s) {
 fit_seconds <- function(component) {
   n <- nrow(component$data$x)
   evaluation <- 5e-6 + n^2 * (varying_columns(component$data$x) + 6) * 3e-10 + n^3 / 3.5e10
-  plain <- all(unlist(component$spec$kernels) %in% kernels()$name) &&
-    !identical(component$spec$input_transform, "warp")
-  evaluation * (if (plain) 6 else 30) * length(component$spec$kernels)
+  spec <- component$spec
+  plain <- all(unlist(spec$kernels) %in% kernels()$name) &&
+    !identical(spec$input_transform, "warp") &&
+    is.null(spec$ripples) &&
+    !isTRUE(is_learned(spec$warp))
+  evaluation * (if (plain) 6 else 30) * length(spec$kernels) * (if (isTRUE(spec$robust)) 5 else 1)
 }

@@ -23,3 +23,50 @@ warp_notes <- function(members, data) {
     note(bend < -1.5, "matters most where it is high.", "matter most where they are high.")
   )
 }
+
+learned_notes <- function(members, data, s) {
+  c(response_note(members, data, s), warp_notes(members, data), noise_notes(members, data))
+}
+
+# From how much the warp's slope at the ends of the responses differs from that in their middle.
+response_note <- function(members, data, s) {
+  y <- stats::quantile(data$y[, s], c(0.02, 0.5, 0.98), na.rm = TRUE, names = FALSE)
+  slopes <- member_mean(
+    members,
+    function(member) {
+      if (is_learned(member$form$warp)) {
+        log(ask_core(core_warp, member_warp(member), y, rep(1, 3))$noise) / 2
+      }
+    },
+    none = numeric(3)
+  )
+  tail <- (slopes[2] - slopes[c(1, 3)]) > log(1.5)
+  bounds <- members[[1]]$values$bounds
+  name <- ticked(series_names(data)[s])
+  c(
+    if (!is.null(bounds)) paste0(name, " stays within ", listing(number(bounds)), "."),
+    if (all(tail)) {
+      paste(name, "has long tails on both sides.")
+    } else if (any(tail)) {
+      paste(name, "is skewed, with a long", c("low", "high")[tail], "tail.")
+    }
+  )
+}
+
+noise_notes <- function(members, data) {
+  inputs <- kernel_inputs(data)
+  spread <- member_mean(members, none = numeric(length(inputs)), function(member) {
+    input <- factor(member$form$ripples[, 1], seq_along(inputs))
+    if (length(input) > 0) sqrt(vapply(split(member$values$noise_shape^2, input), sum, 1))
+  })
+  tails <- member_mean(members, function(member) member$values$tails, none = c(0, 1, 1, 0))
+  c(
+    if (any(spread > 0.7)) {
+      paste0("The noise changes with ", listing(ticked(readable(inputs[spread > 0.7]))), ".")
+    },
+    if (tails[4] > 0) paste("About", percent(tails[1]), "of runs are taken to be gross errors."),
+    if (tails[3] > 7 * tails[2]) {
+      "A few errors are far larger than the rest, and the intervals allow for that."
+    }
+  )
+}

@@ -30,7 +30,7 @@ series_members <- function(model, s) {
   with_weight(unlist(pluck(unname(series_fits(model, s)), "members"), recursive = FALSE))
 }
 
-model_warp <- function(model) series_fits(model, 1)[[1]]$members[[1]]$form$warp
+heaviest <- function(members) members[[which.max(gather(members, "weight", 0))]]
 
 # One member in the form of gp_fit()'s `fixed`.
 member_values <- function(member, data, named = !isFALSE(data$named)) {
@@ -55,7 +55,7 @@ member_values <- function(member, data, named = !isFALSE(data$named)) {
 # The same as one named vector.
 member_terms <- function(member, data) {
   values <- member_values(member, data, named = TRUE)
-  unlist(lapply(setdiff(names(values), c("kernel", "input_range")), function(name) {
+  unlist(lapply(setdiff(names(values), c("kernel", "input_range", "bounds")), function(name) {
     parts <- names(values[[name]]) %||% if (length(values[[name]]) > 1) seq_along(values[[name]])
     setNames(values[[name]], if (is.null(parts)) name else paste0(name, "[", parts, "]"))
   }))
@@ -65,21 +65,40 @@ member_terms <- function(member, data) {
 noise_facts <- function(model, s, members = series_members(model, s)) {
   fits <- components(model)
   known <- unlist(lapply(fits, function(fit) fit$data$noise[measured_rows(fit$data, s), s]))
-  inferred <- unlist(pluck(pluck(members, "values"), "noise"))
+  # Members whose warps were learned have no scale in common.
+  learned <- any(vapply(pluck(pluck(members, "form"), "warp"), is_learned, NA))
+  alike <- if (learned) list(heaviest(members)) else members
+  inferred <- unlist(pluck(pluck(alike, "values"), "noise"))
   if (is.null(inferred)) {
-    return(list(sd = sqrt(mean(known)), source = "known", link = "identity"))
+    return(list(sd = sqrt(mean(known)), source = "known", warp = no_warp))
   }
-  given <- all(vapply(fits, function(fit) !is.null(fit$given[[s]]$noise), NA))
+  given <- all(vapply(fits, function(fit) !is.null(fit$given[[s]][["noise"]]), NA))
   list(
     sd = sqrt(sum(inferred) / length(inferred)),
     source = if (given) "given" else "fitted",
-    link = members[[1]]$form$warp$link,
+    warp = member_warp(heaviest(members)),
+    varies = !is.null(heaviest(members)$form$ripples),
     partly_known = length(known) > 0
   )
 }
 
 noise_sentence <- function(noise) {
-  scale <- if (noise$link != "identity") paste(" on the", noise$link, "scale")
-  where <- if (isTRUE(noise$partly_known)) " where it is not known"
-  paste0("The ", noise$source, " noise has sd ", number(noise$sd), scale, where, ".")
+  scale <- switch(
+    noise$warp$link,
+    identity = NULL,
+    log = " on the log scale",
+    " on the warped scale"
+  )
+  paste0(
+    paste(
+      "The",
+      noise$source,
+      if (isTRUE(noise$varies)) "noise varies about" else "noise has",
+      "sd "
+    ),
+    number(noise$sd),
+    scale,
+    if (isTRUE(noise$partly_known)) " where it is not known",
+    "."
+  )
 }

@@ -14,6 +14,9 @@ from_format_1.gpcv_model <- function(x) {
     c(list(members = members_of_format_1(x$hyper[[s]], x, thinned = FALSE)), pluck(x$record, s))
   })
   x$data$loose_terms <- if (any(vapply(x$data$terms, is.call, NA))) TRUE
+  if (is.null(x$settings$chains)) {
+    x$settings <- c(x$settings, list(bounds = NULL, noise_model = "constant"))
+  }
   given <- if (is.null(x$settings$chains)) list(given = given_values(x$settings, x$data))
   new_object(c(x[c("data", "settings")], given, list(fits = fits)), class(x))
 }

@@ -1,5 +1,6 @@
 # Predictive distributions, one for each row: weighted mixtures of warped normals. `location`,
-# `scale` and `weight` are rows x members, and `warp` maps the response to their scale.
+# `scale` and `weight` are rows x members, and `warp` maps the response to their scale. A warp that
+# was learned has its parameters in `warp_a` and `warp_b`, which are shaped alike.
 
 no_warp <- list(link = "identity")
 
@@ -18,8 +19,10 @@ ask <- function(predictive, question, at = 0) call_core(core_ask, predictive, qu
 # The prediction that `.pred` reports.
 point_of <- function(predictive) ask(predictive, "median")
 
+row_fields <- function(predictive) names(predictive)[names(predictive) != "warp"]
+
 predictive_rows <- function(predictive, rows) {
-  for (name in c("location", "scale", "weight")) {
+  for (name in row_fields(predictive)) {
     predictive[[name]] <- predictive[[name]][rows, , drop = FALSE]
   }
   predictive
@@ -27,7 +30,10 @@ predictive_rows <- function(predictive, rows) {
 
 # Each member as a row of its own.
 single_members <- function(predictive) {
-  replace(normal_predictive(c(predictive$location), predictive$scale), "warp", predictive["warp"])
+  fields <- row_fields(predictive)
+  predictive[fields] <- lapply(predictive[fields], matrix)
+  predictive$weight[] <- 1
+  predictive
 }
 
 # Widens each distribution about its centre, on the warped scale.
@@ -40,7 +46,7 @@ stack_predictives <- function(pieces, sizes) {
   made <- lengths(pieces) > 0
   out <- c(pieces[made], list(normal_predictive(NA_real_, NA_real_)))[[1]]
   if (any(made)) {
-    for (name in c("location", "scale", "weight")) {
+    for (name in row_fields(out)) {
       out[[name]] <- do.call(rbind, pluck(pieces[made], name))
     }
   }

@@ -1,9 +1,9 @@
 print_model <- function(model, title, print_series) {
   writeLines(cli::style_bold(paste0(title, ": ", data_phrase(model$data))))
-  link <- model_warp(model)$link
   names <- series_names(model$data)
   for (s in utils::head(seq_along(names), most_printed)) {
-    heading(if (link == "identity") names[s] else paste0(link, "(", names[s], ")"))
+    logged <- series_members(model, s)[[1]]$form$warp$link == "log"
+    heading(if (logged) paste0("log(", names[s], ")") else names[s])
     print_series(s)
   }
   say_omitted(length(names), "hyperparameters()")
@@ -37,7 +37,7 @@ print.gpcv_fit <- function(x, ...) {
     say(trend, ", signal sd ", number(sqrt(h$outputscale)), ". ", noise, indent = 2)
     say_jitter(fit, s, h)
     say_lengthscales(h$lengthscale, fit$data, s, member$form$terms)
-    for (note in warp_notes(list(member), fit$data)) {
+    for (note in learned_notes(list(member), fit$data, s)) {
       say(note, indent = 2)
     }
     if (!fit$fits[[s]]$converged) say("The optimiser stopped at its limit of steps.", indent = 2)
@@ -58,9 +58,14 @@ say_kernel <- function(h, tried) {
 }
 
 say_jitter <- function(fit, s, h) {
-  known <- ask_core(core_warp, model_warp(fit), fit$data$y[, s], fit$data$noise[, s])$noise
+  known <- ask_core(
+    core_warp,
+    member_warp(series_members(fit, s)[[1]]),
+    fit$data$y[, s],
+    fit$data$noise[, s]
+  )$noise
   floor <- core_noise_floor() * h$outputscale
-  if (min(h$noise, known, na.rm = TRUE) < 2 * floor) {
+  if (min(h[["noise"]], known, na.rm = TRUE) < 2 * floor) {
     say(
       "Jitter: no noise sd is below ",
       number(sqrt(floor), 2),

@@ -34,6 +34,9 @@ new_series <- function(outcome, s, data, plan, options) {
 
 transform_series <- function(series, centre, scale) {
   predictive <- series$predictive
+  if (is_learned(predictive$warp)) {
+    fail("A warp that is learned has no one scale to report on.", "Leave `untransform` at TRUE.")
+  }
   warped <- ask_core(core_warp, predictive$warp, series$observed, series$noise)
   series[c("warp", "centre", "scale")] <- list(predictive$warp, centre, scale)
   series$observed <- (warped$y - centre) / scale
@@ -67,14 +70,16 @@ new_cv_results <- function(model, data, series, method, options) {
 # Fills the fields that have BoTorch's shapes.
 set_arrays <- function(cv) {
   predictives <- lapply(seq_along(cv$series), shown_predictive, cv = cv)
+  # Only a mixture of equals has an axis of members, and not one that merely has heavy tails.
+  facts <- cv$series[[1]]$facts
   members <- ncol(predictives[[1]]$location)
-  if (members == 1 && !cv$series[[1]]$facts$mixture) {
+  if (facts$tails || (members == 1 && !facts$mixture)) {
     members <- NULL
   }
   shape <- function(parts, k = members) {
     botorch_array(unlist(parts), cv$data, length(cv$series[[1]]$row), k)
   }
-  each <- lapply(predictives, single_members)
+  each <- if (is.null(members)) predictives else lapply(predictives, single_members)
   cv$posterior <- list(
     mean = shape(lapply(each, ask, "mean")),
     variance = shape(lapply(each, ask, "variance"))

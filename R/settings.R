@@ -27,7 +27,12 @@ check_settings <- function(settings) {
     c("normalize", "standardize", "warp", "none"),
     "input_transform"
   )
-  check_choice(settings$outcome_transform, c("standardize", "log", "none"), "outcome_transform")
+  check_choice(
+    settings$outcome_transform,
+    c("standardize", "warp", "log", "none"),
+    "outcome_transform"
+  )
+  settings$noise_model <- check_noise_model(settings$noise_model)
   check_choice(settings$prior, c("default", "botorch", "none"), "prior")
   check_choice(settings$objective, c("mll", "loo"), "objective")
   made <- "made by gp_control()"

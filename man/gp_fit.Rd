@@ -19,7 +19,9 @@ gp_fit(
   prior = "default",
   objective = "mll",
   fixed = NULL,
-  control = gp_control()
+  control = gp_control(),
+  bounds = NULL,
+  noise_model = "constant"
 )
 }
 \arguments{
@@ -53,8 +55,9 @@ formula such as \code{~ sqrt(dist) + soil}, whose variables need not be inputs.}
 to a logarithm or its mirror image. The others are \code{"normalize"} (to range 1), \code{"standardize"}
 and \code{"none"}, which differ only for a shared length-scale and for BoTorch's priors.}
 
-\item{outcome_transform}{\code{"standardize"}, \code{"log"} (log, then standardize; predictions are
-log-normal) or \code{"none"}.}
+\item{outcome_transform}{\code{"standardize"}; \code{"warp"}, which learns a monotone map of the response,
+from a straight line to a log, a mirrored log or one that draws in both tails; \code{"log"} (log,
+then standardize; predictions are log-normal); or \code{"none"}.}
 
 \item{prior}{\code{"default"}, which does not depend on the data's units; \code{"none"}; or \code{"botorch"},
 which with \code{kernel = "rbf"} is BoTorch's \code{SingleTaskGP}.}
@@ -68,6 +71,14 @@ These values carry no uncertainty. If they were fitted to the same rows, cross-v
 optimistic, and says so where it can tell.}
 
 \item{control}{See \code{\link[=gp_control]{gp_control()}}.}
+
+\item{bounds}{The least and the most that the response can be, such as \code{c(0, 100)} or
+\code{c(0, Inf)}; for several outputs, a list of them. No prediction, interval or draw leaves them,
+and a response may lie on one. The warp is then learned between a straight line and a logit.}
+
+\item{noise_model}{\code{"constant"}; \code{"varying"}, whose logarithm is a smooth function of the inputs;
+\code{"robust"}, whose fit ignores gross errors and whose predictions allow for more of them; or
+both of the last two.}
 }
 \value{
 A \code{gpcv_fit}: a plain list that \code{\link[=saveRDS]{saveRDS()}} can keep.

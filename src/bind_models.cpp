@@ -82,9 +82,8 @@ Rcpp::List core_refit(SEXP series, SEXP plan, bool noisy, SEXP runtime) {
 Rcpp::List core_closed_form(SEXP components, SEXP plan, bool noisy, SEXP runtime) {
   const Mixture mixture = to_mixture(components);
   const std::vector<Fold> folds = to_folds(plan, mixture[0].data.rows());
-  const Vector y = mixture[0].spec.warp.apply(mixture[0].data).y;
   return from_predictive(result_of(runtime, [&](const Context& context) {
-    return closed_form(context, mixture, folds, y, noisy).at(0);
+    return closed_form(context, mixture, folds, mixture[0].data.y, noisy).at(0);
   }));
 }
 
@@ -103,7 +102,7 @@ Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP st
   const Matrix draws = result_of(runtime, [&](const Context& context) {
     return simulate(context, mixture, to_count(count, 1), seed, to_count(stream, 0), true);
   });
-  return from_matrix(draws.unaryExpr([&](double v) { return mixture[0].spec.warp.inverse(v); }));
+  return from_matrix(draws);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -48,7 +48,9 @@ Rcpp::List core_stretch(SEXP predictive, SEXP factor) {
 Rcpp::List core_warp(SEXP warp, SEXP y, SEXP noise) {
   const Data given{{}, {}, to_vector(y), to_vector(noise)};
   require(!given.known_noise() || length(given.noise) == given.rows());
-  const Data data = to_warp(warp).apply(given);
+  const Warp map = to_warp(warp);
+  require(!map.is_unlearned());
+  const Data data = map.apply(given);
   return named_list({{"y", from_vector(data.y)}, {"noise", from_vector(data.noise)}});
 }
 

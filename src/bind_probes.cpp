@@ -11,7 +11,7 @@ using namespace gpcv;
 Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime) {
   const Component one = to_component(component);
   const Spec& spec = one.spec;
-  const Scaling scaling(training_data(one.data, spec.warp), spec);
+  const Scaling scaling(spec.fixed_warp().apply(counted_data(one.data)), spec);
   const Parameters parameters(scaling, spec, 0, spec.sharing);
   Vector at = to_vector(theta);
   Vector gradient;

@@ -1,6 +1,7 @@
 #include "forms.h"
 
 #include <climits>
+#include <tuple>
 
 namespace gpcv {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 using Names = std::vector<const char*>;
 
 // In the order of each enum.
-Names link_names() { return {"identity", "log"}; }
+Names link_names() { return {"identity", "log", "asinh", "bounded"}; }
 Names map_names() { return {"scale", "circle", "sphere", "linear"}; }
 
 Names profile_names() {
@@ -74,10 +75,24 @@ std::vector<Column> to_trend(SEXP trend, const Data& data) {
   return out;
 }
 
-Rcpp::NumericVector from_trend(const std::vector<Column>& columns) {
-  Matrix table(length(columns), 2);
-  for (int k = 0; k < table.rows(); ++k) table.row(k) << columns[k].input + 1, columns[k].level;
+template <class Pair>
+Rcpp::NumericVector from_pairs(const std::vector<Pair>& pairs) {
+  Matrix table(length(pairs), 2);
+  for (int k = 0; k < table.rows(); ++k) {
+    const auto [input, second] = pairs[k];
+    table.row(k) << input + 1, second;
+  }
   return from_matrix(table);
+}
+
+// The same layout, with an order or a level in the second column.
+std::vector<Ripple> to_ripples(SEXP owner, const Data& data, const Kernel& kernel) {
+  std::vector<Ripple> out;
+  for (const Column& column : to_trend(field(owner, "ripples"), data)) {
+    require(column.input < kernel.inputs && column.level > 0);
+    out.push_back({column.input, column.level});
+  }
+  return out;
 }
 
 Sampling to_sampling(SEXP spec) {
@@ -99,19 +114,36 @@ Values to_values(SEXP list) {
   return out;
 }
 
-Warp to_warp(SEXP warp) { return {to_enum<Warp::Link>(warp, "link", link_names())}; }
+Warp to_warp(SEXP warp) {
+  Warp out{to_enum<Link>(warp, "link", link_names())};
+  const Vector bounds = to_vector(field(warp, "bounds"));
+  const Vector shape = to_vector(field(warp, "shape"));
+  if (bounds.size() == 2) std::tie(out.lower, out.upper) = std::pair(bounds[0], bounds[1]);
+  if (shape.size() == 2) std::tie(out.a, out.b) = std::pair(shape[0], shape[1]);
+  require(out.lower < out.upper);
+  return out;
+}
 
 Rcpp::List from_warp(const Warp& warp) {
-  return named_list({{"link", Rcpp::wrap(link_names()[static_cast<int>(warp.link)])}});
+  Fields fields{{"link", Rcpp::wrap(link_names()[static_cast<int>(warp.link)])}};
+  if (std::isfinite(warp.lower) || std::isfinite(warp.upper)) {
+    fields.emplace_back("bounds", from_vector(Eigen::Vector2d(warp.lower, warp.upper)));
+  }
+  return named_list(fields);
 }
 
 Form to_form(SEXP form, const Data& data) {
-  return {to_kernel(field(form, "kernel"), form, data),
-          is_on(form, "warped_inputs"),
-          to_trend(field(form, "trend"), data),
-          get<bool>(form, "integrated_trend"),
-          get<bool>(form, "inferred_noise"),
-          to_warp(field(form, "warp"))};
+  const auto kernel = to_kernel(field(form, "kernel"), form, data);
+  Form out{kernel,
+           is_on(form, "warped_inputs"),
+           to_trend(field(form, "trend"), data),
+           get<bool>(form, "integrated_trend"),
+           get<bool>(form, "inferred_noise"),
+           to_warp(field(form, "warp")).link,
+           to_ripples(form, data, *kernel),
+           is_on(form, "tails")};
+  require(out.inferred_noise || out.ripples.empty());
+  return out;
 }
 
 Rcpp::List from_form(const Form& form) {
@@ -119,9 +151,11 @@ Rcpp::List from_form(const Form& form) {
                 {"inputs", Rcpp::wrap(form.kernel->inputs)},
                 {"integrated_trend", Rcpp::wrap(form.integrated_trend)},
                 {"inferred_noise", Rcpp::wrap(form.inferred_noise)},
-                {"warp", from_warp(form.warp)}};
+                {"warp", from_warp({form.link})}};
   if (!form.kernel->named) fields.emplace_back("terms", from_each(form.kernel->terms, from_term));
-  if (!form.trend.empty()) fields.emplace_back("trend", from_trend(form.trend));
+  if (!form.trend.empty()) fields.emplace_back("trend", from_pairs(form.trend));
+  if (!form.ripples.empty()) fields.emplace_back("ripples", from_pairs(form.ripples));
+  if (form.tails) fields.emplace_back("tails", Rcpp::wrap(true));
   if (form.warped_inputs) fields.emplace_back("warped_inputs", Rcpp::wrap(true));
   return named_list(fields);
 }
@@ -143,9 +177,11 @@ Spec to_spec(SEXP spec, const Data& data) {
       to_choice(field(spec, "input_transform"), {"normalize", "standardize", "none", "warp"});
   out.warped_inputs = input == 3;
   out.input = static_cast<InputTransform>(input % 3);
-  const int outcome = to_choice(field(spec, "outcome_transform"), {"none", "standardize", "log"});
-  out.standardize = outcome > 0;
-  out.warp.link = outcome == 2 ? Warp::Link::log : Warp::Link::identity;
+  out.standardize = is_on(spec, "standardize");
+  out.warp = to_warp(field(spec, "warp"));
+  out.ripples = to_ripples(spec, data, *out.kernels[0]);
+  out.robust = is_on(spec, "robust");
+  require(out.ripples.empty() || !data.known_noise());
   out.prior = to_enum<Prior>(spec, "prior", {"default", "botorch", "none"});
   out.objective = to_enum<Objective>(spec, "objective", {"mll", "loo"});
   out.thins = out.prior != Prior::botorch;

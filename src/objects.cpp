@@ -42,7 +42,7 @@ Rcpp::RObject from_uncertainty(const Uncertainty& uncertainty, const Model& mode
 Member to_member(SEXP member, const Data& data) {
   const auto model = std::make_shared<const Model>(to_form(field(member, "form"), data));
   Vector theta = model->flatten(to_values(field(member, "values")));
-  require(!theta.hasNaN());
+  require(!theta.hasNaN() && model->response.at(theta).lower < model->response.at(theta).upper);
   return {model, std::move(theta), to_uncertainty(field(member, "uncertainty"), *model),
           get<double>(member, "weight")};
 }
@@ -100,6 +100,13 @@ Predictive to_predictive(SEXP predictive) {
   Predictive out{to_matrix(field(predictive, "location")), to_matrix(field(predictive, "scale")),
                  to_matrix(field(predictive, "weight")), to_warp(field(predictive, "warp"))};
   require(out.members() > 0);
+  if (out.warp.has_parameters()) {
+    out.a = to_matrix(field(predictive, "warp_a"));
+    out.b = to_matrix(field(predictive, "warp_b"));
+    for (const Matrix* part : {&out.a, &out.b}) {
+      require(part->rows() == out.rows() && part->cols() == out.members());
+    }
+  }
   for (const Matrix* part : {&out.scale, &out.weight}) {
     require(part->rows() == out.rows() && part->cols() == out.members());
   }
@@ -130,10 +137,15 @@ Rcpp::List from_fit(const Fit& fit) {
 }
 
 Rcpp::List from_predictive(const Predictive& predictive) {
-  return named_list({{"location", from_matrix(predictive.location)},
-                     {"scale", from_matrix(predictive.scale)},
-                     {"weight", from_matrix(predictive.weight)},
-                     {"warp", from_warp(predictive.warp)}});
+  Fields fields{{"location", from_matrix(predictive.location)},
+                {"scale", from_matrix(predictive.scale)},
+                {"weight", from_matrix(predictive.weight)},
+                {"warp", from_warp(predictive.warp)}};
+  if (predictive.warp.has_parameters()) {
+    fields.emplace_back("warp_a", from_matrix(predictive.a));
+    fields.emplace_back("warp_b", from_matrix(predictive.b));
+  }
+  return named_list(fields);
 }
 
 }  // namespace gpcv

@@ -67,15 +67,22 @@ fuzz_model <- function(data, formula, noise) {
     ))
   }
   mean <- one_of("constant", "constant", "zero", "linear")
+  outcome <- one_of("standardize", "standardize", "warp", "log", "none")
   fit <- gp_fit(
     formula,
     data,
     noise_var = noise,
-    kernel = one_of("auto", "rbf", "matern12", "rq"),
+    kernel = one_of("auto", "rbf", "matern12", "rq", "anova"),
     ard = runif(1) < 0.8,
     mean = mean,
-    input_transform = one_of("normalize", "standardize", "none"),
-    outcome_transform = one_of("standardize", "standardize", "standardize", "log", "none"),
+    input_transform = one_of("normalize", "standardize", "warp", "none"),
+    outcome_transform = outcome,
+    noise_model = one_of(
+      "constant",
+      "constant",
+      "robust",
+      if (is.null(noise)) "varying" else "robust"
+    ),
     prior = one_of("default", "default", "botorch", "none"),
     objective = one_of("mll", "mll", "loo"),
     fixed = one_of(
@@ -83,8 +90,8 @@ fuzz_model <- function(data, formula, noise) {
       NULL,
       NULL,
       list(lengthscale = 10^runif(1, -12, 12)),
-      if (mean != "linear") list(mean = 0),
-      list(outputscale = 1)
+      if (mean != "linear" && outcome != "warp") list(mean = 0),
+      if (outcome != "warp") list(outputscale = 1)
     )
   )
   if (runif(1) < 0.1) gp_ensemble(list(fit, update(fit, kernel = "matern32"))) else fit
@@ -143,7 +150,7 @@ fuzz_use <- function(fit, seed) {
   table <- as.data.frame(cv)
   stopifnot(is.finite(table$.z), table$.sd >= 0, !is.na(table$.pred), !is.na(table$.log_density))
   # A log-normal's moments can leave the range of a double when its log does not.
-  if (model_warp(fit)$link != "log") {
+  if (series_members(fit, 1)[[1]]$form$warp$link == "identity") {
     stopifnot(table$.sd > 0, is.finite(table$.pred + table$.sd), is.finite(as.matrix(predict(fit))))
   }
   utils::capture.output(print(fit), print(cv))

@@ -1,6 +1,8 @@
 // The standard normal distribution, far into its tails.
 #pragma once
 
+#include <cmath>
+
 #include "matrix.h"
 
 namespace gpcv {
@@ -8,6 +10,7 @@ namespace gpcv {
 constexpr double kRootHalf = 0.7071067811865476;
 
 inline double log_normal_density(double z) { return -(z * z + kLogTwoPi) / 2; }
+inline double normal_cdf(double z) { return std::erfc(-z * kRootHalf) / 2; }
 double log_normal_cdf(double z);
 double normal_quantile(double p);
 double quantile_of_log(double log_p);  // for p <= 1/2

@@ -6,6 +6,7 @@
 #include "mode.h"
 #include "posterior.h"
 #include "saas.h"
+#include "tails.h"
 
 namespace gpcv {
 namespace {
@@ -33,16 +34,21 @@ double distance_from_mode(Posterior& posterior, const Vector& free) {
 // design. So they are estimated again on thinned rows. The noise can only rise.
 void discount_near_copies(const Context& context, const Data& data, const Spec& spec, Fit& fit) {
   Member& member = fit.members.at(0);
-  const double noise = member.model->noise.by_row(member.theta, data).maxCoeff();
-  if (noise > kNoNoise * std::pow(standard_deviation(data.y), 2)) return;
-  Rows rows = thinned(data);
+  const auto variance = [](const Data& rows) { return std::pow(standard_deviation(rows.y), 2); };
+  const Data before = member.warp().apply(data);
+  if (member.model->noise.by_row(member.theta, before).maxCoeff() > kNoNoise * variance(before)) {
+    return;
+  }
+  Rows rows = thinned(before);
   if (rows.empty()) return;
-  const Vector before = member.model->noise.variance.of(member.theta);
-  const Fit again = fit_mode(context, data.subset(rows), spec);
+  const double least = member.model->noise.inferred(member.theta) / variance(before);
+  const Fit again = fit_mode(context, spec.fixed_warp().apply(data.subset(rows)), spec);
   member = again.members.at(0);
   const Model& model = *member.model;
-  model.noise.variance.of(member.theta) = before.cwiseMax(model.noise.variance.of(member.theta));
-  const auto solver = make_solver(context, data, model.trend);
+  const Data after = member.warp().apply(data);
+  auto noise = model.noise.variance.of(member.theta);
+  if (spec.given.count("noise") == 0) noise = noise.cwiseMax(least * variance(after));
+  const auto solver = make_solver(context, after, model.trend);
   solver->condition(model, member.theta, false);
   member.theta = solver->fitted_theta();
   fit.evaluations += again.evaluations;
@@ -50,19 +56,29 @@ void discount_near_copies(const Context& context, const Data& data, const Spec& 
   fit.informative = std::move(rows);
 }
 
+// `data` are the rows that count, in the response's units.
+Fit fit_single(const Context& context, const Data& data, const Spec& spec) {
+  const auto fit_rows = [&](const Data& rows) {
+    Fit fit = fit_mode(context, spec.fixed_warp().apply(rows), spec);
+    if (spec.thins && fit.evaluations > 1) discount_near_copies(context, rows, spec, fit);
+    return fit;
+  };
+  return spec.robust ? fit_robust(context, data, spec, fit_rows) : fit_rows(data);
+}
+
 }  // namespace
 
 Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report) {
-  const Data training = training_data(data, spec.warp);
-  if (spec.sampling) return fit_saas(context, training, spec, report);
-  Fit fit = fit_mode(context, training, spec);
-  if (spec.thins && fit.evaluations > 1) discount_near_copies(context, training, spec, fit);
+  const Data rows = counted_data(data);
+  if (spec.sampling) return fit_saas(context, rows, spec, report);
+  Fit fit = fit_single(context, rows, spec);
   if (report) context.monitor->step();
   return fit;
 }
 
 int estimated_count(const Data& data, const Spec& spec) {
-  const Parameters parameters(Scaling(training_data(data, spec.warp), spec), spec, 0, spec.sharing);
+  const Parameters parameters(Scaling(spec.fixed_warp().apply(counted_data(data)), spec), spec, 0,
+                              spec.sharing);
   return std::max(parameters.size() - parameters.basis().size(), spec.kernels.size() > 1 ? 1 : 0);
 }
 
@@ -72,9 +88,10 @@ bool was_fitted_here(const Context& context, const Data& data, Spec spec, const 
   const Vector given = model.covariance.lengthscale.of(member.theta);
   if (given.unaryExpr(&is_round).any() || is_round(model.scale(member.theta))) return false;
   spec.kernels = {model.form.kernel};
+  spec.warp = member.warp();
   // Everything else is held where it is, but for the trend, which a fit integrates out.
   for (const Block& block : model.layout.blocks()) spec.given[block.name] = block.of(member.theta);
-  const Data training = training_data(data, spec.warp);
+  const Data training = member.warp().apply(counted_data(data));
   const Vector scaled = Scaling(training, spec).given_in_fit_units(model);
   spec.given.erase("lengthscale");
   spec.given.erase("mean");

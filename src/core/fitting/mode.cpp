@@ -13,8 +13,10 @@ namespace {
 // (covariance.cpp).
 constexpr double kGainToFree = 8;
 
-Member to_member(const Scaling& scaling, const Parameters& parameters, const Vector& theta) {
-  return {parameters.shared_model(), scaling.to_data_units(parameters.model(), theta), {}, 1};
+Member to_member(const Scaling& scaling, const Parameters& parameters, const Vector& theta,
+                 const Warped* warped = nullptr) {
+  return {
+      parameters.shared_model(), scaling.to_data_units(parameters.model(), theta, warped), {}, 1};
 }
 
 void check_given(const Values& given, const Layout& layout) {
@@ -117,7 +119,8 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   }
 
   Posterior posterior(*solver, *best.parameters, spec.objective);
-  fit.members = {to_member(scaling, *best.parameters, posterior.settle(best.at.x))};
+  const Vector theta = posterior.settle(best.at.x);
+  fit.members = {to_member(scaling, *best.parameters, theta, posterior.warped())};
   if (spec.prior != Prior::botorch) fit.members[0].uncertainty = posterior.uncertainty();
   fit.converged = best.at.converged;
   const int rows = spec.objective == Objective::marginal ? solver->freedom() : data.rows();

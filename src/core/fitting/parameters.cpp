@@ -8,9 +8,10 @@ Parameters::Parameters(const Scaling& scaling, const Spec& spec, int kernel, Sha
     : model_(spec.model(kernel, scaling.data())),
       basis_(model_->trend, scaling.data(), spec.estimates_mean() && !model_->trend.integrated),
       base_(scaling.given_in_fit_units(*model_)),
-      place_(model_->spread(), -1) {
+      place_(model_->trend.mean.start, -1),
+      learns_warp_(spec.warp.is_unlearned()) {
   std::vector<Belief> beliefs;
-  for (const Unknown& unknown : model_->unknowns(scaling.data(), spec.prior, sharing)) {
+  for (const Unknown& unknown : model_->unknowns(scaling.data(), spec.prior, sharing, spec.warp)) {
     if (!std::isnan(base_[unknown.slot])) continue;
     if (!unknown.tied) beliefs.push_back(unknown.belief);
     place_[unknown.slot] = length(beliefs) - 1;
@@ -90,7 +91,7 @@ double Parameters::floor_share(const Vector& theta) const {
 
 Matrix Parameters::to_free(const MatrixRef& m, const Vector& theta) const {
   Matrix out = Matrix::Zero(size(), m.cols());
-  for (int slot = 0; slot < length(place_); ++slot) {
+  for (int slot = 0; slot < m.rows(); ++slot) {
     if (place_[slot] >= 0) out.row(place_[slot]) += m.row(slot);
   }
   if (noise_at() < 0) return out;
@@ -100,8 +101,8 @@ Matrix Parameters::to_free(const MatrixRef& m, const Vector& theta) const {
 }
 
 Matrix Parameters::to_model(const MatrixRef& m, const Vector& theta) const {
-  Matrix out = Matrix::Zero(length(place_), m.cols());
-  for (int slot = 0; slot < length(place_); ++slot) {
+  Matrix out = Matrix::Zero(model_->spread(), m.cols());
+  for (int slot = 0; slot < out.rows(); ++slot) {
     if (place_[slot] >= 0) out.row(slot) = m.row(place_[slot]);
   }
   if (noise_at() < 0) return out;

@@ -29,8 +29,10 @@ class Parameters {
   }
   int scale_at() const { return place_[model_->covariance.scale.start]; }
   int noise_at() const;
+  bool learns_warp() const { return learns_warp_; }
 
-  // J' m and J m, with J = d(Model::spread()) / d(free) at theta.
+  // J' m and J m, with J = d(Model::spread()) / d(free) at theta. The first also takes rows for
+  // the parameters of the warp.
   Matrix to_free(const MatrixRef& m, const Vector& theta) const;
   Matrix to_model(const MatrixRef& m, const Vector& theta) const;
 
@@ -51,6 +53,7 @@ class Parameters {
   Basis basis_;
   Vector base_;  // the values that are not estimated
   Rows place_;
+  bool learns_warp_;
   std::vector<Coordinate> coordinates_;
   int lengthscales_ = 0;
   int varying_ = 0;  // inputs whose length-scale is estimated

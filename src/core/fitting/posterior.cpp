@@ -4,16 +4,32 @@
 #include <cmath>
 
 namespace gpcv {
-namespace {
 
-// The first-order term counts once for the mean moving with the hyperparameters and once for the
-// plug-in variance being biased low by as much (Kackar and Harville). The third is empirical.
-constexpr double kSensitivityWeight = 3;
+void Posterior::set_theta(const Vector& free) {
+  theta_ = parameters_.theta(free);
+  if (!parameters_.learns_warp()) return;
+  warped_.emplace(parameters_.model().response.at(theta_), solver_.data().y);
+  solver_.respond(warped_->y, warped_->log_slope.array().exp());
+}
 
-}  // namespace
+// A restricted likelihood is the density of fewer values than there are rows.
+double Posterior::jacobian_share() const {
+  const double rows = solver_.data().rows();
+  return objective_ == Objective::marginal ? solver_.freedom() / rows : 1;
+}
+
+// The warp moves the responses, the Jacobian, and whatever noise is given in the response's units.
+Vector Posterior::warp_gradient(const Adjoint& adjoint) const {
+  const Matrix inferred = parameters_.model().noise.slopes(theta_, solver_.responded());
+  Vector given = adjoint.noise_by_row;
+  if (inferred.cols() > 0) given.array() *= 1 - inferred.col(0).array();
+  return cross(warped_->y_slopes, adjoint.response_by_row) +
+         cross(warped_->log_slope_slopes, (2 * given.array() + jacobian_share()).matrix());
+}
 
 double Posterior::current_value() {
-  const double value = -solver_.value(objective_) - parameters_.log_prior(free_);
+  const double jacobian = warped_ ? jacobian_share() * warped_->log_slope.sum() : 0;
+  const double value = -solver_.value(objective_) - jacobian - parameters_.log_prior(free_);
   if (!std::isfinite(value)) return kInfinity;
   return value;
 }
@@ -21,7 +37,7 @@ double Posterior::current_value() {
 double Posterior::value_at(const Vector& free) {
   ++evaluations_;
   free_ = free;
-  theta_ = parameters_.theta(free);
+  set_theta(free);
   if (!solver_.try_condition(parameters_.model(), theta_, true)) return kInfinity;
   return current_value();
 }
@@ -32,13 +48,15 @@ double Posterior::value(Vector& free) {
   const double value = value_at(free);
   const int scale = parameters_.scale_at();
   const int noise = parameters_.noise_at();
-  const bool both = scale >= 0 && noise >= 0 && !solver_.data().known_noise();
+  const Data& data = solver_.data();
+  const bool both = scale >= 0 && noise >= 0 && data.noise.size() + data.extra.size() == 0;
   if (!both || objective_ != Objective::marginal || !std::isfinite(value)) return value;
   const double shift = best_log_rescale();
   free[scale] += shift;
   free[noise] += shift;
   free_ = free;
   solver_.rescale(std::exp(shift));
+  theta_ = parameters_.theta(free);
   return current_value();
 }
 
@@ -62,8 +80,12 @@ double Posterior::best_log_rescale() const {
 
 Vector Posterior::gradient() {
   const Adjoint adjoint = solver_.gradient(objective_);
-  residuals_ = solver_.loo_z();
-  const Vector slope = spread_gradient(parameters_.model(), solver_.data(), adjoint);
+  residuals_ = solver_.loo().z();
+  Vector slope = spread_gradient(parameters_.model(), theta_, solver_.responded(), adjoint);
+  if (warped_) {
+    slope.conservativeResize(slope.size() + 2);
+    slope.tail(2) = warp_gradient(adjoint);
+  }
   Vector out = parameters_.to_free(slope, theta_);
   const Basis& basis = parameters_.basis();
   if (basis.size() > 0) out.tail(basis.size()) = -cross(basis.training(), adjoint.response_by_row);
@@ -73,7 +95,10 @@ Vector Posterior::gradient() {
 Symmetric Posterior::curvature() {
   const LowRank& prior = parameters_.precision;
   const Basis& basis = parameters_.basis();
-  Matrix root = parameters_.to_free(solver_.information().transpose(), theta_);
+  Matrix root = solver_.information();
+  // A stretch of the responses acts as the inverse stretch of the covariance's root does.
+  if (warped_) append_columns(root, -std::sqrt(2) * solver_.whiten(warped_->y_slopes));
+  root = parameters_.to_free(root.transpose(), theta_);
   if (basis.size() > 0) {
     Matrix trend = Matrix::Zero(parameters_.size(), solver_.data().rows());
     trend.bottomRows(basis.size()) = solver_.whiten(basis.training()).transpose();
@@ -88,7 +113,7 @@ Symmetric Posterior::curvature() {
 }
 
 Vector Posterior::settle(const Vector& free) {
-  theta_ = parameters_.theta(free);
+  set_theta(free);
   if (!solver_.is_at(parameters_.model(), theta_)) {
     solver_.condition(parameters_.model(), theta_, parameters_.size() > 0);
   }

@@ -23,7 +23,10 @@ class Posterior : public Minimisable {
 
   // Conditions at `free`, and returns the model's parameters with the fitted trend.
   Vector settle(const Vector& free);
-  Uncertainty uncertainty();  // at the last point
+
+  // At the last point.
+  Uncertainty uncertainty();
+  const Warped* warped() const { return warped_ ? &*warped_ : nullptr; }
 
   // Standardised leave-one-out residuals at the last gradient().
   const Vector& last_residuals() const { return residuals_; }
@@ -31,6 +34,9 @@ class Posterior : public Minimisable {
   int evaluations() const { return evaluations_; }
 
  private:
+  void set_theta(const Vector& free);
+  double jacobian_share() const;
+  Vector warp_gradient(const Adjoint& adjoint) const;
   double current_value();
   double best_log_rescale() const;
 
@@ -38,6 +44,7 @@ class Posterior : public Minimisable {
   const Parameters& parameters_;
   Objective objective_;
   Vector free_, theta_, residuals_;
+  std::optional<Warped> warped_;  // if the warp is learned
   int evaluations_ = 0;
 };
 

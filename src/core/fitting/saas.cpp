@@ -66,11 +66,12 @@ Vector SaasDensity::theta(const Vector& position) const {
 
 double SaasDensity::operator()(const Vector& position, Vector& gradient) {
   const double prior = log_prior(position, gradient);
-  if (!std::isfinite(prior) || !solver_->try_condition(model_, theta(position), true)) {
+  const Vector values = theta(position);
+  if (!std::isfinite(prior) || !solver_->try_condition(model_, values, true)) {
     return -kInfinity;
   }
   const Adjoint adjoint = solver_->gradient(Objective::marginal);
-  const Vector slope = spread_gradient(model_, data_, adjoint);
+  const Vector slope = spread_gradient(model_, values, data_, adjoint);
   for (int j = 0; j < length(varying_); ++j) gradient[kFirstInput + j] -= slope[varying_[j]] / 2;
   gradient[kMean] -= adjoint.response_by_row.sum();
   gradient[kScale] += model_.scale(slope);

@@ -13,6 +13,7 @@ Scaling::Scaling(const Data& data, const Spec& spec) : spec_(spec), scaled_(data
   }
   scaled_.y = (data.y.array() - units_.centre) / units_.scale;
   scaled_.noise /= units_.scale * units_.scale;
+  scaled_.extra /= units_.scale * units_.scale;
 }
 
 // BoTorch's priors apply to the transformed inputs as they are. The others always see inputs of
@@ -52,12 +53,15 @@ void Scaling::learn_response(const Vector& y) {
 }
 
 Vector Scaling::given_in_fit_units(const Model& model) const {
-  return model.convert(model.flatten(spec_.given), units_.inverse());
+  const Units inverse = units_.inverse();
+  return model.convert(model.flatten(spec_.given), inverse, inverse);
 }
 
-Vector Scaling::to_data_units(const Model& model, const Vector& theta) const {
+Vector Scaling::to_data_units(const Model& model, const Vector& theta, const Warped* warped) const {
   const Vector given = model.flatten(spec_.given);
-  return given.array().isNaN().select(model.convert(theta, units_), given);
+  const Units inner =
+      warped ? Units{units_.origin, units_.unit, warped->centre, warped->scale} : units_;
+  return given.array().isNaN().select(model.convert(theta, units_, inner), given);
 }
 
 Fit Scaling::empty_fit() const {

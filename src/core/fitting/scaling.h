@@ -13,7 +13,10 @@ class Scaling {
 
   // The given values, with NaN for the others.
   Vector given_in_fit_units(const Model& model) const;
-  Vector to_data_units(const Model& model, const Vector& theta) const;  // the given ones exactly
+
+  // The given ones come back exactly. If the fit learned a warp, `warped` is the result of that.
+  Vector to_data_units(const Model& model, const Vector& theta,
+                       const Warped* warped = nullptr) const;
 
   // A Fit that has only the outcome transform filled in.
   Fit empty_fit() const;

@@ -25,7 +25,10 @@ struct Spec {
   std::vector<Column> trend;
   bool warped_inputs = false;
   InputTransform input = InputTransform::normalize;
-  Warp warp;
+  Warp warp;  // in the data's units
+  std::vector<Ripple> ripples;
+  bool robust = false;
+  bool tails = false;  // in the predictive, as a robust model has too
   bool standardize = true;
   Prior prior = Prior::standard;
   Objective objective = Objective::marginal;
@@ -35,13 +38,22 @@ struct Spec {
   double tolerance = 1e-3;
   std::optional<Sampling> sampling;  // present: the SAAS model, with all of the above at default
 
+  Warp fixed_warp() const { return warp.is_unlearned() ? Warp{} : warp; }  // applied before a fit
+  Spec unwarped() const {
+    Spec out = *this;
+    out.warp = warp.is_unlearned() ? Warp{Link::asinh} : Warp{};
+    out.given.erase("warp");
+    out.given.erase("bounds");
+    return out;
+  }
   bool estimates_mean() const { return !zero_mean && given.count("mean") == 0; }
 
   // BoTorch's models take a point estimate of the trend, or sample it.
   std::shared_ptr<const Model> model(int kernel, const Data& data) const {
     const bool integrated = estimates_mean() && prior != Prior::botorch && !sampling;
-    return std::make_shared<const Model>(
-        Form{kernels.at(kernel), warped_inputs, trend, integrated, data.infers_noise(), warp});
+    return std::make_shared<const Model>(Form{kernels.at(kernel), warped_inputs, trend, integrated,
+                                              data.infers_noise(), warp.link, ripples,
+                                              robust || tails});
   }
 };
 

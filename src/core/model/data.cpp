@@ -17,8 +17,14 @@ bool Data::is_discrete(int input) const {
 
 Data Data::subset(const Rows& rows) const {
   if (rows.empty()) throw FitError("there are no rows to train on");
-  return {take_rows(x, rows), factor, take_rows(y, rows),
-          known_noise() ? take_rows(noise, rows) : noise};
+  const auto take = [&](const Vector& v) { return v.size() > 0 ? take_rows(v, rows) : v; };
+  return {take_rows(x, rows), factor, take(y), take(noise), take(extra)};
+}
+
+void Data::scale_noise(const Vector& slope) {
+  for (Vector* variances : {&noise, &extra}) {
+    if (variances->size() > 0) variances->array() *= slope.array().square();
+  }
 }
 
 Rows parts_of(const Vector& values, bool factor) {

@@ -22,6 +22,7 @@ struct Data {
   std::vector<bool> factor;  // d
   Vector y;                  // n; NaN where this output was not measured
   Vector noise;              // n known variances: NaN where one is not known, or empty if none is
+  Vector extra{};            // n variances on top of the noise, for gross errors; or empty
 
   int rows() const { return length(y); }
   int inputs() const { return length(factor); }
@@ -30,6 +31,7 @@ struct Data {
   bool varies(int input) const { return gpcv::varies(x.col(input)); }
   bool is_discrete(int input) const;  // a factor, or two to four values in a fit's units
 
+  void scale_noise(const Vector& slope);  // both kinds, as a map of y with this slope does
   Data subset(const Rows& rows) const;
 };
 

@@ -5,10 +5,14 @@ namespace gpcv {
 Model::Model(Form choice)
     : form(std::move(choice)),
       covariance(form.kernel, form.warped_inputs, layout),
-      noise(form.inferred_noise, layout),
+      noise(form.inferred_noise, form.ripples, layout),
+      response(form.link, layout),
       trend(form.trend, form.integrated_trend, layout),
-      span{layout.add("input_range", covariance.needs_span() ? 2 * form.kernel->inputs : 0)} {
-  covariance.span = span;
+      tails{layout.add("tails", form.tails ? 4 : 0)} {
+  const bool spanned = covariance.needs_span() || !form.ripples.empty();
+  span = covariance.span =
+      noise.span = {layout.add("input_range", spanned ? 2 * form.kernel->inputs : 0)};
+  response.bounds = layout.add("bounds", form.link == Link::bounded ? 2 : 0);
 }
 
 Vector Model::flatten(const Values& values) const {
@@ -29,21 +33,25 @@ Vector Model::defaults(const Data& data) const {
   Vector theta = Vector::Zero(layout.size());
   covariance.set_defaults(theta);
   span.set(theta, data);
+  response.shape.of(theta).setOnes();
+  tails.set(theta, {});
   return theta;
 }
 
-Unknowns Model::unknowns(const Data& data, Prior prior, Sharing sharing) const {
+Unknowns Model::unknowns(const Data& data, Prior prior, Sharing sharing, const Warp& warp) const {
   Unknowns out;
   out.reserve(layout.size());
   covariance.add_unknowns(out, data, prior, sharing);
   noise.add_unknowns(out, data, prior);
+  response.add_unknowns(out, warp);
   return out;
 }
 
-Vector Model::convert(Vector theta, const Units& units) const {
-  covariance.convert(theta, units);
-  noise.convert(theta, units);
-  trend.convert(theta, units);
+Vector Model::convert(Vector theta, const Units& units, const Units& warped) const {
+  covariance.convert(theta, warped);
+  noise.convert(theta, warped);
+  trend.convert(theta, warped);
+  response.convert(theta, units);
   span.convert(theta, units);
   return theta;
 }

@@ -21,7 +21,9 @@ struct Form {
   std::vector<Column> trend;
   bool integrated_trend = false;
   bool inferred_noise = true;
-  Warp warp;
+  Link link = Link::identity;
+  std::vector<Ripple> ripples;
+  bool tails = false;
 };
 
 using Values = std::map<std::string, Vector>;  // parameters by name
@@ -31,21 +33,24 @@ struct Model {
   Layout layout;
   Covariance covariance;
   Noise noise;
+  Response response;
   Trend trend;
+  Tails tails;
   Span span;
 
   explicit Model(Form choice);
 
-  const Warp& warp() const { return form.warp; }
   double scale(const Vector& theta) const { return theta[covariance.scale.start]; }
 
   // How many parameters decide the covariance of the responses. They lead the layout.
-  int spread() const { return trend.mean.start; }
+  int spread() const { return response.shape.start; }
 
   Vector flatten(const Values& values) const;  // NaN for those that are not there
   Vector defaults(const Data& data) const;     // for those that are neither given nor unknown
-  Unknowns unknowns(const Data& data, Prior prior, Sharing sharing) const;
-  Vector convert(Vector theta, const Units& units) const;
+  Unknowns unknowns(const Data& data, Prior prior, Sharing sharing, const Warp& warp) const;
+
+  // `units` change the response itself, and `warped` the scale on which it is normal.
+  Vector convert(Vector theta, const Units& units, const Units& warped) const;
 };
 
 // The allowance for having estimated the parameters. J' covariance J, with J the gradient of the
@@ -56,12 +61,19 @@ struct Uncertainty {
   double inflation = 1;
 };
 
+// That covariance is this many times the posterior's. The first-order term counts once for the mean
+// moving with the hyperparameters and once for the plug-in variance being biased low by as much
+// (Kackar and Harville). The third is empirical.
+constexpr double kSensitivityWeight = 3;
+
 // One term of a mixture.
 struct Member {
   std::shared_ptr<const Model> model;
   Vector theta;
   Uncertainty uncertainty;
   double weight = 1;  // 0 for a draw that thinning leaves out
+
+  Warp warp() const { return model->response.at(theta); }
 };
 
 }  // namespace gpcv

@@ -26,14 +26,42 @@ double explained(const Rows& part, const Vector& values) {
 
 }  // namespace
 
-Vector Noise::by_row(const Vector& theta, const Data& data) const {
-  if (!data.known_noise()) return Vector::Constant(data.rows(), inferred(theta));
-  return data.noise.array().isNaN().select(inferred(theta), data.noise);
+Matrix Noise::basis(const Vector& theta, const Data& data, const MatrixRef& x) const {
+  Matrix out = Matrix::Zero(x.rows(), shape.size);
+  for (int k = 0; k < shape.size; ++k) {
+    const auto [j, order] = ripples[k];
+    const double range = span.range(theta, j);
+    if (data.factor[j]) {
+      out.col(k) = (x.col(j).array() == order).cast<double>();
+    } else if (range > 0) {
+      const auto along = ((x.col(j).array() - span.low(theta, j)) / range).max(0).min(1);
+      out.col(k) = (along * (order * kTurn / 2)).cos();
+    }
+  }
+  return out;
 }
 
-Matrix Noise::slopes(const Data& data) const {
-  if (!data.known_noise() || variance.size == 0) return Matrix::Ones(data.rows(), variance.size);
-  return data.noise.array().isNaN().cast<double>();
+Vector Noise::at(const Vector& theta, const Data& data, const MatrixRef& x) const {
+  if (shape.size == 0) return Vector::Constant(x.rows(), inferred(theta));
+  return inferred(theta) * product(basis(theta, data, x), shape.of(theta)).array().exp();
+}
+
+Vector Noise::by_row(const Vector& theta, const Data& data) const {
+  Vector out = at(theta, data, data.x);
+  if (data.known_noise()) out = data.noise.array().isNaN().select(out, data.noise);
+  if (data.extra.size() > 0) out += data.extra;
+  return out;
+}
+
+Matrix Noise::slopes(const Vector& theta, const Data& data) const {
+  Matrix out = Matrix::Ones(data.rows(), variance.size);
+  if (variance.size == 0) return out;
+  if (shape.size > 0) append_columns(out, basis(theta, data, data.x));
+  if (data.known_noise()) out.array().colwise() *= data.noise.array().isNaN().cast<double>();
+  if (data.extra.size() > 0) {
+    out.array().colwise() *= 1 - data.extra.array() / (by_row(theta, data).array() + 1e-300);
+  }
+  return out;
 }
 
 // Beside known variances, the others are most likely those of single runs, and a little larger.
@@ -50,6 +78,16 @@ void Noise::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior) cons
     belief.sd = 1.5;
   }
   unknowns.push_back({variance.start, belief});
+  // Finer ripples are smaller, and the inputs share what the noise may vary by.
+  int inputs = 0;
+  for (const Ripple& ripple : ripples)
+    inputs += ripple.order == 1 && data.varies(ripple.input) ? 1 : 0;
+  for (int k = 0; k < shape.size; ++k) {
+    const auto [j, order] = ripples[k];
+    if (!data.varies(j)) continue;
+    const double sd = (data.factor[j] ? 1.5 : 2.5 / order) / std::sqrt(std::max(inputs, 1));
+    unknowns.push_back({shape.start + k, {0, sd, -12, 12, 0, 0, Coordinate::plain}});
+  }
 }
 
 void Noise::convert(Vector& theta, const Units& units) const {

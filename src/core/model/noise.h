@@ -8,17 +8,51 @@ namespace gpcv {
 // The least noise variance, as a share of the output scale. It keeps the covariance factorable.
 constexpr double kNoiseFloor = 1e-10;
 
-struct Noise {
-  Block variance;  // of the rows whose own is not known
+// One term of a noise that varies: a cosine of this order along a numeric input, or for a factor
+// the indicator of this level.
+struct Ripple {
+  int input, order;
+};
 
-  Noise(bool inferred, Layout& layout) : variance(layout.add("noise", inferred ? 1 : 0)) {}
+struct Noise {
+  std::vector<Ripple> ripples;
+  Block variance;  // of the rows whose own is not known
+  Block shape;     // what each ripple adds to its logarithm
+  Span span;       // set by the model, if there are ripples
+
+  Noise(bool inferred, std::vector<Ripple> choice, Layout& layout)
+      : ripples(std::move(choice)),
+        variance(layout.add("noise", inferred ? 1 : 0)),
+        shape(layout.add("noise_shape", length(ripples))) {}
 
   double inferred(const Vector& theta) const { return variance.of(theta).sum(); }
+  Matrix basis(const Vector& theta, const Data& data, const MatrixRef& x) const;  // the ripples
+  Vector at(const Vector& theta, const Data& data, const MatrixRef& x) const;  // the inferred noise
   Vector by_row(const Vector& theta, const Data& data) const;
-  Matrix slopes(const Data& data) const;  // of each row's log variance: rows x its parameters
+
+  // Of each row's log variance: rows x its parameters.
+  Matrix slopes(const Vector& theta, const Data& data) const;
 
   void add_unknowns(Unknowns& unknowns, const Data& data, Prior prior) const;
   void convert(Vector& theta, const Units& units) const;
+};
+
+// A predictive of two normals. A `share` has `wide` times the variance and `extra` more noise, and
+// the rest has `narrow` times the variance.
+struct Tails {
+  struct Shape {
+    double share = 0, narrow = 1, wide = 1, extra = 0;
+  };
+  Block values;
+
+  Shape at(const Vector& theta) const {
+    const auto v = values.of(theta);
+    return values.size > 0 ? Shape{v[0], v[1], v[2], v[3]} : Shape{};
+  }
+  void set(Vector& theta, const Shape& s) const {
+    if (values.size > 0) values.of(theta) << s.share, s.narrow, s.wide, s.extra;
+  }
+  int normals() const { return values.size > 0 ? 2 : 1; }
 };
 
 // The variance of a new measurement that brings none of its own: that of the rows nearby.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/algebra/normal.h"
+#include "core/algebra/quadrature.h"
 
 namespace gpcv {
 namespace {
@@ -31,18 +32,20 @@ void Distribution::read(const Predictive& all, int row) {
   location_ = all.location.row(row).transpose();
   scale_ = all.scale.row(row).transpose();
   weight_ = all.weight.row(row).transpose();
-  warp_ = all.warp;
+  learned_ = all.warp.has_parameters();
+  warps_.resize(all.members());
+  for (int k = 0; k < all.members(); ++k) warps_[k] = all.warp_of(row, k);
 }
 
 double Distribution::point() const {
   double sum = 0;
-  for (int k = 0; k < length(weight_); ++k) sum += weight_[k] * warp_.inverse(location_[k]);
-  return sum;
+  for (int k = 0; k < length(weight_); ++k) sum += weight_[k] * warps_[k].inverse(location_[k]);
+  return std::clamp(sum, warps_[0].lower, warps_[0].upper);
 }
 
 double Distribution::mean() const {
   double sum = 0;
-  for (int k = 0; k < length(weight_); ++k) sum += weight_[k] * warp_.mean(member(k));
+  for (int k = 0; k < length(weight_); ++k) sum += weight_[k] * warps_[k].mean(member(k));
   return sum;
 }
 
@@ -51,29 +54,43 @@ double Distribution::variance() const {
   const double centre = mean();
   double sum = 0;
   for (int k = 0; k < length(weight_); ++k) {
-    const double own_mean = warp_.mean(member(k));
-    sum += weight_[k] * (warp_.variance(member(k)) + (own_mean - centre) * (own_mean - centre));
+    const double own_mean = warps_[k].mean(member(k));
+    sum += weight_[k] * (warps_[k].variance(member(k)) + (own_mean - centre) * (own_mean - centre));
   }
   return std::isinf(centre) ? centre : sum;
 }
 
 double Distribution::inner_z(double v) const {
-  const auto own = [&](int k) { return (v - location_[k]) / scale_[k]; };
+  const double y = learned_ ? warps_[0].inverse(v) : v;
+  const auto own = [&](int k) {
+    return ((learned_ && k > 0 ? warps_[k].forward(y) : v) - location_[k]) / scale_[k];
+  };
   if (weight_.size() == 1) return own(0);
   const double below = log_mixture(weight_, [&](int k) { return log_normal_cdf(own(k)); });
   if (below < std::log(0.5)) return quantile_of_log(below);
   return -quantile_of_log(log_mixture(weight_, [&](int k) { return log_normal_cdf(-own(k)); }));
 }
 
-double Distribution::z(double y) const { return inner_z(warp_.forward(y)); }
+double Distribution::z(double y) const { return inner_z(warps_[0].forward(y)); }
 
 // The members' quantiles bracket the mixture's. False position, with the Illinois rule.
 double Distribution::quantile(double z) const {
-  double a = (location_ + z * scale_).minCoeff();
-  double b = (location_ + z * scale_).maxCoeff();
+  if (weight_.size() == 1) return warps_[0].inverse(location_[0] + z * scale_[0]);
+  double a = kInfinity;
+  double b = -kInfinity;
+  for (int k = 0; k < length(weight_); ++k) {
+    double own = location_[k] + z * scale_[k];
+    if (learned_) own = warps_[0].forward(std::clamp(warps_[k].inverse(own), -1e150, 1e150));
+    if (!(weight_[k] > 0)) continue;
+    a = std::min(a, own);
+    b = std::max(b, own);
+  }
   double miss_a = a < b ? inner_z(a) - z : 0;
   double miss_b = a < b ? inner_z(b) - z : 0;
-  for (int iteration = 0; iteration < 200 && std::abs(miss_b) > 1e-11; ++iteration) {
+  // More than this share may lie on a bound.
+  if (miss_a > 0) return warps_[0].inverse(a);
+  for (int iteration = 0; miss_a * miss_b < 0 && iteration < 200 && std::abs(miss_b) > 1e-11;
+       ++iteration) {
     const double next = b - miss_b * (b - a) / (miss_b - miss_a);
     if (next == b || !std::isfinite(next)) break;
     const double miss = inner_z(next) - z;
@@ -86,39 +103,88 @@ double Distribution::quantile(double z) const {
     b = next;
     miss_b = miss;
   }
-  return warp_.inverse(b);
+  return warps_[0].inverse(b);
 }
 
 double Distribution::log_density(double y) const {
-  const double v = warp_.forward(y);
-  const double inner = log_mixture(weight_, [&](int k) {
-    return log_normal_density((v - location_[k]) / scale_[k]) - std::log(scale_[k]);
+  return log_mixture(weight_, [&](int k) {
+    return log_normal_density((warps_[k].forward(y) - location_[k]) / scale_[k]) +
+           std::log(warps_[k].slope(y) / scale_[k]);
   });
-  return inner + warp_.log_slope(y);
 }
 
-// E|X - y| - E|X - X'| / 2.
-double Distribution::crps(double y) const {
-  const Normal observed{warp_.forward(y), 0};
-  double sum = 0;
+// The integral of (F(t) - [t >= y])^2, in pieces between the members' quantiles.
+double Distribution::integrated_crps(double y) const {
+  constexpr double kNegligible = 1e-7;
+  std::vector<double> knots{y};
+  Rows used;
   for (int k = 0; k < length(weight_); ++k) {
-    double others = weight_[k] * warp_.expected_gap(member(k), member(k)) / 2;
-    for (int j = 0; j < k; ++j) others += weight_[j] * warp_.expected_gap(member(k), member(j));
-    sum += weight_[k] * (warp_.expected_gap(member(k), observed) - others);
+    if (weight_[k] < kNegligible) continue;
+    used.push_back(k);
+    const double step =
+        learned_ && warps_[k].link != Link::identity ? std::clamp(1 / scale_[k], 0.25, 1.5) : 1.5;
+    const int steps =
+        static_cast<int>(std::ceil((6 + std::min(scale_[k] * (step < 1.5), 4.0)) / step));
+    for (int i = -steps; i <= steps; ++i) {
+      knots.push_back(warps_[k].inverse(location_[k] + scale_[k] * step * i));
+    }
+  }
+  std::sort(knots.begin(), knots.end());
+  const auto square = [&](double t) {
+    const double side = t < y ? 1 : -1;
+    double tail = 0;
+    for (const int k : used) {
+      tail += weight_[k] * normal_cdf(side * (warps_[k].forward(t) - location_[k]) / scale_[k]);
+    }
+    return tail * tail;
+  };
+  double sum = 0;
+  for (int i = 1; i < length(knots); ++i) {
+    if (knots[i] > knots[i - 1]) sum += integral(square, knots[i - 1], knots[i]);
   }
   return sum;
 }
 
-Predictive Predictive::missing(int rows, int members) {
-  const Matrix unknown = Matrix::Constant(rows, members, kNaN);
-  return {unknown, unknown, Matrix::Constant(rows, members, 1.0 / members), {}};
+// E|X - y| - E|X - X'| / 2.
+double Distribution::crps(double y) const {
+  if (learned_) return integrated_crps(y);
+  const Normal observed{warps_[0].forward(y), 0};
+  double sum = 0;
+  for (int k = 0; k < length(weight_); ++k) {
+    double others = weight_[k] * warps_[0].expected_gap(member(k), member(k)) / 2;
+    for (int j = 0; j < k; ++j) others += weight_[j] * warps_[0].expected_gap(member(k), member(j));
+    sum += weight_[k] * (warps_[0].expected_gap(member(k), observed) - others);
+  }
+  return sum;
 }
 
-void Predictive::append_members(const Predictive& more) {
+Warp Predictive::warp_of(int row, int member) const {
+  if (!warp.has_parameters()) return warp;
+  if (std::isnan(a(row, member))) return {};
+  return {warp.link, warp.lower, warp.upper, a(row, member), b(row, member)};
+}
+
+void Predictive::set_warp(int member, const Warp& own) {
+  if (own.link != Link::identity) warp = {own.link, own.lower, own.upper};
+  if (!own.has_parameters()) return;
+  if (a.cols() == 0) a = b = Matrix::Constant(rows(), members(), kNaN);
+  a.col(member).setConstant(own.a);
+  b.col(member).setConstant(own.b);
+}
+
+void Predictive::append_members(Predictive more) {
+  if (warp.has_parameters() || more.warp.has_parameters()) {
+    for (Predictive* part : {this, &more}) {
+      if (part->a.cols() == 0)
+        part->a = part->b = Matrix::Constant(more.rows(), part->members(), kNaN);
+    }
+    append_columns(a, more.a);
+    append_columns(b, more.b);
+  }
   append_columns(location, more.location);
   append_columns(scale, more.scale);
   append_columns(weight, more.weight);
-  warp = more.warp;
+  if (more.warp.link != Link::identity) warp = more.warp;
 }
 
 void Predictive::normalise() {
@@ -129,8 +195,14 @@ void Predictive::normalise() {
 void Predictive::stretch(const Vector& factor) {
   scale.array().colwise() *= factor.array();
   if (location.cols() == 1) return;
-  const Vector centre = location.cwiseProduct(weight).rowwise().sum();
-  location = (factor.asDiagonal() * (location.colwise() - centre)).colwise() + centre;
+  Matrix centre = location.cwiseProduct(weight).rowwise().sum().replicate(1, members());
+  Distribution one;
+  for (int i = 0; warp.has_parameters() && i < rows(); ++i) {
+    one.read(*this, i);
+    const double point = one.point();
+    for (int k = 0; k < members(); ++k) centre(i, k) = warp_of(i, k).forward(point);
+  }
+  location = factor.asDiagonal() * (location - centre) + centre;
 }
 
 Vector ask(const Context& context, const Predictive& predictive, Question question,

@@ -11,12 +11,14 @@ namespace gpcv {
 struct Predictive {
   Matrix location, scale, weight;  // rows x members, the first two on the warped scale
   Warp warp;
+  Matrix a{}, b{};  // the same, if the warp has parameters; NaN for a member that is not warped
 
-  static Predictive missing(int rows, int members);
   int rows() const { return static_cast<int>(location.rows()); }
   int members() const { return static_cast<int>(location.cols()); }
 
-  void append_members(const Predictive& more);
+  Warp warp_of(int row, int member) const;
+  void set_warp(int member, const Warp& own);  // in every row
+  void append_members(Predictive more);
   void normalise();                    // each row's weights, to sum to 1
   void stretch(const Vector& factor);  // each row about its centre, on the warped scale
 };
@@ -37,10 +39,12 @@ class Distribution {
 
  private:
   Normal member(int k) const { return {location_[k], scale_[k]}; }
-  double inner_z(double v) const;
+  double inner_z(double v) const;  // on the first member's scale
+  double integrated_crps(double y) const;
 
   Vector location_, scale_, weight_;
-  Warp warp_;
+  std::vector<Warp> warps_;
+  bool learned_ = false;  // so that the warps may differ, and have no closed forms
 };
 
 // Asks each row one question, at the matching element of `at`. NaN where either is missing.

@@ -247,9 +247,7 @@ Counted counted(const Data& data) {
   return out;
 }
 
-Data training_data(const Data& data, const Warp& warp) {
-  return warp.apply(data.subset(counted(data).rows));
-}
+Data counted_data(const Data& data) { return data.subset(counted(data).rows); }
 
 // Rows are taken by response, so that their order does not matter.
 Rows thinned(const Data& data) {

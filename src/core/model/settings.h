@@ -2,7 +2,7 @@
 // range, and 1 between two levels of a factor.
 #pragma once
 
-#include "warp.h"
+#include "data.h"
 
 namespace gpcv {
 
@@ -23,8 +23,7 @@ struct Counted {
 
 Counted counted(const Data& data);
 
-// Those rows, on the warped scale.
-Data training_data(const Data& data, const Warp& warp);
+Data counted_data(const Data& data);
 
 // One row of each crowd of near copies, or no rows if the crowds are too slight to matter.
 // Replicates that differ are all kept.

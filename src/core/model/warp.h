@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "data.h"
+#include "layout.h"
 
 namespace gpcv {
 
@@ -11,13 +11,24 @@ struct Normal {
   double location, scale;
 };
 
-struct Warp {
-  enum class Link { identity, log };
-  Link link = Link::identity;
+//   asinh     asinh((y - a) / b), which tends to the identity, to a log and to a mirrored log
+//   bounded   log1p((y - lower) / a) - log1p((upper - y) / b), less the term of an infinite bound.
+//             Its inverse stops at the bounds.
+enum class Link { identity, log, asinh, bounded };
 
-  double forward(double y) const { return link == Link::log ? std::log(y) : y; }
-  double inverse(double v) const { return link == Link::log ? std::exp(v) : v; }
-  double log_slope(double y) const { return link == Link::log ? -std::log(y) : 0; }
+struct Warp {
+  Link link = Link::identity;
+  double lower = -kInfinity;
+  double upper = kInfinity;
+  double a = kNaN;  // until they are learned
+  double b = kNaN;
+
+  bool has_parameters() const { return link == Link::asinh || link == Link::bounded; }
+  bool is_unlearned() const { return has_parameters() && std::isnan(a); }
+
+  double forward(double y) const;
+  double inverse(double v) const;
+  double slope(double y) const;
 
   // The responses and their known variances on the warped scale.
   Data apply(Data data) const;
@@ -25,14 +36,39 @@ struct Warp {
   // The same for the variance of a response that is not seen, but predicted at `location`.
   double unseen_variance(double variance, double location) const;
 
-  // A known variance on the warped scale is a first-order one. Once the sd passes the median, a
-  // log-normal's would grow exponentially with it, so a prediction takes less.
+  // A known variance on the warped scale is a first-order one. Once it passes 1, the response's sd
+  // would grow exponentially with it, so a prediction takes less.
   double held_back(double variance) const;
 
-  // Of responses whose warped values are independent normals.
-  double mean(Normal a) const;
-  double variance(Normal a) const;
-  double expected_gap(Normal a, Normal b) const;  // E|A - B|
+  // Of a response whose warped value is normal.
+  double mean(Normal normal) const;
+  double variance(Normal normal) const;
+
+  // E|A - B| for two such that are independent, unless the link has parameters.
+  double expected_gap(Normal one, Normal other) const;
+};
+
+// The warp as a part of a model.
+struct Response {
+  Link link;
+  Block shape;   // a and b
+  Block bounds;  // set by the model, if the link has them
+
+  Response(Link choice, Layout& layout)
+      : link(choice), shape(layout.add("warp", Warp{choice}.has_parameters() ? 2 : 0)) {}
+
+  Warp at(const Vector& theta) const;
+  void add_unknowns(Unknowns& unknowns, const Warp& wanted) const;
+  void convert(Vector& theta, const Units& units) const;
+};
+
+// Standardised responses, warped and standardised again, for a fit that learns the warp.
+struct Warped {
+  Vector y, log_slope;
+  Matrix y_slopes, log_slope_slopes;  // with respect to the two parameters
+  double centre, scale;               // of the second standardisation
+
+  Warped(const Warp& warp, const Vector& responses);
 };
 
 }  // namespace gpcv

@@ -6,6 +6,7 @@ namespace gpcv {
 
 Exact::Exact(const Context& context, const Data& data, const Trend& trend)
     : context_(context),
+      given_(data),
       data_(data),
       basis_(trend, data, trend.integrated),
       gram_(context),
@@ -66,12 +67,22 @@ Vector Exact::fitted_theta() const {
 }
 
 Matrix Exact::whiten(const Matrix& columns) {
-  return cholesky_.solve(columns) / std::sqrt(scale());
+  return remove_trend(cholesky_.solve(columns)) / std::sqrt(scale());
 }
 
-Vector Exact::loo_z() {
+Loo Exact::loo() {
   const Precision& q = precision();
-  return (q.diagonal.array() > 0).select(q.weights.cwiseQuotient(q.diagonal.cwiseSqrt()), 0);
+  return {
+      (q.diagonal.array() > 0).select(q.weights.cwiseQuotient(q.diagonal) * std::sqrt(scale()), 0),
+      scale() * q.diagonal.cwiseInverse()};
+}
+
+void Exact::respond(const Vector& y, const Vector& slope) {
+  data_.y = y;
+  data_.noise = given_.noise;
+  data_.extra = given_.extra;
+  data_.scale_noise(slope);
+  conditioned_ = false;
 }
 
 Matrix Exact::remove_trend(const Matrix& whitened) const {

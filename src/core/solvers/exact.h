@@ -26,12 +26,14 @@ class Exact final : public Solver {
   bool is_at(const Model& model, const Vector& theta) const override;
   void rescale(double factor) override;
   const Context& context() const override { return context_; }
-  const Data& data() const override { return data_; }
+  const Data& data() const override { return given_; }
+  void respond(const Vector& y, const Vector& slope) override;
+  const Data& responded() const override { return data_; }
   int freedom() const override { return data_.rows() - basis_.size(); }
   double misfit() const override { return white_.squaredNorm(); }
   Vector fitted_theta() const override;
   Matrix whiten(const Matrix& columns) override;
-  Vector loo_z() override;
+  Loo loo() override;
 
   // exact_gradient.cpp
   double value(Objective objective) override;
@@ -65,7 +67,8 @@ class Exact final : public Solver {
   Matrix correlated(const Cholesky& cholesky, const Matrix& normals) const;
 
   Context context_;
-  const Data& data_;
+  const Data& given_;
+  Data data_;
   Basis basis_;
   const Model* model_ = nullptr;
   Vector theta_;

@@ -77,7 +77,7 @@ Matrix Exact::white_sensitivities() {
   const Vector noise = noise_share_.cwiseProduct(weights());
   const Vector residual = data_.y - basis_.mean_at(fitted_theta(), data_.x);
   v.col(model_->covariance.scale.start) = residual / std::sqrt(scale()) - noise;
-  append_columns(v, noise.asDiagonal() * model_->noise.slopes(data_));
+  append_columns(v, noise.asDiagonal() * model_->noise.slopes(theta_, data_));
   return cholesky_.solve(v);
 }
 

@@ -14,9 +14,10 @@ std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, co
   return std::make_unique<Exact>(context, data, trend);
 }
 
-Vector spread_gradient(const Model& model, const Data& data, const Adjoint& adjoint) {
+Vector spread_gradient(const Model& model, const Vector& theta, const Data& data,
+                       const Adjoint& adjoint) {
   Vector out(model.spread());
-  out << adjoint.covariance, cross(model.noise.slopes(data), adjoint.noise_by_row);
+  out << adjoint.covariance, cross(model.noise.slopes(theta, data), adjoint.noise_by_row);
   return out;
 }
 

@@ -25,6 +25,13 @@ struct Moments {
 // Rounding may not take a latent variance below this share of the output scale.
 constexpr double kVarianceFloor = 1e-16;
 
+// Each row given all the others: a residual of 0 and an infinite variance where that is undefined.
+struct Loo {
+  Vector residual, variance;
+
+  Vector z() const { return residual.cwiseQuotient(variance.cwiseSqrt()); }
+};
+
 // The rows that one fold predicts. The last `staying` of them are not held out, as a copy remains.
 struct Held {
   struct Place {
@@ -51,7 +58,12 @@ class Solver {
   virtual void rescale(double factor) = 0;
 
   virtual const Context& context() const = 0;
-  virtual const Data& data() const = 0;
+  virtual const Data& data() const = 0;  // as it was given
+
+  // From the next conditioning on, the responses are these, and known noise follows their slope.
+  virtual void respond(const Vector& y, const Vector& slope) = 0;
+  virtual const Data& responded() const = 0;
+
   virtual int freedom() const = 0;          // rows less the terms of an integrated trend
   virtual double misfit() const = 0;        // the residuals' squared Mahalanobis length
   virtual Vector fitted_theta() const = 0;  // with an integrated trend at its estimate
@@ -64,7 +76,7 @@ class Solver {
   // R with R' R the average information: a column for each of Model::spread().
   virtual Matrix information() = 0;
   virtual Matrix whiten(const Matrix& columns) = 0;  // the same, for changes in the prior mean
-  virtual Vector loo_z() = 0;                        // 0 where it is undefined
+  virtual Loo loo() = 0;
 
   // With `report`, each row is one step of the monitor.
   virtual Moments predict(const MatrixRef& x, const Uncertainty& uncertainty, bool report) = 0;
@@ -84,6 +96,7 @@ class Solver {
 std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Trend& trend);
 
 // The gradient over Model::spread().
-Vector spread_gradient(const Model& model, const Data& data, const Adjoint& adjoint);
+Vector spread_gradient(const Model& model, const Vector& theta, const Data& data,
+                       const Adjoint& adjoint);
 
 }  // namespace gpcv

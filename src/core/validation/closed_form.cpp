@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/fitting/tails.h"
+
 namespace gpcv {
 namespace {
 
@@ -32,17 +34,19 @@ std::vector<Held> held_rows(const Counted& kept, const std::vector<Fold>& folds)
   return out;
 }
 
-void add_noise(Vector& variance, const std::vector<Held>& held, const Member& member,
-               const Data& training) {
+// Each held-out row's noise, as a new measurement there would have it.
+Vector held_noise(const std::vector<Held>& held, int places, const Member& member, Data training) {
   const Model& model = *member.model;
+  training.extra = {};
   Vector noise = model.noise.by_row(member.theta, training);
   for (int i = 0; i < length(training.noise); ++i) {
-    if (!std::isnan(training.noise[i])) noise[i] = model.warp().held_back(noise[i]);
+    if (!std::isnan(training.noise[i])) noise[i] = member.warp().held_back(noise[i]);
   }
-  noise = noise.cwiseMax(kNoiseFloor * model.scale(member.theta));
+  Vector out = Vector::Zero(places);
   for (const Held& fold : held) {
-    for (const auto [i, place] : fold.places) variance[place] += noise[fold.rows[i]];
+    for (const auto [i, place] : fold.places) out[place] = noise[fold.rows[i]];
   }
+  return out.cwiseMax(kNoiseFloor * model.scale(member.theta));
 }
 
 }  // namespace
@@ -51,40 +55,41 @@ std::vector<Predictive> closed_form(const Context& context, const Mixture& mixtu
                                     const std::vector<Fold>& folds, const Matrix& responses,
                                     bool noisy) {
   const int places = fold_offsets(folds).back();
-  std::vector<Predictive> out(responses.cols(), Predictive::missing(places, member_count(mixture)));
-  int first = 0;
+  std::vector<std::vector<Predictive>> members(responses.cols());
   for (const Component& component : mixture) {
     const Counted kept = counted(component.data);
-    const Data training = component.spec.warp.apply(component.data.subset(kept.rows));
+    const Data rows = component.data.subset(kept.rows);
     const std::vector<Held> held = held_rows(kept, folds);
-    const Matrix y = take_rows(responses, kept.rows);
+    const int first = length(members.at(0));
     const int count = length(component.members);
-    for_each_model(context, count, training.rows(), [&](int k, const Context& inner) {
+    for (auto& each : members) each.resize(first + count);
+    for_each_model(context, count, rows.rows(), [&](int k, const Context& inner) {
       const Member& member = component.members[k];
-      Moments moments = conditioned(inner, training, member)->held_out(held, places, y);
-      if (noisy) add_noise(moments.variance, held, member, training);
-      for (int c = 0; c < length(out); ++c) {
-        out[c].location.col(first + k) = moments.mean.col(c);
-        out[c].scale.col(first + k) = moments.variance.cwiseSqrt();
-        out[c].weight.col(first + k).setConstant(member.weight);
+      const Warp warp = member.warp();
+      const Data training = conditioning_data(inner, rows, member);
+      const Matrix y =
+          take_rows(responses, kept.rows).unaryExpr([&](double v) { return warp.forward(v); });
+      const Moments moments = conditioned(inner, training, member)->held_out(held, places, y);
+      const Vector noise = noisy ? held_noise(held, places, member, training) : Vector();
+      for (int c = 0; c < length(members); ++c) {
+        members[c][first + k] = finish(member, moments.mean.col(c), moments.variance, noise);
       }
       context.monitor->step();
     });
-    first += count;
   }
-  for (Predictive& predictive : out) {
-    predictive.warp = mixture.at(0).spec.warp;
-    predictive.normalise();
-  }
+  std::vector<Predictive> out;
+  out.reserve(members.size());
+  for (auto& each : members) out.emplace_back(joined(std::move(each))).normalise();
   return out;
 }
 
 Matrix residual_covariance(const Context& context, const Component& component,
                            const std::vector<Fold>& folds) {
-  const Data& data = component.data;
-  const Data training = training_data(data, component.spec.warp);
-  return conditioned(context, training, component.members.at(0))
-      ->residual_covariance(held_rows(counted(data), folds), fold_offsets(folds).back());
+  const Member& member = component.members.at(0);
+  const Counted kept = counted(component.data);
+  const Data training = conditioning_data(context, component.data.subset(kept.rows), member);
+  return conditioned(context, training, member)
+      ->residual_covariance(held_rows(kept, folds), fold_offsets(folds).back());
 }
 
 }  // namespace gpcv

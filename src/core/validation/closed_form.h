@@ -8,7 +8,7 @@
 
 namespace gpcv {
 
-// A predictive for each column of `responses`, which stand in for the data's on the warped scale.
+// A predictive for each column of `responses`, which stand in for the data's.
 // Each member is one step of the monitor.
 std::vector<Predictive> closed_form(const Context& context, const Mixture& mixture,
                                     const std::vector<Fold>& folds, const Matrix& responses,

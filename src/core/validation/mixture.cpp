@@ -5,29 +5,47 @@
 #include <set>
 
 #include "core/algebra/random.h"
+#include "core/fitting/tails.h"
 
 namespace gpcv {
 namespace {
 
+// The inferred noise at new rows. Where it varies, this is its mean over the uncertainty in how.
+Vector inferred_noise(const Member& member, const Data& training, const MatrixRef& x) {
+  const Noise& noise = member.model->noise;
+  Vector out = noise.at(member.theta, training, x);
+  const LowRank& all = member.uncertainty.covariance;
+  if (noise.shape.size == 0 || all.size() == 0) return out;
+  const int first = noise.variance.start;
+  const int count = 1 + noise.shape.size;
+  const LowRank own{all.diagonal.segment(first, count), all.left.middleRows(first, count),
+                    all.right.middleRows(first, count)};
+  Matrix slopes = Matrix::Ones(x.rows(), 1);
+  append_columns(slopes, noise.basis(member.theta, training, x));
+  return out.array() * (own.quadratic(slopes).array() / kSensitivityWeight / 2).min(1).exp();
+}
+
 // The noise variances of new measurements that are predicted at `location`.
 Vector new_noise(const Context& context, const Member& member, const Data& training,
-                 const Targets& targets, const Vector& location) {
+                 const Targets& targets, const Vector& location, Vector noise) {
   constexpr int kBlock = 1000;
   const Model& model = *member.model;
   const bool given = targets.noise.size() > 0;
   const bool inferred = model.noise.variance.size > 0 && (given || !training.known_noise());
   std::optional<NearbyNoise> nearby;
   if (!inferred && (!given || targets.noise.hasNaN())) {
-    nearby.emplace(training, model.noise.by_row(member.theta, training));
+    Data plain = training;
+    plain.extra = {};
+    nearby.emplace(training, model.noise.by_row(member.theta, plain));
   }
-  Vector noise = Vector::Constant(location.size(), model.noise.inferred(member.theta));
+  const Warp warp = member.warp();
   const int rows = length(noise);
   parallel_for(context.with_threads(nearby ? context.threads : 1), 1 + rows / kBlock, [&](int b) {
     for (int i = b * kBlock; i < std::min(rows, (b + 1) * kBlock); ++i) {
       if (given && !std::isnan(targets.noise[i])) {
-        noise[i] = model.warp().unseen_variance(targets.noise[i], location[i]);
+        noise[i] = warp.unseen_variance(targets.noise[i], location[i]);
       } else if (nearby) {
-        noise[i] = model.warp().held_back(nearby->at(targets.x.row(i).transpose()));
+        noise[i] = warp.held_back(nearby->at(targets.x.row(i).transpose()));
       }
     }
   });
@@ -53,17 +71,44 @@ void widen_new_levels(Vector& variance, const Member& member, const Data& traini
 }
 
 Member with_form(Member member, const Form& form) {
+  Values values;
+  for (const Block& block : member.model->layout.blocks())
+    values[block.name] = block.of(member.theta);
   member.model = std::make_shared<const Model>(form);
+  member.theta = member.model->flatten(values);
   return member;
 }
 
-}  // namespace
+using Sources = std::vector<std::pair<const Component*, Member>>;
 
-int member_count(const Mixture& mixture) {
-  int count = 0;
-  for (const Component& component : mixture) count += length(component.members);
-  return count;
+// The source of each draw: in turn if they weigh the same, and otherwise at random.
+Rows deal(const Sources& sources, int count, int stream, Random& random) {
+  std::vector<double> ends;
+  bool equal = true;
+  for (const auto& source : sources) {
+    ends.push_back(source.second.weight + (ends.empty() ? 0 : ends.back()));
+    equal = equal && source.second.weight == sources[0].second.weight;
+  }
+  Rows out(count);
+  for (int j = 0; j < count; ++j) {
+    out[j] = equal ? (j + 1 + stream) % length(sources)
+                   : static_cast<int>(std::lower_bound(ends.begin(), ends.end() - 1,
+                                                       random.uniform() * ends.back()) -
+                                      ends.begin());
+  }
+  return out;
 }
+
+// Adds a member's gross errors to draws from its prior.
+void add_gross_errors(Matrix& draws, const Member& member, Random& random) {
+  const Tails::Shape tails = member.model->tails.at(member.theta);
+  if (!(tails.extra > 0)) return;
+  draws = draws.unaryExpr([&](double v) {
+    return random.uniform() < tails.share ? v + std::sqrt(tails.extra) * random.normal() : v;
+  });
+}
+
+}  // namespace
 
 std::vector<Member> with_weight(std::vector<Member> members) {
   const auto weightless = [](const Member& member) { return !(member.weight > 0); };
@@ -78,31 +123,57 @@ std::unique_ptr<Solver> conditioned(const Context& context, const Data& training
   return solver;
 }
 
+Predictive finish(const Member& member, const Vector& mean, const Vector& latent,
+                  const Vector& noise) {
+  const Tails& tails = member.model->tails;
+  const Tails::Shape shape = tails.at(member.theta);
+  const Vector variance = noise.size() > 0 ? latent + noise : latent;
+  Predictive out{mean.replicate(1, tails.normals()),
+                 variance.replicate(1, tails.normals()),
+                 Matrix::Constant(mean.size(), tails.normals(), member.weight),
+                 {}};
+  if (tails.normals() == 2) {
+    out.scale.col(0) *= shape.narrow;
+    out.scale.col(1) = variance.array() * shape.wide + (noise.size() > 0 ? shape.extra : 0);
+    out.weight.col(0) *= 1 - shape.share;
+    out.weight.col(1) *= shape.share;
+  }
+  out.scale = out.scale.cwiseSqrt();
+  for (int k = 0; k < out.members(); ++k) out.set_warp(k, member.warp());
+  return out;
+}
+
+Predictive joined(std::vector<Predictive> members) {
+  Predictive out = std::move(members.at(0));
+  for (int k = 1; k < length(members); ++k) out.append_members(std::move(members[k]));
+  return out;
+}
+
 Predictive predict(const Context& context, const Data& data, const std::vector<Member>& members,
                    const Targets& targets, bool noisy, bool report) {
-  Predictive out = Predictive::missing(static_cast<int>(targets.x.rows()), length(members));
-  out.warp = members.at(0).model->warp();
-  const Data training = training_data(data, out.warp);
-  for_each_model(context, length(members), training.rows(), [&](int k, const Context& inner) {
+  const Data rows = counted_data(data);
+  std::vector<Predictive> out(members.size());
+  for_each_model(context, length(members), rows.rows(), [&](int k, const Context& inner) {
     const Member& member = members[k];
+    const Data training = conditioning_data(inner, rows, member);
     const double inflation = member.uncertainty.inflation;
     const bool uncertain = member.uncertainty.covariance.size() > 0;
     Moments latent = conditioned(inner, training, member, uncertain)
                          ->predict(targets.x, member.uncertainty, report);
-    const double shared = training.known_noise() ? 0 : member.model->noise.inferred(member.theta);
-    latent.variance = latent.variance.array() * inflation + shared * (inflation - 1);
+    const Vector mean = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
+    Vector noise = inferred_noise(member, training, targets.x);
+    latent.variance *= inflation;
+    if (!training.known_noise()) latent.variance += noise * (inflation - 1);
     widen_new_levels(latent.variance, member, training, targets.x);
-    if (noisy) latent.variance += new_noise(inner, member, training, targets, latent.mean.col(0));
-    out.location.col(k) = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
-    out.scale.col(k) = latent.variance.cwiseSqrt();
-    out.weight.col(k).setConstant(member.weight);
+    noise = noisy ? new_noise(inner, member, training, targets, mean, std::move(noise)) : Vector();
+    out[k] = finish(member, mean, latent.variance, noise);
   });
-  return out;
+  return joined(std::move(out));
 }
 
 Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,
                 bool repeats) {
-  std::vector<std::pair<const Component*, Member>> sources;
+  Sources sources;
   for (const Component& component : mixture) {
     for (const Member& member : component.members) sources.emplace_back(&component, member);
   }
@@ -111,18 +182,25 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
   const Matrix normals =
       Matrix(Matrix::NullaryExpr(rows, count, [&] { return random.normal(); })).transpose();
   Matrix out = Matrix::Constant(mixture[0].data.rows(), count, kNaN);
-  for (int first = 0; first < std::min(count, length(sources)); ++first) {
-    const auto& [component, member] = sources[(first + 1 + stream) % length(sources)];
+  const Rows source_of = deal(sources, count, stream, random);
+  for (int source = 0; source < length(sources); ++source) {
+    const auto& [component, member] = sources[source];
     Rows columns;
-    for (int j = first; j < count; j += length(sources)) columns.push_back(j);
+    for (int j = 0; j < count; ++j) {
+      if (source_of[j] == source) columns.push_back(j);
+    }
+    if (columns.empty()) continue;
     const Counted kept = counted(component->data);
-    const Data training = member.model->warp().apply(component->data.subset(kept.rows));
+    const Data given = component->data.subset(kept.rows);
+    const Warp warp = member.warp();
+    const Data training = repeats ? conditioning_data(context, given, member) : warp.apply(given);
     const auto solver = conditioned(context, training, member);
     const Matrix own = take_rows(normals, columns).leftCols(training.rows()).transpose();
-    const Matrix draws = repeats ? solver->simulate_repeats(own) : solver->simulate(own);
+    Matrix draws = repeats ? solver->simulate_repeats(own) : solver->simulate(own);
+    if (!repeats) add_gross_errors(draws, member, random);
     for (int j = 0; j < length(columns); ++j) {
       for (int i = 0; i < out.rows(); ++i) {
-        if (kept.place[i] >= 0) out(i, columns[j]) = draws(kept.place[i], j);
+        if (kept.place[i] >= 0) out(i, columns[j]) = warp.inverse(draws(kept.place[i], j));
       }
     }
   }
@@ -133,19 +211,25 @@ double log_likelihood(const Context& context, const Component& component) {
   Form form = component.members.at(0).model->form;
   form.integrated_trend = false;
   const Member member = with_form(component.members[0], form);
-  const Data training = training_data(component.data, form.warp);
-  const double jacobian =
-      training.y.unaryExpr([&](double v) { return form.warp.log_slope(form.warp.inverse(v)); })
-          .sum();
+  const Data rows = counted_data(component.data);
+  const Warp warp = member.warp();
+  const Data training = conditioning_data(context, rows, member);
+  const double jacobian = rows.y.unaryExpr([&](double y) { return std::log(warp.slope(y)); }).sum();
   return conditioned(context, training, member)->value(Objective::marginal) + jacobian;
 }
 
 Component unwarped(Component component) {
-  component.data = component.spec.warp.apply(std::move(component.data));
-  component.spec.warp = {};
-  for (Member& member : component.members) {
+  const auto lighter = [](const Member& a, const Member& b) { return a.weight < b.weight; };
+  std::vector<Member>& members = component.members;
+  const Member heaviest = *std::max_element(members.begin(), members.end(), lighter);
+  if (heaviest.weight != members.back().weight || heaviest.weight != members[0].weight) {
+    members = {heaviest};
+  }
+  component.data = heaviest.warp().apply(std::move(component.data));
+  component.spec = component.spec.unwarped();
+  for (Member& member : members) {
     Form form = member.model->form;
-    form.warp = {};
+    form.link = Link::identity;
     member = with_form(member, form);
   }
   return component;

@@ -14,10 +14,9 @@ struct Component {
   std::vector<Member> members;  // those with weight
 };
 
-// Components have the same responses and warp, but each has inputs of its own.
+// Components have the same responses and bounds, but each has inputs of its own.
 using Mixture = std::vector<Component>;
 
-int member_count(const Mixture& mixture);
 std::vector<Member> with_weight(std::vector<Member> members);
 
 // New rows for one component.
@@ -30,13 +29,19 @@ struct Targets {
 std::unique_ptr<Solver> conditioned(const Context& context, const Data& training,
                                     const Member& member, bool derivatives = false);
 
+// One member's predictive, from the variances of its latent function and of the noise. The second
+// is empty to leave the noise out.
+Predictive finish(const Member& member, const Vector& mean, const Vector& latent,
+                  const Vector& noise);
+Predictive joined(std::vector<Predictive> members);
+
 // Of new measurements if `noisy`, or else of the latent function. Weights are not normalised.
 // With `report`, each row of each member is one step of the monitor.
 Predictive predict(const Context& context, const Data& data, const std::vector<Member>& members,
                    const Targets& targets, bool noisy, bool report = false);
 
-// Responses on the warped scale, rows x count and NaN where none was measured: from the prior, or
-// with `repeats` a second measurement of each row. Draws take the members in turn, and a copy
+// Responses, rows x count and NaN where none was measured: from the prior, or
+// with `repeats` a second measurement of each row. Draws take the members by weight, and a copy
 // of a row has its values.
 Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,
                 bool repeats);
@@ -44,7 +49,8 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
 // Of the responses, at the member's parameters and fitted trend.
 double log_likelihood(const Context& context, const Component& component);
 
-// The same model of the warped responses, with no warp of its own.
+// The same model of the warped responses, as the first of its heaviest members has them. A warp
+// that was learned is learned again on top.
 Component unwarped(Component component);
 
 }  // namespace gpcv

@@ -15,11 +15,13 @@ Outlier weigh(const Context& context, const Data& data, const Spec& spec, const 
   const Fit fit = fit_model(context, rest, spec);
   Member member = fit.members.at(0);
   member.uncertainty = {};
-  const Data own = spec.warp.apply(data.subset({row}));
+  const Data own = member.warp().apply(data.subset({row}));
   const double sd = predict(context, rest, {member}, {own.x, {}}, false).scale(0, 0);
   const double variance = sd * sd + member.model->noise.by_row(member.theta, own)[0];
-  const double square =
-      2 * (fit.log_posterior - whole.log_posterior) - std::log(variance) - kLogTwoPi;
+  // A warp that is learned has its Jacobian in both modes.
+  const double slope = spec.warp.is_unlearned() ? member.warp().slope(data.y[row]) : 1;
+  const double square = 2 * (fit.log_posterior - whole.log_posterior) -
+                        std::log(variance / (slope * slope)) - kLogTwoPi;
   return {row, std::sqrt(std::max(square, 0.0)), member};
 }
 
@@ -27,6 +29,8 @@ Outlier weigh(const Context& context, const Data& data, const Spec& spec, const 
 
 Outlier find_outlier(const Context& context, const Data& data, Spec spec, int candidates) {
   spec.objective = Objective::marginal;
+  spec.robust = false;  // or it would explain the row away
+  spec.given.erase("tails");
   Outlier best;
   try {
     Rows kept = counted(data).rows;
@@ -38,9 +42,9 @@ Outlier find_outlier(const Context& context, const Data& data, Spec spec, int ca
       whole = fit_model(context, data.subset(kept), spec);
     }
     const Data used = data.subset(kept);
-    const Data training = spec.warp.apply(used);
+    const Data training = whole.members.at(0).warp().apply(used);
     const Rows order =
-        sorted_order(-conditioned(context, training, whole.members.at(0))->loo_z().cwiseAbs());
+        sorted_order(-conditioned(context, training, whole.members.at(0))->loo().z().cwiseAbs());
     for (int c = 0; c < std::min(candidates, length(order)); ++c) {
       Outlier found = weigh(context, used, spec, whole, order[c]);
       found.row = kept[found.row];

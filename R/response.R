@@ -1,0 +1,83 @@
+# The warp of the response: `outcome_transform` and `bounds`.
+
+# A pair, or NULL, for each series.
+series_bounds <- function(bounds, data) {
+  if (!is.list(bounds)) {
+    bounds <- rep(list(bounds), length(data$outputs))
+  } else if (rlang::is_named(bounds)) {
+    check_names(names(bounds), data$outputs, "output")
+    bounds <- bounds[data$outputs]
+  } else {
+    bounds <- match_named(bounds, data$outputs, "bounds", "output")
+  }
+  rep(lapply(unname(bounds), check_bounds), each = length(data$x))
+}
+
+check_bounds <- function(bounds) {
+  if (
+    !is.null(bounds) &&
+      !(is.numeric(bounds) && length(bounds) == 2 && isTRUE(bounds[1] < bounds[2]))
+  ) {
+    wrong_argument("bounds", "a lower and a higher number, such as c(0, 100) or c(0, Inf)", bounds)
+  }
+  if (any(is.finite(bounds))) as.double(bounds)
+}
+
+# One series' warp as the core takes it. Given parameters say which it is.
+wanted_warp <- function(settings, given, data, s) {
+  bounds <- given$bounds %||%
+    if (!is.null(settings$bounds)) series_bounds(settings$bounds, data)[[s]]
+  link <- if (!is.null(bounds)) {
+    "bounded"
+  } else if (settings$outcome_transform == "warp" || !is.null(given$warp)) {
+    "asinh"
+  } else if (settings$outcome_transform == "log") {
+    "log"
+  } else {
+    "identity"
+  }
+  list(link = link, bounds = bounds, shape = given$warp)
+}
+
+is_learned <- function(warp) warp$link %in% c("asinh", "bounded")
+
+check_warp <- function(spec, data, s) {
+  warp <- spec$warp
+  if (!is_learned(warp)) {
+    return(invisible())
+  }
+  if (spec$outcome_transform == "log") {
+    fail(
+      "outcome_transform = \"log\" cannot go with `bounds` or a warp.",
+      "Leave it out: with bounds = c(0, Inf), the warp becomes a log where that fits."
+    )
+  }
+  on_its_scale <- intersect(names(spec$given), c("outputscale", "noise", "mean", "tails"))
+  if (is.null(warp$shape) && length(on_its_scale) > 0) {
+    fail(
+      paste0("`fixed$", on_its_scale[1], "` is on the scale of a warp that is yet to be learned."),
+      "Fix `warp` too, or give a known noise as `noise_var`."
+    )
+  }
+  if (!is.null(warp$shape) && !all(warp$shape[c(warp$link == "bounded", TRUE)] > 0)) {
+    wrong_argument("fixed$warp", "as hyperparameters() gives it", warp$shape)
+  }
+  y <- data$y[, s]
+  row <- which(y < warp$bounds[1] | y > warp$bounds[2])[1]
+  if (!is.na(row)) {
+    problem <- paste(", outside the bounds", listing(format(warp$bounds, trim = TRUE)))
+    fix <- "Widen `bounds`, or correct the value."
+    cell_error(
+      series_names(data)[s],
+      row_names(data, row),
+      format(y[row], digits = 15),
+      problem,
+      fix
+    )
+  }
+}
+
+# A member's warp with its parameters.
+member_warp <- function(member) {
+  c(member$form$warp, list(bounds = member$values$bounds, shape = member$values[["warp"]]))
+}

@@ -1,0 +1,146 @@
+#include "tails.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/algebra/normal.h"
+
+namespace gpcv {
+namespace {
+
+// Before the data are seen, gross errors are as if kPriorRows had shown them to be this share of
+// the rows, and one had shown them to be kPriorSize sd large.
+constexpr double kPriorShare = 0.03;
+constexpr double kPriorRows = 15;
+constexpr double kPriorSize = 4;
+
+double median(const Vector& values) { return values[sorted_order(values)[values.size() / 2]]; }
+
+struct Errors {
+  Vector extra;   // noise
+  Vector chance;  // that each row is a gross error
+  Loo loo;        // with each row's own extra noise taken off its variance
+};
+
+Loo clean_loo(const Context& context, const Data& data, const Member& member) {
+  const auto solver = make_solver(context, data, member.model->trend);
+  solver->condition(*member.model, member.theta, false);
+  Loo loo = solver->loo();
+  if (data.extra.size() > 0)
+    loo.variance = (loo.variance - data.extra).cwiseMax(1e-12 * loo.variance);
+  return loo;
+}
+
+// A gross error spoils its neighbours' residuals too, so only the worst rows gain noise in each
+// round. A row's precision is the mean of those that it has as either kind.
+Errors find_errors(const Context& context, Data data, const Member& member) {
+  const Tails::Shape tails = member.model->tails.at(member.theta);
+  const int n = data.rows();
+  Errors out{Vector::Zero(n), Vector::Zero(n), {}};
+  for (int round = 0; round < 40; ++round) {
+    data.extra = out.extra;
+    out.loo = clean_loo(context, data, member);
+    const Vector z = out.loo.z().cwiseAbs();
+    const double worst = (out.chance.array() < 0.5).select(z, 0).maxCoeff();
+    double change = 0;
+    for (int i = 0; i < n; ++i) {
+      const double clean = out.loo.variance[i];
+      if (std::isinf(clean) || (out.chance[i] < 0.5 && worst > 4 && z[i] < 0.7 * worst)) continue;
+      const double ratio = clean / (clean + tails.extra);
+      const double odds = std::log(tails.share / (1 - tails.share)) +
+                          (std::log(ratio) + z[i] * z[i] * (1 - ratio)) / 2;
+      out.chance[i] = 1 / (1 + std::exp(-odds));
+      const double extra = clean / (1 - out.chance[i] * (1 - ratio)) - clean;
+      change = std::max(change, std::abs(std::log((clean + extra) / (clean + out.extra[i]))));
+      out.extra[i] = extra;
+    }
+    if (change < 0.05) break;
+  }
+  return out;
+}
+
+Tails::Shape estimate_errors(const Errors& errors) {
+  const double count = errors.chance.sum();
+  const double least = kPriorSize * kPriorSize * median(errors.loo.variance);
+  const double squares = errors.chance.dot(errors.loo.residual.cwiseAbs2());
+  return {std::min(0.3, (count + kPriorShare * kPriorRows) / (length(errors.chance) + kPriorRows)),
+          1, 1, std::max(least, (squares + least) / (count + 1))};
+}
+
+// Gross errors inflate a plain fit's noise, so at first they are judged by the median residual.
+Errors first_errors(const Context& context, const Data& data, const Member& member) {
+  Errors out{{}, {}, clean_loo(context, data, member)};
+  const Vector z = out.loo.z().cwiseAbs();
+  const double spread = median(z) / normal_quantile(0.75);
+  out.loo.variance *= std::max(spread * spread, 1e-6);
+  out.chance = (z.array() > 3 * spread).cast<double>();
+  out.extra = out.chance.cwiseProduct(out.loo.residual.cwiseAbs2());
+  return out;
+}
+
+}  // namespace
+
+Data conditioning_data(const Context& context, const Data& counted_rows, const Member& member) {
+  Data data = member.warp().apply(counted_rows);
+  if (member.model->tails.at(member.theta).extra > 0) {
+    data.extra = find_errors(context, data, member).extra;
+  }
+  return data;
+}
+
+Fit fit_robust(const Context& context, Data data, const Spec& spec,
+               const std::function<Fit(const Data&)>& fit) {
+  const bool given = spec.given.count("tails") > 0;
+  Fit out = fit(data);
+  Errors errors = first_errors(context, out.members[0].warp().apply(data), out.members[0]);
+  for (int round = 0; round < 5; ++round) {
+    const Warp before = out.members[0].warp();
+    const Vector slope = data.y.unaryExpr([&](double y) { return before.slope(y); });
+    Data weighted = data;
+    weighted.extra = errors.extra.cwiseQuotient(slope.cwiseAbs2());
+    const int evaluations = out.evaluations;
+    out = fit(weighted);
+    out.evaluations += evaluations;
+    Member& member = out.members[0];
+    const Tails& tails = member.model->tails;
+    const Data warped = member.warp().apply(data);
+    Tails::Shape shape = estimate_errors(errors);
+    shape.extra *=
+        std::pow(standard_deviation(warped.y) / standard_deviation(before.apply(data).y), 2);
+    if (!given && shape.extra > 0 && std::isfinite(shape.extra)) tails.set(member.theta, shape);
+    if (tails.at(member.theta).extra == 0) break;  // nothing varies within this fold
+    const Vector chance = errors.chance;
+    errors = find_errors(context, warped, member);
+    if (round > 0 && (errors.chance - chance).cwiseAbs().maxCoeff() < 0.1) break;
+  }
+  Member& member = out.members[0];
+  const Data final = conditioning_data(context, data, member);
+  const auto solver = make_solver(context, final, member.model->trend);
+  solver->condition(*member.model, member.theta, false);
+  member.theta = solver->fitted_theta();
+  return out;
+}
+
+// The wider normal takes a fixed share, and the two keep a variance of 1. Their ratio is the mean
+// over a grid, by posterior weight.
+void fit_tails(const Context& context, const Data& data, Member& member) {
+  constexpr double kShare = 0.12;
+  Vector squares = clean_loo(context, member.warp().apply(data), member).z().cwiseAbs2();
+  squares /= std::max(squares.mean(), 1e-100);
+  const Eigen::ArrayXd grid = Eigen::ArrayXd::LinSpaced(9, 0, 4);
+  const auto shape = [](double log_ratio) {
+    const double narrow = 1 / (1 + kShare * std::expm1(log_ratio));
+    return Tails::Shape{kShare, narrow, narrow * std::exp(log_ratio), 0};
+  };
+  const Eigen::ArrayXd fits = grid.unaryExpr([&](double log_ratio) {
+    const Tails::Shape s = shape(log_ratio);
+    const auto density = [&](double v) {
+      return (squares.array() / (-2 * v)).exp() / std::sqrt(v);
+    };
+    return ((1 - kShare) * density(s.narrow) + kShare * density(s.wide) + 1e-300).log().sum();
+  });
+  const Eigen::ArrayXd weights = (fits - fits.maxCoeff()).exp();
+  member.model->tails.set(member.theta, shape((weights * grid).sum() / weights.sum()));
+}
+
+}  // namespace gpcv

@@ -1,0 +1,27 @@
+test_that("varying noise bends, and predict() uses it", {
+  skip_if_not_installed("MASS")
+  d <- MASS::mcycle
+  fit <- gp_fit(accel ~ times, d, noise_model = "varying")
+  sd <- predict(fit, data.frame(times = c(8, 30, 55)))$.sd
+  expect_true(sd[2] > 5 * sd[1] && sd[2] > 1.5 * sd[3])
+  cv <- as.data.frame(cross_validate(fit, 10))
+  fifth <- cut(rank(d$times[cv$.row], ties.method = "first"), 5)
+  expect_gte(min(tapply(abs(cv$.z) < qnorm(0.975), fifth, mean)), 0.88)
+  expect_match(printed(fit), "noise changes with `times`")
+  expect_refused(gp_fit(accel ~ times, d, noise_model = "varying", noise_var = 1), "Keep one")
+})
+
+test_that("a robust fit ignores five gross errors in sixty rows", {
+  truth <- function(d) sin(5 * d$a) + d$b^2
+  ratios <- vapply(1:12, FUN.VALUE = 1, function(seed) {
+    withr::local_seed(seed)
+    d <- data.frame(a = runif(60), b = runif(60))
+    new <- data.frame(a = runif(300), b = runif(300))
+    d$y <- truth(d) + rnorm(60, 0, 0.1)
+    rmse <- function(fit) sqrt(mean((predict(fit, new)$.pred - truth(new))^2))
+    clean <- rmse(gp_fit(y ~ ., d))
+    d$y[1:5] <- d$y[1:5] + sample(c(-1, 1), 5, TRUE) * runif(5, 1, 4)
+    rmse(gp_fit(y ~ ., d, noise_model = "robust")) / clean
+  })
+  expect_lt(median(ratios), 1.3)
+})

@@ -1,0 +1,105 @@
+skewed <- function(n = 40, seed = 1) {
+  withr::local_seed(seed)
+  d <- data.frame(a = runif(n), b = runif(n))
+  d$y <- exp(2 * sin(4 * d$a) + d$b + rnorm(n, 0, 0.15))
+  d
+}
+
+yields <- function(n = 60, seed = 1) {
+  withr::local_seed(seed)
+  d <- data.frame(a = runif(n), b = runif(n))
+  d$y <- 100 * plogis(7 * sin(5 * d$a) + 4 * (d$b - 0.5) + rnorm(n, 0, 0.4))
+  d
+}
+
+new_kinds <- list(
+  warp = list(outcome_transform = "warp"),
+  both = list(outcome_transform = "warp", input_transform = "warp", kernel = "anova"),
+  floor = list(bounds = c(0, Inf)),
+  ceiling = list(bounds = c(-Inf, 50)),
+  bounds = list(bounds = c(0, 50), mean = "linear"),
+  varying = list(noise_model = "varying", outcome_transform = "warp"),
+  known = list(outcome_transform = "warp", noise_var = seq(0.01, 0.1, length.out = 40)),
+  loo = list(outcome_transform = "warp", objective = "loo"),
+  robust = list(noise_model = c("varying", "robust"), bounds = c(0, Inf))
+)
+fit_kind <- function(kind, d, ...) rlang::inject(gp_fit(y ~ ., d, !!!kind, ...))
+
+test_that("gradients in the warp and the noise match finite differences", {
+  for (kind in new_kinds[names(new_kinds) != "robust"]) {
+    expect_gradient(fit_kind(kind, skewed()))
+  }
+})
+
+test_that("a refit of each new kind is a fit to the other rows, and its values reproduce it", {
+  d <- skewed()
+  for (kind in new_kinds[names(new_kinds) != "known"]) {
+    fit <- fit_kind(kind, d)
+    cv <- as.data.frame(cross_validate(fit, list(1:8)))
+    expect_close(cv$.pred, predict(fit_kind(kind, d[-(1:8), ]), d[1:8, ])$.pred, 1e-8)
+    again <- gp_fit(y ~ ., d, fixed = hyperparameters(fit))
+    # A given trend has no uncertainty, which slightly moves the odds that a row is a gross error.
+    slack <- if ("robust" %in% kind$noise_model) 1e-3 else 1e-8
+    expect_close(predict(again, d[1:8, ])$.pred, predict(fit, d[1:8, ])$.pred, slack)
+  }
+})
+
+test_that("no new kind depends on the response's units", {
+  d <- skewed()
+  for (kind in new_kinds[names(new_kinds) != "known"]) {
+    moved <- kind
+    moved$bounds <- if (!is.null(kind$bounds)) 1000 * kind$bounds - 7
+    other <- fit_kind(moved, transform(d, y = 1000 * y - 7, a = a / 50))
+    z <- function(fit) as.data.frame(cross_validate(fit, hyperparameters = "fixed"))$.z
+    expect_close(z(other), z(fit_kind(kind, d)), 1e-4)
+  }
+})
+
+test_that("nothing leaves the bounds, and a response may lie on one", {
+  d <- transform(yields(), y = round(y))
+  expect_true(all(c(0, 100) %in% d$y))
+  fit <- gp_fit(y ~ ., d, bounds = c(0, 100))
+  far <- predict(fit, expand.grid(a = seq(-2, 3, 0.1), b = c(-3, 0.5, 4)), level = 0.999)
+  values <- c(far$.pred, far$.lower, far$.upper, unlist(simulate(fit, 50, seed = 1)))
+  expect_true(all(values >= 0 & values <= 100))
+  expect_true(all(is.finite(as.data.frame(cross_validate(fit, 5))$.z)))
+  expect_refused(gp_fit(y ~ ., d, bounds = c(0, 99)), "outside the bounds")
+  expect_refused(gp_fit(y ~ ., d, bounds = c(100, 0)), "a lower and a higher")
+})
+
+test_that("bounds do as well as a logit by hand", {
+  ratios <- vapply(1:10, FUN.VALUE = 1, function(seed) {
+    d <- yields(seed = seed)
+    new <- yields(300, seed + 100)
+    by_hand <- 100 * plogis(predict(gp_fit(qlogis(y / 100) ~ ., d), new)$.pred)
+    ours <- predict(gp_fit(y ~ ., d, bounds = c(0, 100)), new)$.pred
+    sqrt(mean((ours - new$y)^2) / mean((by_hand - new$y)^2))
+  })
+  expect_lt(median(ratios), 1.05)
+})
+
+test_that("each predictive's answers agree with integrals of its density", {
+  d <- skewed()
+  for (kind in new_kinds[c("warp", "floor", "bounds", "robust")]) {
+    all <- cross_validate(fit_kind(kind, d), hyperparameters = "fixed")$series[[1]]$predictive
+    one <- predictive_rows(all, 3)
+    at <- function(question, y) ask(predictive_rows(one, rep(1, length(y))), question, y)
+    ends <- at("quantile", c(-7, 7))
+    knots <- at("quantile", seq(-7, 7, 0.5))
+    integral <- function(f, from = ends[1], to = ends[2]) {
+      cuts <- unique(c(from, knots[knots > from & knots < to], to))
+      parts <- Map(function(a, b) integrate(f, a, b)$value, head(cuts, -1), cuts[-1])
+      sum(unlist(parts))
+    }
+    density <- function(y) exp(at("log_density", y))
+    cdf <- function(y) pnorm(at("z", y))
+    y <- d$y[3]
+    expect_close(integral(density, to = y) + cdf(ends[1]), cdf(y), 1e-5)
+    expect_close(cdf(at("quantile", c(-2, 1))), pnorm(c(-2, 1)), 1e-7)
+    mean <- integral(function(v) v * density(v))
+    expect_close(at("mean", 0), mean, 1e-4)
+    expect_close(at("variance", 0), integral(function(v) (v - mean)^2 * density(v)), 1e-3)
+    crps <- integral(function(v) cdf(v)^2, to = y) + integral(function(v) (1 - cdf(v))^2, y)
+    expect_close(at("crps", y), crps, 1e-4)
+  }
+})
