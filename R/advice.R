@@ -3,7 +3,11 @@
 
 explain_findings <- function(cv, s, exam) {
   advice <- lapply(exam$found, function(finding) {
-    lapply(advisers[[finding]](cv, s, exam, facts_of(cv, s)), paste, collapse = " ")
+    advice <- advisers[[finding]](cv, s, exam, facts_of(cv, s))
+    if (finding %in% tested_findings) {
+      advice$action <- c(advice$action, try_all(cv, facts_of(cv, s)))
+    }
+    lapply(advice, paste, collapse = " ")
   })
   list(
     finding = exam$found,
@@ -88,17 +92,23 @@ check_units <- function(facts) {
   }
 }
 
-try_log <- function(exam, facts) {
-  if (facts$loggable && isTRUE(exam$symptoms$skewed > 0)) {
-    if (facts$can_set) "Try outcome_transform = \"log\"." else "Model the response's logarithm."
-  }
+# The first of these remedies that applies, as a call.
+try_remedy <- function(facts, ...) {
+  name <- intersect(c(...), names(facts$remedies))
+  if (length(name) > 0) paste0("Try ", remedy_call(facts$remedies[[name[1]]]), ".")
 }
 
-try_rougher <- function(facts) {
-  table <- kernels()
-  rougher <- table$name[which(table$roughness == max(facts$roughness + 1, 2))]
-  if (facts$can_set && length(rougher) > 0) {
-    paste0("Try the rougher kernel ", quoted(rougher[1]), ".")
+try_warp <- function(exam, facts) {
+  skewed <- isTRUE(exam$symptoms$skewed > 0)
+  if (!facts$own && facts$loggable && skewed) {
+    return("Model the response's logarithm.")
+  }
+  try_remedy(facts, "bounds", if (skewed) "log", if (is_skewed(exam$symptoms, exam$inputs)) "warp")
+}
+
+try_all <- function(cv, facts) {
+  if (facts$single && cv$method == "refit" && !facts$optimistic) {
+    "cv_improve(cv) scores each remedy."
   }
 }
 
@@ -125,7 +135,7 @@ advisers <- list(
       action = c(
         check_units(facts),
         "Run cv_suspects(), and add runs where z is large.",
-        try_rougher(facts),
+        try_remedy(facts, "rougher"),
         calibrate_to("widen", cv, facts)
       )
     )
@@ -138,7 +148,7 @@ advisers <- list(
       ),
       action = c(
         check_units(facts),
-        if (facts$own) "Read hyperparameters(fit).",
+        if (facts$own) "Read hyperparameters(cv$model).",
         "Wide intervals are safe, but they waste runs on exploring.",
         calibrate_to("narrow", cv, facts)
       )
@@ -149,7 +159,7 @@ advisers <- list(
       cause = "The model misses a trend, or the held-out rows lie beyond the others.",
       action = c(
         "Look at plot_residuals(), and add runs at the edges.",
-        if (facts$can_set && facts$lacks_trend) "Try mean = \"linear\"."
+        try_remedy(facts, "trend")
       )
     )
   },
@@ -157,23 +167,27 @@ advisers <- list(
     if (facts$simulator) {
       return(list(
         cause = "The response changes abruptly somewhere.",
-        action = c("Add runs around the rows that cv_suspects() names.", try_rougher(facts))
+        action = c(
+          "Add runs around the rows that cv_suspects() names.",
+          try_remedy(facts, "rougher")
+        )
       ))
     }
     list(
       cause = "Some measurements are faulty, or the response changes abruptly somewhere.",
-      action = "Run cv_suspects() and measure those rows again. If they hold, add runs around them."
+      action = c(
+        "Run cv_suspects() and measure those rows again. If they hold, add runs around them.",
+        try_remedy(facts, "robust")
+      )
     )
   },
   uneven_spread = function(cv, s, exam, facts) {
     list(
       cause = "The noise or the roughness differs between regions, so no one factor corrects it.",
       action = c(
-        try_log(exam, facts),
-        "See plot_residuals(), and model the regions apart.",
-        if (facts$own && !facts$simulator && facts$noise$source != "known") {
-          "Or give each row its own `noise_var`."
-        }
+        try_warp(exam, facts),
+        try_remedy(facts, "varying", "inputs"),
+        "See plot_residuals() for where they differ."
       )
     )
   },
@@ -188,6 +202,7 @@ advisers <- list(
       cause = "The inputs say little about the response, or the rows are too few for the noise.",
       action = c(
         "Do not use the predictions to rank settings. Add runs, and look for a missing input.",
+        facts$due,
         if (cv$method != "given") "See learning_curve()."
       )
     )

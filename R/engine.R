@@ -47,9 +47,8 @@ result_facts <- function(model, data, s, series, method, options) {
   estimated <- facts$parameters > 0
   facts$refitted <- estimated && method == "refit"
   facts$optimistic <- facts$seen || (estimated && method == "fixed" && options$weights == "equal")
-  if (
-    facts$own && options$weights == "equal" && (facts$plain || facts$refitted && !facts$mixture)
-  ) {
+  repeatable <- facts$own && (facts$plain || facts$refitted && !facts$mixture)
+  if (repeatable && options$weights == "equal") {
     facts$simulation <- if (facts$refitted || !is.null(plan$train)) "refit" else "fixed"
   }
   comparable <- facts$own && facts$refitted && is.null(plan$train) && options$untransform
@@ -64,8 +63,7 @@ result_facts <- function(model, data, s, series, method, options) {
 }
 
 is_loggable <- function(data, s, series) {
-  name <- series_names(data)[s]
-  named <- startsWith(name, "l") && grepl("^(log|ln)([^[:alpha:]]|[[:upper:]]|it)", name)
+  named <- is_named_log(series_names(data)[s])
   links <- c(series$predictive$warp$link, series$warp$link)
   all(links == "identity") && !named && all(data$y[, s] > 0, na.rm = TRUE)
 }

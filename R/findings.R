@@ -111,7 +111,9 @@ test_findings <- function(cv, s, exam, nsim, seed) {
   scores <- finding_scores(exam$symptoms, exam$n, exam$inputs)[1, ]
   open <- large_enough(exam$symptoms) & !is.na(scores)
   limits <- quick_limits(cv, s, exam$n)
-  margin <- if (is_blocked(cv$series[[s]]$plan) && can_simulate(cv, s)) sure_margin else 1
+  # A robust model expects gross errors, but the fold that holds out the worst has seen none like it.
+  unlike <- is_blocked(cv$series[[s]]$plan) || facts_of(cv, s)$tails && facts_of(cv, s)$single
+  margin <- if (unlike && can_simulate(cv, s)) sure_margin else 1
   sure <- open & scores > margin * limits
   doubted <- open & !sure & scores > limits
   if (is.null(nsim)) {

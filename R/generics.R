@@ -12,10 +12,15 @@ as_model.default <- function(model, env) {
 
 traits <- function(model) UseMethod("traits")
 
-# `own`: it is gpcv's, so it has a closed form, draws and hyperparameters. `latent`: it can leave
-# the noise out. `mixture`: its results have an axis of members. `sampled`: a fit is slow.
-model_traits <- function(own = TRUE, latent = own, mixture = FALSE, sampled = FALSE) {
-  list(own = own, latent = latent, mixture = mixture, sampled = sampled)
+# `single`: it is one Gaussian process.
+model_traits <- function(
+  own = TRUE,
+  latent = own,
+  mixture = FALSE,
+  sampled = FALSE,
+  single = own && !mixture
+) {
+  list(own = own, latent = latent, mixture = mixture, sampled = sampled, single = single)
 }
 
 # Predictions that were made elsewhere have no model.
@@ -35,14 +40,12 @@ series_facts <- function(model, s) UseMethod("series_facts")
 #   noise        its `sd`, its `source`, the `warp` to the scale that the sd is on, and whether it
 #                `varies`
 #   simulator    whether it seems to have no noise
-#   tails        whether a member has two normals; it is `plain` with neither them nor a learned warp
-#   can_set      whether advice can name gp_fit()'s settings; if so, the kernel's `roughness`, and
-#                whether it `lacks_trend` along a numeric input
+#   tails        whether a member has two normals; it is `plain` without them or a learned warp
+#   remedies     those that apply (remedies.R), and a sentence for each that is plainly `due`
 model_facts <- function(
   parameters = 0,
   seen = FALSE,
   simulator = FALSE,
-  can_set = FALSE,
   tails = FALSE,
   ...
 ) {
@@ -50,7 +53,6 @@ model_facts <- function(
     parameters = parameters,
     seen = seen,
     simulator = simulator,
-    can_set = can_set,
     tails = tails,
     ...
   )

@@ -119,10 +119,7 @@ fit_gp <- function(data, settings) {
   check_responses(data, positive = settings$outcome_transform == "log")
   model <- new_object(model, c("gpcv_fit", "gpcv_model"))
   for (s in seq_along(model$given)) {
-    spec <- core_spec(model, s)
-    check_exact_replicates(data, s, spec$given[["noise"]])
-    check_kernel_use(spec, data)
-    check_warp(spec, data, s)
+    check_spec(core_spec(model, s), data, s)
   }
   model <- fit_series(model, "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {
@@ -137,32 +134,7 @@ fit_gp <- function(data, settings) {
 refit.gpcv_fit <- function(model, data, settings) fit_gp(data, check_settings(settings))
 
 #' @export
-core_spec.gpcv_fit <- function(fit, s) {
-  spec <- fit$settings
-  given <- fit$given[[s]]
-  kernel <- given$kernel %||% spec$kernel
-  spec$kernels <- as.list(candidate_kernels(kernel))
-  spec$inputs <- length(fit$data$types) - length(fit$data$trend_only)
-  spec$given <- given[names(given) != "kernel"]
-  if (is_kernel_formula(kernel)) {
-    spec$terms <- kernel_terms(kernel, fit$data)
-    circles <- Filter(function(f) f$map == "circle", unlist(spec$terms, recursive = FALSE))
-    spec$given$period <- given$period %||% gather(circles, "period", NA_real_)
-  }
-  spec$zero_mean <- identical(spec$mean, "zero")
-  spec$trend <- trend_columns(implied_mean(spec$mean, given$mean), fit$data)
-  spec$warp <- wanted_warp(spec, given, fit$data, s)
-  spec$standardize <- spec$outcome_transform != "none" || is_learned(spec$warp)
-  spec$given$bounds <- spec$warp$bounds
-  spec$robust <- "robust" %in% spec$noise_model || !is.null(given$tails)
-  if ("varying" %in% spec$noise_model || !is.null(given$noise_shape)) {
-    spec$ripples <- noise_ripples(fit$data)
-  }
-  if (!is.null(given$input_warp)) {
-    spec$input_transform <- "warp"
-  }
-  spec
-}
+core_spec.gpcv_fit <- function(fit, s) single_spec(fit$settings, fit$given[[s]], fit$data, s)
 
 #' @export
 traits.gpcv_fit <- function(model) model_traits()

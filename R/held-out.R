@@ -79,25 +79,28 @@ series_facts.gpcv_model <- function(model, s) {
   tails <- any(gather(forms, "tails", FALSE))
   y <- ask_core(core_warp, noise$warp, model$data$y[measured_rows(model$data, s), s], NULL)$y
   spread <- sqrt(sum((y - sum(y) / length(y))^2) / length(y))
+  simulator <- isTRUE(noise$sd <= simulator_noise * spread * (noise$source == "fitted"))
+  remedies <- if (traits(model)$single) remedies_for(model, s, forms[[1]], simulator)
   model_facts(
     parameters = max(gather(estimated, "count", 0)),
     seen = any(gather(estimated, "seen", FALSE)),
     seconds = if (traits(model)$sampled) Inf else sum(vapply(mixture, fit_seconds, 1)),
     noise = noise,
-    simulator = isTRUE(noise$sd <= simulator_noise * spread * (noise$source == "fitted")),
+    simulator = simulator,
     tails = tails,
     plain = !tails && !any(vapply(pluck(forms, "warp"), is_learned, NA)),
-    can_set = !traits(model)$sampled,
-    roughness = max(kernel_fact(gather(forms, "kernel", ""), "roughness")),
-    lacks_trend = !all(is_factor(model$data)) && all(lengths(pluck(forms, "trend")) == 0)
+    remedies = remedies,
+    due = due_remedies(remedies, model$data, s)
   )
 }
 
 # A rough cost on two cores. It only picks a method, so it must not depend on a clock.
-fit_seconds <- function(component) {
+fit_seconds <- function(component, spec = component$spec) {
+  if (!is.null(spec$recipe)) {
+    return(sum(vapply(spec$recipe, fit_seconds, 1, component = component)))
+  }
   n <- nrow(component$data$x)
   evaluation <- 5e-6 + n^2 * (varying_columns(component$data$x) + 6) * 3e-10 + n^3 / 3.5e10
-  spec <- component$spec
   plain <- all(unlist(spec$kernels) %in% kernels()$name) &&
     !identical(spec$input_transform, "warp") &&
     is.null(spec$ripples) &&

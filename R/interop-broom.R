@@ -53,6 +53,20 @@ tidy.gpcv_model <- function(x, ...) {
 
 #' @rdname gpcv-tidiers
 #' @export
+tidy.gpcv_auto <- function(x, ...) {
+  check_no_dots(...)
+  x <- current_model(x)
+  for_outputs(x, function(s) {
+    members <- series_members(x, s)
+    list(
+      term = paste0("weight[", vapply(members, member_phrase, ""), "]"),
+      estimate = proportions(gather(members, "weight", 0))
+    )
+  })
+}
+
+#' @rdname gpcv-tidiers
+#' @export
 tidy.gpcv_cv_results <- function(x, ...) {
   check_no_dots(...)
   setNames(cv_metrics(x), c("output", "metric", "estimate", "std.error"))
@@ -63,7 +77,7 @@ tidy.gpcv_cv_results <- function(x, ...) {
 glance.gpcv_model <- function(x, ...) {
   check_no_dots(...)
   x <- current_model(x)
-  single <- if (!traits(x)$mixture) glance_fit(x)
+  single <- if (traits(x)$single) glance_fit(x)
   new_table(c(single, list(members = length(series_members(x, 1)), nobs = stats::nobs(x))))
 }
 

@@ -1,11 +1,12 @@
 #' A Gaussian process model type for parsnip
 #'
-#' Its one engine is `"gpcv"`. Other arguments of [gp_fit()] go in `parsnip::set_engine()`. It
+#' Its engines are `"gpcv"`, which calls [gp_fit()], and `"gpcv_auto"`, which calls [gp_auto()].
+#' Their other arguments go in `parsnip::set_engine()`. It
 #' predicts the types `"numeric"`, `"conf_int"` (the noise-free function) and `"pred_int"` (a new
 #' measurement). Factors reach the model as factors, not as indicator columns.
 #'
 #' @param mode Only `"regression"`.
-#' @param engine Only `"gpcv"`.
+#' @param engine `"gpcv"` or `"gpcv_auto"`.
 #' @param kernel As in [gp_fit()], whose default applies when it is `NULL`. It can be tuned.
 #' @param object A `gp_reg()` specification.
 #' @param parameters A one-row data frame or list of new arguments.
@@ -27,7 +28,7 @@ gp_reg <- function(mode = "regression", engine = "gpcv", kernel = NULL) {
     eng_args = NULL,
     mode = mode,
     method = NULL,
-    engine = check_choice(engine, "gpcv")
+    engine = check_choice(engine, names(parsnip_engines))
   )
 }
 
@@ -58,13 +59,21 @@ gp_mean <- function(values = c("constant", "linear")) {
   dials::new_qual_param("character", values, label = c(gp_mean = "Trend"))
 }
 
+parsnip_engines <- c(gpcv = "gp_fit", gpcv_auto = "gp_auto")
+
 register_parsnip_model <- function() {
   if ("gp_reg" %in% parsnip::get_from_env("models")) {
     return(invisible())
   }
-  set <- function(setter, ...) setter(model = "gp_reg", eng = "gpcv", ...)
   parsnip::set_new_model("gp_reg")
   parsnip::set_model_mode("gp_reg", "regression")
+  for (engine in names(parsnip_engines)) {
+    register_parsnip_engine(engine)
+  }
+}
+
+register_parsnip_engine <- function(engine) {
+  set <- function(setter, ...) setter(model = "gp_reg", eng = engine, ...)
   set(parsnip::set_model_engine, mode = "regression")
   set(parsnip::set_dependency, pkg = "gpcv", mode = "regression")
   set(
@@ -80,7 +89,7 @@ register_parsnip_model <- function() {
     value = list(
       interface = "data.frame",
       protect = c("x", "y"),
-      func = c(pkg = "gpcv", fun = "gp_fit"),
+      func = c(pkg = "gpcv", fun = parsnip_engines[[engine]]),
       defaults = list()
     )
   )

@@ -70,3 +70,12 @@ noise_notes <- function(members, data) {
     }
   )
 }
+
+member_phrase <- function(member) {
+  parts <- c(
+    if (!is.null(member$values$input_warp)) "warped inputs",
+    if (is_learned(member$form$warp)) "a warped response",
+    if (!is.null(member$form$ripples)) "varying noise"
+  )
+  paste0(kernel_label(member$form$kernel), if (length(parts) > 0) paste(", with", listing(parts)))
+}

@@ -52,7 +52,15 @@ member_values <- function(member, data, named = !isFALSE(data$named)) {
   c(values[union(common, names(values))], kernel = member$form$kernel)
 }
 
-# The same as one named vector.
+# Those of every member with weight, each by output.
+each_member_values <- function(model, fits) {
+  members <- lapply(pluck(fits, 1), function(fit) with_weight(fit$members))
+  lapply(seq_len(max(lengths(members))), function(k) {
+    by_output(model$data, lapply(members, function(each) member_values(each[k][[1]], model$data)))
+  })
+}
+
+# One member as a named vector.
 member_terms <- function(member, data) {
   values <- member_values(member, data, named = TRUE)
   unlist(lapply(setdiff(names(values), c("kernel", "input_range", "bounds")), function(name) {

@@ -45,7 +45,7 @@ coef.gpcv_model <- function(object, ...) {
 logLik.gpcv_model <- function(object, ...) {
   check_no_dots(...)
   object <- current_model(object)
-  if (traits(object)$mixture) {
+  if (!traits(object)$single) {
     fail(
       "A mixture has no single likelihood.",
       "Compare it by cross-validation, with cv_compare()."

@@ -30,7 +30,7 @@ current_results <- function(cv, name = deparse(substitute(cv))) {
 }
 
 current_model <- function(model, name = deparse(substitute(model))) {
-  fix <- "Make one with gp_fit(), saas_fit() or gp_ensemble()."
+  fix <- "Make one with gp_fit(), gp_auto(), saas_fit() or gp_ensemble()."
   current(model, "gpcv_model", "a gpcv model", fix, name)
 }
 

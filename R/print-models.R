@@ -76,6 +76,24 @@ say_jitter <- function(fit, s, h) {
 }
 
 #' @export
+print.gpcv_auto <- function(x, ...) {
+  model <- current_model(x)
+  print_model(model, "Mixture of Gaussian processes", function(s) {
+    members <- series_members(model, s)
+    notes <- learned_notes(members, model$data, s)
+    for (note in notes %||% "Nothing calls for more than a plain Gaussian process.") {
+      say(note, indent = 2)
+    }
+    share <- proportions(gather(members, "weight", 0))
+    say("Members that count:", indent = 2)
+    for (k in Filter(function(k) share[k] >= 0.01, order(-share))) {
+      say(percent(share[k]), " ", member_phrase(members[[k]]), indent = 4, exdent = 8)
+    }
+  })
+  invisible(x)
+}
+
+#' @export
 print.gpcv_saas <- function(x, ...) {
   fit <- current_model(x)
   print_model(fit, "SAAS Gaussian process", function(s) {

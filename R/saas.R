@@ -79,12 +79,7 @@ core_spec.gpcv_saas <- function(fit, s) fit$settings
 traits.gpcv_saas <- function(model) model_traits(mixture = TRUE, sampled = TRUE)
 
 #' @export
-shape_values.gpcv_saas <- function(model, fits) {
-  draws <- lapply(pluck(fits, 1), function(fit) with_weight(fit$members))
-  lapply(seq_len(max(lengths(draws))), function(k) {
-    by_output(model$data, lapply(draws, function(each) member_values(each[k][[1]], model$data)))
-  })
-}
+shape_values.gpcv_saas <- function(model, fits) each_member_values(model, fits)
 
 # Iterations x chains x parameters, in the data's units.
 saas_draws <- function(model, s) {

@@ -114,7 +114,7 @@ far_suspects <- function(cv, s, p, certain) {
 suspect_test <- function(cv, s, nsim, spoilt) {
   facts <- facts_of(cv, s)
   seconds <- (facts$seconds %||% Inf) * (suspect_rules$candidates + 1) * nsim
-  if (!facts$mixture && facts$parameters > 0 && seconds <= most_simulated_seconds) {
+  if (facts$single && facts$parameters > 0 && seconds <= most_simulated_seconds) {
     suspect_by_refit
   } else if (spoilt && (!facts$own || facts$parameters > 0)) {
     function(...) NULL

@@ -78,3 +78,14 @@ driving_ratio <- 1.5
 
 # The Pareto k above which importance weights from this many draws are unreliable, as in loo.
 pareto_limit <- function(draws) min(1 - 1 / log10(draws), 0.7)
+
+# A remedy that saves less of the CRPS than this is not worth a more complex model. By judgement.
+least_gain <- 0.02
+
+# Responses pile up if this `share` of them, and so many `rows`, lie within `width` of their range
+# from a limit. Evenly spread ones put 3% there.
+pile_up <- list(share = 0.2, rows = 6, width = 0.03)
+
+# An input is wide if two in five of its values are this many times below the largest: for values
+# spread evenly in the log, from about three decades on.
+wide_ratio <- 50

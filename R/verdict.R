@@ -87,6 +87,7 @@ mean_verdict <- function(cv, s, exam) {
         paste0("With each setting held out whole, RMSE is ", skill_phrase(facts$new_setting))
       },
       if (facts$own && cv$options$untransform) noise_sentence(facts$noise),
+      facts$due,
       if (!is.null(facts$closed)) {
         paste0(
           "With fixed hyperparameters, which is optimistic: RMSE ",
@@ -154,7 +155,12 @@ bars_verdict <- function(cv, s, exam) {
   evidence <- vapply(shown, finding_evidence, "", cv, s, exam, USE.NAMES = FALSE)
   list(
     answer = bars_answer(cv, s, exam, found),
-    details = c(evidence, counted, calibration_sentence(cv, s))
+    details = c(
+      evidence,
+      counted,
+      calibration_sentence(cv, s),
+      if (length(found) > 0) try_all(cv, facts_of(cv, s))
+    )
   )
 }
 
@@ -178,6 +184,8 @@ bars_answer <- function(cv, s, exam, found) {
     paste0("They look ", number(rms, 2), " times too narrow, which may be chance.")
   } else if (rms < remarked_rms[1]) {
     "They look wider than they need be, which may be chance."
+  } else if (length(facts_of(cv, s)$due) > 0) {
+    "They seem to, but a remedy above should narrow them."
   } else {
     "No fault shows."
   }

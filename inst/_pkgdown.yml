@@ -3,7 +3,14 @@ template:
 
 reference:
   - title: Models
-    contents: [gp_fit, gp_control, saas_fit, gp_ensemble, hyperparameters, predict.gpcv_model]
+    contents:
+      - gp_fit
+      - gp_auto
+      - gp_control
+      - saas_fit
+      - gp_ensemble
+      - hyperparameters
+      - predict.gpcv_model
   - title: Cross-validation
     contents:
       - cross_validate
@@ -17,6 +24,7 @@ reference:
       - cv_metrics
       - calibration_curve
       - cv_diagnose
+      - cv_improve
       - cv_suspects
       - cv_calibrate
       - learning_curve

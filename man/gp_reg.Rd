@@ -18,7 +18,7 @@ gp_mean(values = c("constant", "linear"))
 \arguments{
 \item{mode}{Only \code{"regression"}.}
 
-\item{engine}{Only \code{"gpcv"}.}
+\item{engine}{\code{"gpcv"} or \code{"gpcv_auto"}.}
 
 \item{kernel}{As in \code{\link[=gp_fit]{gp_fit()}}, whose default applies when it is \code{NULL}. It can be tuned.}
 
@@ -37,7 +37,8 @@ A parsnip model specification. \code{gp_kernel()} is the dials parameter for \co
 \code{gp_mean()} that for the engine's \code{mean}, whose column in a grid is \code{gp_mean}.
 }
 \description{
-Its one engine is \code{"gpcv"}. Other arguments of \code{\link[=gp_fit]{gp_fit()}} go in \code{parsnip::set_engine()}. It
+Its engines are \code{"gpcv"}, which calls \code{\link[=gp_fit]{gp_fit()}}, and \code{"gpcv_auto"}, which calls \code{\link[=gp_auto]{gp_auto()}}.
+Their other arguments go in \code{parsnip::set_engine()}. It
 predicts the types \code{"numeric"}, \code{"conf_int"} (the noise-free function) and \code{"pred_int"} (a new
 measurement). Factors reach the model as factors, not as indicator columns.
 }

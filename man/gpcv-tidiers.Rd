@@ -3,6 +3,7 @@
 \name{gpcv-tidiers}
 \alias{gpcv-tidiers}
 \alias{tidy.gpcv_model}
+\alias{tidy.gpcv_auto}
 \alias{tidy.gpcv_cv_results}
 \alias{glance.gpcv_model}
 \alias{glance.gpcv_cv_results}
@@ -11,6 +12,8 @@
 \title{Tidy tables of models and results}
 \usage{
 \method{tidy}{gpcv_model}(x, ...)
+
+\method{tidy}{gpcv_auto}(x, ...)
 
 \method{tidy}{gpcv_cv_results}(x, ...)
 

@@ -162,6 +162,12 @@ Rcpp::List from_form(const Form& form) {
 
 Spec to_spec(SEXP spec, const Data& data) {
   Spec out;
+  if (!Rf_isNull(field(spec, "recipe"))) {
+    out.recipe = to_each(field(spec, "recipe"), [&](SEXP own) { return to_spec(own, data); });
+    require(!out.recipe.empty());
+    for (Spec& own : out.recipe) own.tails = true;
+    return out;
+  }
   if (!Rf_isNull(field(spec, "chains"))) {
     out.kernels = {to_kernel(Rcpp::CharacterVector::create("matern52"), spec, data)};
     out.sampling = to_sampling(spec);

@@ -61,3 +61,17 @@ noisy <- function(n, seed = 1, sd = 0.3) {
 
 noise_sd <- function(fit) sqrt(hyperparameters(fit)$noise)
 findings <- function(cv, ...) cv_diagnose(cv, ..., seed = 1)$finding
+
+skewed <- function(n = 40, seed = 1) {
+  withr::local_seed(seed)
+  d <- data.frame(a = runif(n), b = runif(n))
+  d$y <- exp(2 * sin(4 * d$a) + d$b + rnorm(n, 0, 0.15))
+  d
+}
+
+yields <- function(n = 60, seed = 1) {
+  withr::local_seed(seed)
+  d <- data.frame(a = runif(n), b = runif(n))
+  d$y <- 100 * plogis(7 * sin(5 * d$a) + 4 * (d$b - 0.5) + rnorm(n, 0, 0.4))
+  d
+}

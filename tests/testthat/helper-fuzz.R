@@ -66,6 +66,9 @@ fuzz_model <- function(data, formula, noise) {
       max_tree_depth = 3
     ))
   }
+  if (runif(1) < 0.1) {
+    return(gp_auto(formula, data, noise_var = noise))
+  }
   mean <- one_of("constant", "constant", "zero", "linear")
   outcome <- one_of("standardize", "standardize", "warp", "log", "none")
   fit <- gp_fit(

@@ -4,9 +4,9 @@ test_that("varying noise bends, and predict() uses it", {
   fit <- gp_fit(accel ~ times, d, noise_model = "varying")
   sd <- predict(fit, data.frame(times = c(8, 30, 55)))$.sd
   expect_true(sd[2] > 5 * sd[1] && sd[2] > 1.5 * sd[3])
-  cv <- as.data.frame(cross_validate(fit, 10))
-  fifth <- cut(rank(d$times[cv$.row], ties.method = "first"), 5)
-  expect_gte(min(tapply(abs(cv$.z) < qnorm(0.975), fifth, mean)), 0.88)
+  cv <- as.data.frame(cross_validate(fit, 10, repeats = 5, seed = 1))
+  fifth <- cut(rank(d$times, ties.method = "first"), 5)[cv$.row]
+  expect_gte(min(tapply(abs(cv$.z) < qnorm(0.975), fifth, mean)), 0.9)
   expect_match(printed(fit), "noise changes with `times`")
   expect_refused(gp_fit(accel ~ times, d, noise_model = "varying", noise_var = 1), "Keep one")
 })
@@ -24,4 +24,11 @@ test_that("a robust fit ignores five gross errors in sixty rows", {
     rmse(gp_fit(y ~ ., d, noise_model = "robust")) / clean
   })
   expect_lt(median(ratios), 1.3)
+})
+
+test_that("a gross error in a response without noise is ignored too", {
+  x <- seq(0, 1, length.out = 30)
+  y <- replace(sin(3 * x), 12, 500)
+  fit <- gp_fit(x, y, noise_var = 0, noise_model = "robust")
+  expect_lt(max(abs(predict(fit, x)$.pred - sin(3 * x))), 0.01)
 })

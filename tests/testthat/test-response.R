@@ -1,17 +1,3 @@
-skewed <- function(n = 40, seed = 1) {
-  withr::local_seed(seed)
-  d <- data.frame(a = runif(n), b = runif(n))
-  d$y <- exp(2 * sin(4 * d$a) + d$b + rnorm(n, 0, 0.15))
-  d
-}
-
-yields <- function(n = 60, seed = 1) {
-  withr::local_seed(seed)
-  d <- data.frame(a = runif(n), b = runif(n))
-  d$y <- 100 * plogis(7 * sin(5 * d$a) + 4 * (d$b - 0.5) + rnorm(n, 0, 0.4))
-  d
-}
-
 new_kinds <- list(
   warp = list(outcome_transform = "warp"),
   both = list(outcome_transform = "warp", input_transform = "warp", kernel = "anova"),

@@ -174,8 +174,8 @@ test_that("advice is given only where it applies", {
       fixed = list(outputscale = 1, lengthscale = 9)
     )
   }
-  expect_match(tight("rbf"), "rougher kernel \"matern32\"", all = FALSE)
-  expect_match(tight("matern32"), "rougher kernel \"matern12\"", all = FALSE)
+  expect_match(tight("rbf"), "kernel = \"matern32\"", all = FALSE)
+  expect_match(tight("matern32"), "kernel = \"matern12\"", all = FALSE)
   expect_no_match(paste(tight("matern12"), collapse = ""), "kernel")
   x <- seq(0, 1, length.out = 50)
   step <- cross_validate(gp_fit(x, sin(3 * x) + (x > 0.5), noise_var = 0, kernel = "matern32"))

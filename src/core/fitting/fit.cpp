@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "blend.h"
 #include "core/model/settings.h"
 #include "mode.h"
 #include "posterior.h"
@@ -71,12 +72,17 @@ Fit fit_single(const Context& context, const Data& data, const Spec& spec) {
 Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report) {
   const Data rows = counted_data(data);
   if (spec.sampling) return fit_saas(context, rows, spec, report);
-  Fit fit = fit_single(context, rows, spec);
+  const auto single = [&](const Context& inner, const Spec& own) {
+    return fit_single(inner, rows, own);
+  };
+  Fit fit =
+      spec.recipe.empty() ? single(context, spec) : fit_blend(context, rows, spec.recipe, single);
   if (report) context.monitor->step();
   return fit;
 }
 
 int estimated_count(const Data& data, const Spec& spec) {
+  if (!spec.recipe.empty()) return estimated_count(data, spec.recipe[0]);
   const Parameters parameters(Scaling(spec.fixed_warp().apply(counted_data(data)), spec), spec, 0,
                               spec.sharing);
   return std::max(parameters.size() - parameters.basis().size(), spec.kernels.size() > 1 ? 1 : 0);
@@ -101,7 +107,12 @@ bool was_fitted_here(const Context& context, const Data& data, Spec spec, const 
     if (parameters.lengthscales() == 0) return false;
     const auto solver = make_solver(context, scaling.data(), parameters.model().trend);
     Posterior posterior(*solver, parameters, spec.objective);
-    if (distance_from_mode(posterior, parameters.free(scaled)) < 2 * spec.tolerance) return true;
+    Vector free = parameters.free(scaled);
+    if (!(distance_from_mode(posterior, free) < 2 * spec.tolerance)) continue;
+    // A plateau, as where every row is far from every other, is no sign of fitting.
+    const double here = posterior.value_at(free);
+    free.head(parameters.lengthscales()).array() -= 1;
+    return posterior.value_at(free) > here + spec.tolerance;
   }
   return false;
 }

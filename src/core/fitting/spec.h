@@ -37,6 +37,7 @@ struct Spec {
   int max_iterations = 200;
   double tolerance = 1e-3;
   std::optional<Sampling> sampling;  // present: the SAAS model, with all of the above at default
+  std::vector<Spec> recipe;          // present: a blend of these, with nothing else set
 
   Warp fixed_warp() const { return warp.is_unlearned() ? Warp{} : warp; }  // applied before a fit
   Spec unwarped() const {

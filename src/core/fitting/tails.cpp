@@ -9,7 +9,7 @@ namespace gpcv {
 namespace {
 
 // Before the data are seen, gross errors are as if kPriorRows had shown them to be this share of
-// the rows, and one had shown them to be kPriorSize sd large.
+// the rows, and one had shown them to be twice the responses' spread, or kPriorSize sd.
 constexpr double kPriorShare = 0.03;
 constexpr double kPriorRows = 15;
 constexpr double kPriorSize = 4;
@@ -50,7 +50,8 @@ Errors find_errors(const Context& context, Data data, const Member& member) {
       const double odds = std::log(tails.share / (1 - tails.share)) +
                           (std::log(ratio) + z[i] * z[i] * (1 - ratio)) / 2;
       out.chance[i] = 1 / (1 + std::exp(-odds));
-      const double extra = clean / (1 - out.chance[i] * (1 - ratio)) - clean;
+      const double extra =
+          out.chance[i] * tails.extra * ratio / (1 - out.chance[i] + out.chance[i] * ratio);
       change = std::max(change, std::abs(std::log((clean + extra) / (clean + out.extra[i]))));
       out.extra[i] = extra;
     }
@@ -59,12 +60,12 @@ Errors find_errors(const Context& context, Data data, const Member& member) {
   return out;
 }
 
-Tails::Shape estimate_errors(const Errors& errors) {
+Tails::Shape estimate_errors(const Errors& errors, double spread) {
   const double count = errors.chance.sum();
   const double least = kPriorSize * kPriorSize * median(errors.loo.variance);
   const double squares = errors.chance.dot(errors.loo.residual.cwiseAbs2());
   return {std::min(0.3, (count + kPriorShare * kPriorRows) / (length(errors.chance) + kPriorRows)),
-          1, 1, std::max(least, (squares + least) / (count + 1))};
+          1, 1, std::max(least, (squares + std::max(least, 4 * spread * spread)) / (count + 1))};
 }
 
 // Gross errors inflate a plain fit's noise, so at first they are judged by the median residual.
@@ -104,9 +105,9 @@ Fit fit_robust(const Context& context, Data data, const Spec& spec,
     Member& member = out.members[0];
     const Tails& tails = member.model->tails;
     const Data warped = member.warp().apply(data);
-    Tails::Shape shape = estimate_errors(errors);
-    shape.extra *=
-        std::pow(standard_deviation(warped.y) / standard_deviation(before.apply(data).y), 2);
+    const double spread = standard_deviation(before.apply(data).y);
+    Tails::Shape shape = estimate_errors(errors, spread);
+    shape.extra *= std::pow(standard_deviation(warped.y) / spread, 2);
     if (!given && shape.extra > 0 && std::isfinite(shape.extra)) tails.set(member.theta, shape);
     if (tails.at(member.theta).extra == 0) break;  // nothing varies within this fold
     const Vector chance = errors.chance;

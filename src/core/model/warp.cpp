@@ -82,6 +82,18 @@ double Warp::held_back(double variance) const {
   return link != Link::identity && variance > 1 ? 1 + std::log(variance) / 2 : variance;
 }
 
+void Warp::rein_in(Matrix& location, Matrix& variance, const Vector& seen) const {
+  if (!has_parameters() || std::isfinite(upper - lower)) return;
+  const double low = std::isinf(lower) ? std::min(seen.minCoeff(), 0.0) - 1 : -kInfinity;
+  const double high = std::isinf(upper) ? std::max(seen.maxCoeff(), 0.0) + 1 : kInfinity;
+  const double most = std::max(1.0, std::pow(standard_deviation(seen), 2));
+  location = location.unaryExpr([&](double v) {
+    return v > high ? high + std::log1p(v - high) : v < low ? low - std::log1p(low - v) : v;
+  });
+  variance =
+      variance.unaryExpr([&](double v) { return v > most ? most + std::log(v / most) / 2 : v; });
+}
+
 double Warp::mean(Normal normal) const {
   const double half = normal.scale * normal.scale / 2;
   switch (link) {

@@ -40,6 +40,10 @@ struct Warp {
   // would grow exponentially with it, so a prediction takes less.
   double held_back(double variance) const;
 
+  // A learned warp is no guide beyond the warped responses that it has `seen`, and its inverse
+  // grows exponentially there. So far out, the response's median and sd grow only linearly.
+  void rein_in(Matrix& location, Matrix& variance, const Vector& seen) const;
+
   // Of a response whose warped value is normal.
   double mean(Normal normal) const;
   double variance(Normal normal) const;

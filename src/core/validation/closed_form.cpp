@@ -72,7 +72,8 @@ std::vector<Predictive> closed_form(const Context& context, const Mixture& mixtu
       const Moments moments = conditioned(inner, training, member)->held_out(held, places, y);
       const Vector noise = noisy ? held_noise(held, places, member, training) : Vector();
       for (int c = 0; c < length(members); ++c) {
-        members[c][first + k] = finish(member, moments.mean.col(c), moments.variance, noise);
+        members[c][first + k] =
+            finish(member, training, moments.mean.col(c), moments.variance, noise);
       }
       context.monitor->step();
     });

@@ -123,8 +123,8 @@ std::unique_ptr<Solver> conditioned(const Context& context, const Data& training
   return solver;
 }
 
-Predictive finish(const Member& member, const Vector& mean, const Vector& latent,
-                  const Vector& noise) {
+Predictive finish(const Member& member, const Data& training, const Vector& mean,
+                  const Vector& latent, const Vector& noise) {
   const Tails& tails = member.model->tails;
   const Tails::Shape shape = tails.at(member.theta);
   const Vector variance = noise.size() > 0 ? latent + noise : latent;
@@ -138,6 +138,7 @@ Predictive finish(const Member& member, const Vector& mean, const Vector& latent
     out.weight.col(0) *= 1 - shape.share;
     out.weight.col(1) *= shape.share;
   }
+  member.warp().rein_in(out.location, out.scale, training.y);
   out.scale = out.scale.cwiseSqrt();
   for (int k = 0; k < out.members(); ++k) out.set_warp(k, member.warp());
   return out;
@@ -166,7 +167,7 @@ Predictive predict(const Context& context, const Data& data, const std::vector<M
     if (!training.known_noise()) latent.variance += noise * (inflation - 1);
     widen_new_levels(latent.variance, member, training, targets.x);
     noise = noisy ? new_noise(inner, member, training, targets, mean, std::move(noise)) : Vector();
-    out[k] = finish(member, mean, latent.variance, noise);
+    out[k] = finish(member, training, mean, latent.variance, noise);
   });
   return joined(std::move(out));
 }
@@ -221,7 +222,11 @@ double log_likelihood(const Context& context, const Component& component) {
 Component unwarped(Component component) {
   const auto lighter = [](const Member& a, const Member& b) { return a.weight < b.weight; };
   std::vector<Member>& members = component.members;
-  const Member heaviest = *std::max_element(members.begin(), members.end(), lighter);
+  const auto at = std::max_element(members.begin(), members.end(), lighter);
+  const Member heaviest = *at;
+  if (!component.spec.recipe.empty()) {
+    component.spec = Spec(component.spec.recipe.at(at - members.begin()));
+  }
   if (heaviest.weight != members.back().weight || heaviest.weight != members[0].weight) {
     members = {heaviest};
   }

@@ -31,8 +31,8 @@ std::unique_ptr<Solver> conditioned(const Context& context, const Data& training
 
 // One member's predictive, from the variances of its latent function and of the noise. The second
 // is empty to leave the noise out.
-Predictive finish(const Member& member, const Vector& mean, const Vector& latent,
-                  const Vector& noise);
+Predictive finish(const Member& member, const Data& training, const Vector& mean,
+                  const Vector& latent, const Vector& noise);
 Predictive joined(std::vector<Predictive> members);
 
 // Of new measurements if `noisy`, or else of the latent function. Weights are not normalised.

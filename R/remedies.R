@@ -1,0 +1,121 @@
+# Changes to one setting of gp_fit() that may repair a model.
+
+remedy_labels <- c(
+  bounds = "bounds on the response",
+  log = "the response's logarithm",
+  warp = "a warp of the response",
+  inputs = "warps of the inputs",
+  varying = "noise that varies",
+  robust = "noise with gross errors",
+  rougher = "a rougher kernel",
+  anova = "effects that may add",
+  trend = "a linear trend"
+)
+
+# Each that applies, as arguments of update(). `form` is that of the fitted member.
+remedies_for <- function(model, s, form, simulator) {
+  settings <- model$settings
+  fixed <- unlist(lapply(model$given, names))
+  # Given values are on the scale of the response and of the kernel as they are.
+  free <- is.null(fixed)
+  any_kernel <- is.null(form$terms) &&
+    all(fixed %in% c("lengthscale", "outputscale", "noise", "mean"))
+  noisy <- !simulator && !"noise" %in% fixed
+  noise <- function(kind) {
+    list(noise_model = union(setdiff(settings$noise_model, "constant"), kind))
+  }
+  numeric <- !all(is_factor(model$data))
+  out <- c(
+    if (free) response_remedies(settings, model$data, s),
+    list(
+      inputs = if (free && numeric && settings$input_transform != "warp" && is.null(form$terms)) {
+        list(input_transform = "warp")
+      },
+      varying = if (noisy && is.null(form$ripples) && is.null(model$data$noise)) noise("varying"),
+      robust = if (noisy && !isTRUE(form$tails)) noise("robust"),
+      trend = if (!"mean" %in% fixed && numeric && is.null(form$trend)) list(mean = "linear")
+    ),
+    if (any_kernel) kernel_remedies(form$kernel, length(model$data$types))
+  )
+  out[lengths(out) > 0]
+}
+
+response_remedies <- function(settings, data, s) {
+  if (!is.null(settings$bounds)) {
+    return(NULL)
+  }
+  transform <- settings$outcome_transform
+  bounds <- if (transform != "log" && length(data$x) == 1) piled_bounds(data$y[, s])
+  if (!is.null(bounds) && length(data$outputs) > 1) {
+    bounds <- setNames(list(bounds), data$outputs[s])
+  }
+  positive <- all(data$y > 0, na.rm = TRUE) && !is_named_log(series_names(data)[s])
+  list(
+    bounds = if (!is.null(bounds)) list(bounds = bounds),
+    log = if (positive && !transform %in% c("log", "warp")) list(outcome_transform = "log"),
+    warp = if (transform != "warp") list(outcome_transform = "warp")
+  )
+}
+
+is_named_log <- function(name) {
+  startsWith(name, "l") && grepl("^(log|ln)([^[:alpha:]]|[[:upper:]]|it)", name)
+}
+
+kernel_remedies <- function(kernel, inputs) {
+  table <- kernels()
+  rougher <- table$name[which(table$roughness == max(kernel_fact(kernel, "roughness") + 1, 2))]
+  list(
+    rougher = if (length(rougher) > 0) list(kernel = rougher[1]),
+    anova = if (kernel != "anova" && inputs > 1 && inputs <= most_factors) list(kernel = "anova")
+  )
+}
+
+# 0, and 1 or 100, if the responses stay between them and crowd against one.
+piled_bounds <- function(y) {
+  y <- y[!is.na(y)]
+  top <- max(y)
+  if (min(y) < 0) {
+    return(NULL)
+  }
+  upper <- c(1, 100, Inf)[top <= c(1, 100, Inf) & top >= c(0.9, 90, 0)][1]
+  near <- pile_up$width * (top - min(y))
+  crowd <- max(sum(y <= near), sum(y >= upper - near))
+  if (crowd >= max(pile_up$rows, pile_up$share * length(y))) c(0, upper)
+}
+
+remedy_call <- function(changes, cv = "cv") {
+  paste0("update(", cv, "$model, ", names(changes), " = ", deparse1(changes[[1]]), ")")
+}
+
+# A sentence for each remedy that the data call for, whatever the held-out errors show.
+due_remedies <- function(remedies, data, s) {
+  wide <- if (!is.null(remedies$inputs)) wide_inputs(data, s)
+  c(
+    if (length(wide) > 0) {
+      paste0(
+        paste(
+          listing(ticked(readable(wide))),
+          "may act on a log scale, over several decades: try "
+        ),
+        paste0(remedy_call(remedies$inputs), ".")
+      )
+    },
+    if (!is.null(remedies$bounds)) {
+      paste0("The response piles up at a limit: try ", remedy_call(remedies$bounds), ".")
+    }
+  )
+}
+
+# Those whose lower half of the distinct values is lost in a corner of their range.
+wide_inputs <- function(data, s) {
+  x <- series_inputs(data, s)
+  is_wide <- function(j) {
+    values <- x[, j]
+    if (min(values) < 0 || max(values) <= wide_ratio * min(values)) {
+      return(FALSE)
+    }
+    values <- unique(values)
+    length(values) > 3 && mean(values < max(values) / wide_ratio) >= 0.4
+  }
+  names(data$types)[Filter(is_wide, which(!is_factor(data)))]
+}

@@ -1,0 +1,32 @@
+# The settings of gp_fit() as the core takes them, for one series with its `given` values.
+
+single_spec <- function(spec, given, data, s) {
+  kernel <- given$kernel %||% spec$kernel
+  spec$kernels <- as.list(candidate_kernels(kernel))
+  spec$inputs <- length(data$types) - length(data$trend_only)
+  spec$given <- given[names(given) != "kernel"]
+  if (is_kernel_formula(kernel)) {
+    spec$terms <- kernel_terms(kernel, data)
+    circles <- Filter(function(f) f$map == "circle", unlist(spec$terms, recursive = FALSE))
+    spec$given$period <- given$period %||% gather(circles, "period", NA_real_)
+  }
+  spec$zero_mean <- identical(spec$mean, "zero")
+  spec$trend <- trend_columns(implied_mean(spec$mean, given$mean), data)
+  spec$warp <- wanted_warp(spec, given, data, s)
+  spec$standardize <- spec$outcome_transform != "none" || is_learned(spec$warp)
+  spec$given$bounds <- spec$warp$bounds
+  spec$robust <- "robust" %in% spec$noise_model || !is.null(given$tails)
+  if ("varying" %in% spec$noise_model || !is.null(given$noise_shape)) {
+    spec$ripples <- noise_ripples(data)
+  }
+  if (!is.null(given$input_warp)) {
+    spec$input_transform <- "warp"
+  }
+  spec
+}
+
+check_spec <- function(spec, data, s) {
+  check_exact_replicates(data, s, spec$given[["noise"]])
+  check_kernel_use(spec, data)
+  check_warp(spec, data, s)
+}

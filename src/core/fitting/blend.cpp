@@ -1,0 +1,74 @@
+#include "blend.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tails.h"
+
+namespace gpcv {
+namespace {
+
+// No member is the truth, so their log posteriors are divided by this.
+constexpr double kTemperature = 5;
+// Members keep some weight, so that every fold has the same ones.
+constexpr double kLeastLogWeight = -100;
+// Noise below this share of the responses' variance cannot vary enough to matter.
+constexpr double kLittleNoise = 1e-3;
+
+bool is_worse(const Fit& a, const Fit& b) { return a.log_posterior < b.log_posterior; }
+
+// Where there is no noise, a noise that varies only writes off the rows that are hard to fit.
+void discount_varying_noise(const Data& data, std::vector<Fit>& fits) {
+  const auto varies = [](const Fit& fit) {
+    return !fit.members.empty() && fit.members[0].model->noise.shape.size > 0;
+  };
+  const Fit* best = nullptr;
+  for (const Fit& fit : fits) {
+    if (!fit.members.empty() && !varies(fit) && (!best || is_worse(*best, fit))) best = &fit;
+  }
+  if (!best) return;
+  const Member& member = best->members[0];
+  const double variance = std::pow(standard_deviation(member.warp().apply(data).y), 2);
+  if (!(member.model->noise.inferred(member.theta) < kLittleNoise * variance)) return;
+  for (Fit& fit : fits) {
+    if (varies(fit)) fit.log_posterior = -kInfinity;
+  }
+}
+
+}  // namespace
+
+Fit fit_blend(const Context& context, const Data& data, const std::vector<Spec>& recipe,
+              const std::function<Fit(const Context&, const Spec&)>& fit) {
+  std::vector<Fit> fits(recipe.size());
+  std::vector<std::string> failures(recipe.size());
+  for_each_model(context, length(recipe), data.rows(), [&](int k, const Context& inner) {
+    try {
+      Fit own = fit(inner, recipe[k]);
+      fit_tails(inner, data, own.members.at(0));
+      // Members that disagree stand for the rest of the allowance for their parameters.
+      LowRank& allowance = own.members[0].uncertainty.covariance;
+      allowance.diagonal /= kSensitivityWeight;
+      allowance.left /= kSensitivityWeight;
+      fits[k] = std::move(own);
+    } catch (const FitError& error) {
+      failures[k] = error.what();
+      fits[k].log_posterior = -kInfinity;
+    }
+  });
+  discount_varying_noise(data, fits);
+  const Fit& best = *std::max_element(fits.begin(), fits.end(), is_worse);
+  if (best.members.empty()) throw FitError(failures[0]);
+  Fit out = best;
+  out.members.clear();
+  out.evaluations = 0;
+  for (const Fit& own : fits) {
+    // The best stands in for one that failed.
+    out.members.push_back((own.members.empty() ? best : own).members[0]);
+    out.members.back().weight = std::exp(
+        std::max((own.log_posterior - best.log_posterior) / kTemperature, kLeastLogWeight));
+    out.evaluations += own.evaluations;
+  }
+  return out;
+}
+
+}  // namespace gpcv

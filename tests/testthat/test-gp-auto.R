@@ -1,0 +1,65 @@
+test_that("a refit repeats everything, weights included, and is free of units and threads", {
+  d <- skewed()
+  held <- function(d) as.data.frame(cross_validate(gp_auto(y ~ ., d), list(1:8)))
+  cv <- held(d)
+  alone <- predict(gp_auto(y ~ ., d[-(1:8), ]), d[1:8, ])
+  expect_close(cv$.pred, alone$.pred, 1e-8)
+  expect_close(cv$.sd, alone$.sd, 1e-8)
+  expect_close(held(transform(d, y = replace(y, 1:8, 1e3)))$.pred, cv$.pred, 1e-8)
+  expect_close(held(transform(d, y = 1000 * y - 7, a = a / 50))$.z, cv$.z, 1e-3)
+  withr::local_options(gpcv.threads = 1)
+  expect_identical(held(d), cv)
+})
+
+test_that("the point prediction is the weighted mean of the members' medians", {
+  d <- skewed()
+  model <- gp_auto(y ~ ., d)
+  each <- sapply(hyperparameters(model), function(h) predict(gp_fit(y ~ ., d, fixed = h))$.pred)
+  expect_close(predict(model)$.pred, each %*% tidy(model)$estimate, 1e-6)
+  expect_refused(logLik(model), "no single likelihood")
+})
+
+test_that("printing says what was learned", {
+  withr::local_seed(1)
+  d <- data.frame(conc = 10^runif(60, -6, 0), t = runif(60))
+  d$yield <- exp(sin(log10(d$conc)) + d$t + rnorm(60, 0, 0.1))
+  text <- printed(gp_auto(yield ~ ., d))
+  expect_match(text, "`yield` is skewed")
+  expect_match(text, "`conc` acts on a log scale")
+})
+
+test_that("far from the rows, no member's warp runs away", {
+  x <- seq(0, 1, length.out = 20)
+  y <- sin(30 * x^4) * exp(3 * x)
+  far <- predict(gp_auto(x, y), c(-5, 0.975, 1.2, 3, 50))
+  expect_lt(max(abs(far$.pred[-5]), far$.sd[-5]), 30 * max(abs(y)))
+  line <- gp_fit(x, exp(4 * x), outcome_transform = "warp", mean = "linear")
+  expect_lt(predict(line, 200)$.pred, 1e6)
+})
+
+test_that("a noise-free response gives no weight to varying noise", {
+  x <- seq(0, 1, length.out = 30)
+  weights <- tidy(gp_auto(x, sin(12 * x^3)))
+  expect_lt(weights$estimate[grepl("varying", weights$term)], 1e-10)
+})
+
+test_that("it takes several outputs, bounds, known noise, a kernel and a model", {
+  d <- transform(yields(), z = a + b + sin(1:60) / 10)
+  both <- gp_auto(cbind(y, z) ~ ., d, bounds = list(y = c(0, 100)))
+  alone <- gp_auto(y ~ a + b, d, bounds = c(0, 100))
+  expect_close(predict(both)[[1]], predict(alone)$.pred, 1e-10)
+  expect_identical(predict(gp_auto(gp_fit(y ~ a + b, d, bounds = c(0, 100)))), predict(alone))
+  expect_equal(nrow(tidy(gp_auto(z ~ a + b, d, noise_var = 0.01, kernel = "rq"))), 6)
+  drift <- gp_auto(gp_fit(z ~ a, d, mean = ~ sqrt(b)))
+  expect_gt(diff(predict(drift, data.frame(a = 0.5, b = c(0.1, 0.9)))$.pred), 0.6)
+  expect_refused(gp_auto(alone, d), "its own data")
+})
+
+test_that("it is saved whole, and is an engine of parsnip", {
+  d <- skewed()
+  model <- gp_auto(y ~ ., d)
+  expect_identical(predict(unserialize(serialize(model, NULL)), d), predict(model, d))
+  skip_if_not_installed("parsnip")
+  fit <- parsnip::fit(gp_reg(engine = "gpcv_auto"), y ~ ., d)
+  expect_close(predict(fit, d)$.pred, predict(model, d)$.pred, 1e-10)
+})
