@@ -89,7 +89,7 @@ Data conditioning_data(const Context& context, const Data& counted_rows, const M
   return data;
 }
 
-Fit fit_robust(const Context& context, Data data, const Spec& spec,
+Fit fit_robust(const Context& context, const Data& data, const Spec& spec,
                const std::function<Fit(const Data&)>& fit) {
   const bool given = spec.given.count("tails") > 0;
   Fit out = fit(data);

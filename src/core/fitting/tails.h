@@ -11,7 +11,7 @@ Data conditioning_data(const Context& context, const Data& counted_rows, const M
 
 // Fits with `fit`, and again with extra noise on the gross errors, until they settle. The member
 // gets their share and variance. `data` are the rows that count, in the response's units.
-Fit fit_robust(const Context& context, Data data, const Spec& spec,
+Fit fit_robust(const Context& context, const Data& data, const Spec& spec,
                const std::function<Fit(const Data&)>& fit);
 
 // Gives the member the two normals that its leave-one-out z ask for.
