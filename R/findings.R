@@ -111,7 +111,7 @@ test_findings <- function(cv, s, exam, nsim, seed) {
   scores <- finding_scores(exam$symptoms, exam$n, exam$inputs)[1, ]
   open <- large_enough(exam$symptoms) & !is.na(scores)
   limits <- quick_limits(cv, s, exam$n)
-  # A robust model expects gross errors, but the fold that holds out the worst has seen none like it.
+  # A robust model expects gross errors, but the fold without the worst has seen none like it.
   unlike <- is_blocked(cv$series[[s]]$plan) || facts_of(cv, s)$tails && facts_of(cv, s)$single
   margin <- if (unlike && can_simulate(cv, s)) sure_margin else 1
   sure <- open & scores > margin * limits

@@ -185,7 +185,7 @@ bars_answer <- function(cv, s, exam, found) {
   } else if (rms < remarked_rms[1]) {
     "They look wider than they need be, which may be chance."
   } else if (length(facts_of(cv, s)$due) > 0) {
-    "They seem to, but a remedy above should narrow them."
+    "They seem to, but a remedy above may narrow them."
   } else {
     "No fault shows."
   }

@@ -84,6 +84,14 @@ report("co2, two years ahead", times = 1, function() {
   c("RMSE over a seasonal ARIMA's, from five origins" = exp(mean(log(ratios))))
 })
 
+held_out <- vapply(held_out_problems(), FUN.VALUE = c(ratio = 1, coverage = 1), function(d) {
+  score <- function(fit) glance(cross_validate(fit(y ~ ., d), rep_len(1:5, nrow(d))))
+  auto <- score(gp_auto)
+  c(auto$crps / score(gp_fit)$crps, auto$coverage95)
+})
+cat("gp_auto()'s CRPS over gp_fit()'s, and its coverage, on the held-out problems\n")
+print(round(rbind(t(held_out), all = c(exp(mean(log(held_out[1, ]))), mean(held_out[2, ]))), 3))
+
 plain_gp <- function(n) {
   d <- sample(5, 1)
   x <- matrix(runif(n * d), n)
