@@ -5,12 +5,6 @@ held_out.gpcv_model <- function(model, plan, series, method, options) {
   if (method == "refit") {
     return(refit_series(model, plan, series, options$observation_noise))
   }
-  if (!is.null(plan$train)) {
-    fail(
-      "The closed form needs folds that train on all the other rows, and these do not.",
-      "Use hyperparameters = \"refit\" for time splits and bootstraps."
-    )
-  }
   lapply(series, closed_series, model, plan, options)
 }
 

@@ -83,7 +83,7 @@ Rcpp::List core_closed_form(SEXP components, SEXP plan, bool noisy, SEXP runtime
   const Mixture mixture = to_mixture(components);
   const std::vector<Fold> folds = to_folds(plan, mixture[0].data.rows());
   return from_predictive(result_of(runtime, [&](const Context& context) {
-    return closed_form(context, mixture, folds, mixture[0].data.y, noisy).at(0);
+    return closed_form(context, mixture, folds, noisy);
   }));
 }
 
@@ -110,9 +110,11 @@ Rcpp::List core_null_draws(SEXP components, SEXP plan, bool refitted, SEXP count
                            SEXP stream, SEXP runtime) {
   const Mixture mixture = to_mixture(components);
   const std::vector<Fold> folds = to_folds(plan, mixture[0].data.rows());
+  const int size = to_count(count, 1);
+  const int turn = to_count(stream, 0, 2000000000);
   const NullDraws draws = result_of(runtime, [&](const Context& context) {
-    return null_draws(context, mixture, folds, refitted, to_count(count, 1), seed,
-                      to_count(stream, 0, 2000000000));
+    return refitted ? refitted_draws(context, mixture, folds, size, seed, turn)
+                    : fixed_draws(context, mixture[0], folds, size, seed, turn);
   });
   return named_list({{"z", from_matrix(draws.z)}, {"predicted", from_matrix(draws.predicted)}});
 }

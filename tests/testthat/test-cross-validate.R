@@ -202,3 +202,35 @@ test_that("the wrong kind of model is pointed to the right function", {
   expect_refused(hyperparameters(loo_cv(known_fit())), "on the model")
   expect_identical(efficient_loo_cv(known_fit()), loo_cv(known_fit()))
 })
+
+test_that("the closed form takes folds that name their training rows", {
+  skip_if_not_installed("rsample")
+  data <- data.frame(x = x12, y = y12)
+  fit <- gp_fit(y ~ x, data, kernel = "rbf", fixed = known[1:3])
+  origins <- rsample::rolling_origin(data, 6, 3)
+  for (folds in list(origins, withr::with_seed(1, rsample::bootstraps(data, 4)))) {
+    closed <- cross_validate(fit, folds, hyperparameters = "fixed")
+    expect_equal(closed$posterior, cross_validate(fit, folds)$posterior, tolerance = 1e-7)
+  }
+  h <- c(known, kernel = "rbf")
+  x <- matrix(x12)
+  map <- do.call(
+    rbind,
+    lapply(6:9, function(n) {
+      flat <- function(x) matrix(1, nrow(x))
+      weights <- dense_predict(
+        x[1:n, , drop = FALSE],
+        y12[1:n],
+        matrix(x12[n + 1:3]),
+        h,
+        0.04,
+        flat
+      )
+      diag(12)[n + 1:3, ] - cbind(t(weights$weights), matrix(0, 3, 12 - n))
+    })
+  )
+  expect_equal(
+    cv_covariance(cross_validate(fit, origins, hyperparameters = "fixed")),
+    map %*% (dense_kernel(x, x, h) + diag(0.04, 12)) %*% t(map)
+  )
+})

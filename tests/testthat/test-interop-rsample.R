@@ -37,7 +37,6 @@ test_that("time splits train on the past only", {
     tolerance = 1e-6
   )
   expect_match(printed(cv), "rolling_origin")
-  expect_refused(cross_validate(fit, splits, hyperparameters = "fixed"), "time splits")
 })
 
 test_that("bootstraps repeat their training rows", {

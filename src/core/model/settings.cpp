@@ -247,6 +247,12 @@ Counted counted(const Data& data) {
   return out;
 }
 
+Matrix Counted::spread(const Matrix& values) const {
+  return Matrix::NullaryExpr(length(place), values.cols(), [&](Eigen::Index i, Eigen::Index j) {
+    return place[i] < 0 ? kNaN : values(place[i], j);
+  });
+}
+
 Data counted_data(const Data& data) { return data.subset(counted(data).rows); }
 
 // Rows are taken by response, so that their order does not matter.

@@ -19,6 +19,9 @@ Rows settings(const Matrix& x, const std::vector<bool>& factor);
 struct Counted {
   Rows rows;
   Rows place;  // for each of the data's rows, its own or its original's among those; or -1
+
+  // From a row for each that counts to one for each of the data's, with NaN where there is none.
+  Matrix spread(const Matrix& values) const;
 };
 
 Counted counted(const Data& data);

@@ -49,38 +49,65 @@ Vector held_noise(const std::vector<Held>& held, int places, const Member& membe
   return out.cwiseMax(kNoiseFloor * model.scale(member.theta));
 }
 
+HeldOut among_all(const Context& context, const Data& data, const Member& member,
+                  const std::vector<Fold>& folds, const Matrix& responses) {
+  const int places = fold_offsets(folds).back();
+  const Counted kept = counted(data);
+  const std::vector<Held> held = held_rows(kept, folds);
+  const Data training = conditioning_data(context, data.subset(kept.rows), member);
+  const auto solver = conditioned(context, training, member);
+  return {solver->held_out(held, places, take_rows(responses, kept.rows)),
+          held_noise(held, places, member, training)};
+}
+
+// A fold that names its training rows is solved among those and its own.
+HeldOut fold_by_fold(const Context& context, const Data& data, const Member& member,
+                     const std::vector<Fold>& folds, const Matrix& responses) {
+  const Rows offsets = fold_offsets(folds);
+  const Vector missing = Vector::Constant(offsets.back(), kNaN);
+  HeldOut out{{missing.replicate(1, responses.cols()), missing}, missing};
+  for_each_model(context, length(folds), data.rows(), [&](int f, const Context& inner) {
+    if (measured(data.y, folds[f].test).empty()) return;
+    Rows rows = folds[f].test;
+    const Rows train = folds[f].training_rows(data.rows());
+    const int count = length(rows);
+    rows.insert(rows.end(), train.begin(), train.end());
+    const HeldOut one = among_all(inner, data.subset(rows), member, {{first_rows(count), {}}},
+                                  take_rows(responses, rows));
+    out.latent.mean.middleRows(offsets[f], count) = one.latent.mean;
+    out.latent.variance.segment(offsets[f], count) = one.latent.variance;
+    out.noise.segment(offsets[f], count) = one.noise;
+  });
+  return out;
+}
+
 }  // namespace
 
-std::vector<Predictive> closed_form(const Context& context, const Mixture& mixture,
-                                    const std::vector<Fold>& folds, const Matrix& responses,
-                                    bool noisy) {
-  const int places = fold_offsets(folds).back();
-  std::vector<std::vector<Predictive>> members(responses.cols());
+HeldOut hold_out(const Context& context, const Data& data, const Member& member,
+                 const std::vector<Fold>& folds, const Matrix& responses) {
+  return (folds.at(0).train ? fold_by_fold : among_all)(context, data, member, folds, responses);
+}
+
+Predictive closed_form(const Context& context, const Mixture& mixture,
+                       const std::vector<Fold>& folds, bool noisy) {
+  std::vector<Predictive> members;
   for (const Component& component : mixture) {
-    const Counted kept = counted(component.data);
-    const Data rows = component.data.subset(kept.rows);
-    const std::vector<Held> held = held_rows(kept, folds);
-    const int first = length(members.at(0));
-    const int count = length(component.members);
-    for (auto& each : members) each.resize(first + count);
-    for_each_model(context, count, rows.rows(), [&](int k, const Context& inner) {
-      const Member& member = component.members[k];
-      const Warp warp = member.warp();
-      const Data training = conditioning_data(inner, rows, member);
-      const Matrix y =
-          take_rows(responses, kept.rows).unaryExpr([&](double v) { return warp.forward(v); });
-      const Moments moments = conditioned(inner, training, member)->held_out(held, places, y);
-      const Vector noise = noisy ? held_noise(held, places, member, training) : Vector();
-      for (int c = 0; c < length(members); ++c) {
-        members[c][first + k] =
-            finish(member, training, moments.mean.col(c), moments.variance, noise);
-      }
-      context.monitor->step();
-    });
+    const Data& data = component.data;
+    const int first = length(members);
+    members.resize(first + component.members.size());
+    for_each_model(
+        context, length(component.members), data.rows(), [&](int k, const Context& inner) {
+          const Member& member = component.members[k];
+          const Warp warp = member.warp();
+          const Vector y = data.y.unaryExpr([&](double v) { return warp.forward(v); });
+          const HeldOut held = hold_out(inner, data, member, folds, y);
+          members[first + k] = finish(member, take_rows(y, measured_rows(y)), held.latent.mean,
+                                      held.latent.variance, noisy ? held.noise : Vector());
+          context.monitor->step();
+        });
   }
-  std::vector<Predictive> out;
-  out.reserve(members.size());
-  for (auto& each : members) out.emplace_back(joined(std::move(each))).normalise();
+  Predictive out = joined(std::move(members));
+  out.normalise();
   return out;
 }
 
@@ -89,8 +116,16 @@ Matrix residual_covariance(const Context& context, const Component& component,
   const Member& member = component.members.at(0);
   const Counted kept = counted(component.data);
   const Data training = conditioning_data(context, component.data.subset(kept.rows), member);
-  return conditioned(context, training, member)
-      ->residual_covariance(held_rows(kept, folds), fold_offsets(folds).back());
+  const auto solver = conditioned(context, training, member);
+  if (!folds.at(0).train) {
+    return solver->residual_covariance(held_rows(kept, folds), fold_offsets(folds).back());
+  }
+  // Residuals are linear in the responses, so those of a root of the prior are a root of theirs.
+  const Matrix root =
+      kept.spread(solver->simulate(Matrix::Identity(training.rows(), training.rows())));
+  const Matrix residuals = take_rows(root, test_rows(folds)) -
+                           hold_out(context, component.data, member, folds, root).latent.mean;
+  return product(residuals, residuals.transpose());
 }
 
 }  // namespace gpcv

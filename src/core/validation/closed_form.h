@@ -8,11 +8,18 @@
 
 namespace gpcv {
 
-// A predictive for each column of `responses`, which stand in for the data's.
+struct HeldOut {
+  Moments latent;
+  Vector noise;  // of a new measurement
+};
+
+// For each column of `responses`, which are on the warped scale and stand in for the data's.
+HeldOut hold_out(const Context& context, const Data& data, const Member& member,
+                 const std::vector<Fold>& folds, const Matrix& responses);
+
 // Each member is one step of the monitor.
-std::vector<Predictive> closed_form(const Context& context, const Mixture& mixture,
-                                    const std::vector<Fold>& folds, const Matrix& responses,
-                                    bool noisy);
+Predictive closed_form(const Context& context, const Mixture& mixture,
+                       const std::vector<Fold>& folds, bool noisy);
 
 Matrix residual_covariance(const Context& context, const Component& component,
                            const std::vector<Fold>& folds);

@@ -123,7 +123,7 @@ std::unique_ptr<Solver> conditioned(const Context& context, const Data& training
   return solver;
 }
 
-Predictive finish(const Member& member, const Data& training, const Vector& mean,
+Predictive finish(const Member& member, const Vector& seen, const Vector& mean,
                   const Vector& latent, const Vector& noise) {
   const Tails& tails = member.model->tails;
   const Tails::Shape shape = tails.at(member.theta);
@@ -138,7 +138,7 @@ Predictive finish(const Member& member, const Data& training, const Vector& mean
     out.weight.col(0) *= 1 - shape.share;
     out.weight.col(1) *= shape.share;
   }
-  member.warp().rein_in(out.location, out.scale, training.y);
+  member.warp().rein_in(out.location, out.scale, seen);
   out.scale = out.scale.cwiseSqrt();
   for (int k = 0; k < out.members(); ++k) out.set_warp(k, member.warp());
   return out;
@@ -167,7 +167,7 @@ Predictive predict(const Context& context, const Data& data, const std::vector<M
     if (!training.known_noise()) latent.variance += noise * (inflation - 1);
     widen_new_levels(latent.variance, member, training, targets.x);
     noise = noisy ? new_noise(inner, member, training, targets, mean, std::move(noise)) : Vector();
-    out[k] = finish(member, training, mean, latent.variance, noise);
+    out[k] = finish(member, training.y, mean, latent.variance, noise);
   });
   return joined(std::move(out));
 }
@@ -199,11 +199,8 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
     const Matrix own = take_rows(normals, columns).leftCols(training.rows()).transpose();
     Matrix draws = repeats ? solver->simulate_repeats(own) : solver->simulate(own);
     if (!repeats) add_gross_errors(draws, member, random);
-    for (int j = 0; j < length(columns); ++j) {
-      for (int i = 0; i < out.rows(); ++i) {
-        if (kept.place[i] >= 0) out(i, columns[j]) = warp.inverse(draws(kept.place[i], j));
-      }
-    }
+    draws = kept.spread(draws.unaryExpr([&](double v) { return warp.inverse(v); }));
+    for (int j = 0; j < length(columns); ++j) out.col(columns[j]) = draws.col(j);
   }
   return out;
 }
@@ -237,6 +234,14 @@ Component unwarped(Component component) {
     form.link = Link::identity;
     member = with_form(member, form);
   }
+  return component;
+}
+
+Component plainest(Component component) {
+  component = unwarped(std::move(component));
+  Form form = component.members.at(0).model->form;
+  form.tails = false;
+  component.members = {with_form(component.members[0], form)};
   return component;
 }
 

@@ -30,8 +30,8 @@ std::unique_ptr<Solver> conditioned(const Context& context, const Data& training
                                     const Member& member, bool derivatives = false);
 
 // One member's predictive, from the variances of its latent function and of the noise. The second
-// is empty to leave the noise out.
-Predictive finish(const Member& member, const Data& training, const Vector& mean,
+// is empty to leave the noise out. It has `seen` these warped responses.
+Predictive finish(const Member& member, const Vector& seen, const Vector& mean,
                   const Vector& latent, const Vector& noise);
 Predictive joined(std::vector<Predictive> members);
 
@@ -52,5 +52,8 @@ double log_likelihood(const Context& context, const Component& component);
 // The same model of the warped responses, as the first of its heaviest members has them. A warp
 // that was learned is learned again on top.
 Component unwarped(Component component);
+
+// That member alone, with normal tails.
+Component plainest(Component component);
 
 }  // namespace gpcv

@@ -12,7 +12,10 @@ struct NullDraws {
   Matrix z, predicted;  // the second on the warped scale
 };
 
-NullDraws null_draws(const Context& context, Mixture mixture, const std::vector<Fold>& folds,
-                     bool refitted, int count, int seed, int stream);
+// With the hyperparameters as they are, and with them estimated again in every fold.
+NullDraws fixed_draws(const Context& context, const Component& component,
+                      const std::vector<Fold>& folds, int count, int seed, int stream);
+NullDraws refitted_draws(const Context& context, Mixture mixture, const std::vector<Fold>& folds,
+                         int count, int seed, int stream);
 
 }  // namespace gpcv
