@@ -17,6 +17,38 @@ core_profiles <- function() {
     .Call(`_gpcv_core_profiles`)
 }
 
+core_settings <- function(rows, near) {
+    .Call(`_gpcv_core_settings`, rows, near)
+}
+
+core_originals <- function(rows) {
+    .Call(`_gpcv_core_originals`, rows)
+}
+
+core_assign_folds <- function(group, stratum, k, seed, round) {
+    .Call(`_gpcv_core_assign_folds`, group, stratum, k, seed, round)
+}
+
+core_matched_folds <- function(rows, target, group, most_folds, seed, runtime) {
+    .Call(`_gpcv_core_matched_folds`, rows, target, group, most_folds, seed, runtime)
+}
+
+core_training_distances <- function(rows, plan, runtime) {
+    .Call(`_gpcv_core_training_distances`, rows, plan, runtime)
+}
+
+core_are_blocks <- function(rows, plan) {
+    .Call(`_gpcv_core_are_blocks`, rows, plan)
+}
+
+core_cover <- function(rows, reach, runtime) {
+    .Call(`_gpcv_core_cover`, rows, reach, runtime)
+}
+
+core_between_clusters <- function(rows) {
+    .Call(`_gpcv_core_between_clusters`, rows)
+}
+
 core_fit <- function(components, runtime) {
     .Call(`_gpcv_core_fit`, components, runtime)
 }
@@ -27,6 +59,10 @@ core_estimated <- function(component, runtime) {
 
 core_predict <- function(components, rows, noisy, runtime) {
     .Call(`_gpcv_core_predict`, components, rows, noisy, runtime)
+}
+
+core_predict_jointly <- function(component, rows, noisy, runtime) {
+    .Call(`_gpcv_core_predict_jointly`, component, rows, noisy, runtime)
 }
 
 core_refit <- function(series, plan, noisy, runtime) {
@@ -87,18 +123,6 @@ core_log_posterior <- function(component, theta, runtime) {
 
 core_sample_normal <- function(precision, warmup, draws, seed) {
     .Call(`_gpcv_core_sample_normal`, precision, warmup, draws, seed)
-}
-
-core_settings <- function(rows, near) {
-    .Call(`_gpcv_core_settings`, rows, near)
-}
-
-core_originals <- function(rows) {
-    .Call(`_gpcv_core_originals`, rows)
-}
-
-core_assign_folds <- function(group, stratum, k, seed, round) {
-    .Call(`_gpcv_core_assign_folds`, group, stratum, k, seed, round)
 }
 
 core_metrics <- function(columns, unit) {

@@ -39,10 +39,14 @@ finding_evidence <- function(finding, cv, s, exam) {
       c(uneven_evidence(symptoms, cv$data), skew_evidence(exam)),
       collapse = " "
     ),
+    missed_pattern = paste0(
+      paste("Errors agree", pattern_phrase(symptoms$along, cv$data)),
+      paste0(", which accounts for ", percent(symptoms$share), " of their variance.")
+    ),
     no_skill = if (has_no_skill(exam$skill)) {
       paste0("RMSE is ", skill_phrase(exam$skill))
     } else {
-      paste0("At a new setting, RMSE is ", skill_phrase(facts_of(cv, s)$new_setting))
+      elsewhere_sentence(facts_of(cv, s)$elsewhere)
     },
     failed_folds = paste0(
       "No prediction was made for ",
@@ -53,7 +57,43 @@ finding_evidence <- function(finding, cv, s, exam) {
 }
 
 skill_phrase <- function(skill) {
-  paste0(number(skill$rmse), ", and always predicting the mean gives ", number(skill$naive), ".")
+  last <- if (!is.null(skill$last)) paste(" and repeating the last value", number(skill$last))
+  paste0(
+    number(skill$rmse),
+    ", and always predicting the mean gives ",
+    number(skill$naive),
+    last,
+    "."
+  )
+}
+
+# Where the folds ask about, and where they do not.
+elsewhere_words <- list(
+  setting = c(here = "For a repeat run", there = "At a new setting"),
+  clusters = c(here = "Next to the rows", there = "Between their clusters")
+)
+
+elsewhere_sentence <- function(skill) {
+  if (!is.null(skill)) {
+    paste0(
+      c(
+        setting = "At a new setting, with each held out whole, RMSE is ",
+        clusters = "The rows lie in clusters. Between those, expect an RMSE of about "
+      )[[skill$where]],
+      skill_phrase(skill),
+      if (skill$where == "clusters") {
+        " Give cross_validate() a `target` to say where you will predict."
+      }
+    )
+  }
+}
+
+pattern_phrase <- function(along, data) {
+  if (along <= 0) {
+    return(c("with those of rows nearby", "along the order of the runs")[along + 2])
+  }
+  way <- if (is_factor(data)[along]) "within the levels of" else "along"
+  paste(way, ticked(readable(names(data$types)[along])))
 }
 
 uneven_evidence <- function(symptoms, data) {
@@ -191,11 +231,33 @@ advisers <- list(
       )
     )
   },
+  missed_pattern = function(cv, s, exam, facts) {
+    if (exam$symptoms$along == 0) {
+      return(list(
+        cause = "Rows near each other in the table share something, such as a drift, that no input records.",
+        action = "Add it as an input: the date, the batch or the run's number. See plot_residuals()."
+      ))
+    }
+    list(
+      cause = "The model is too stiff to follow the response there, or lacks an input.",
+      action = c(
+        if (is.null(map_inputs(cv$data))) "See plot_residuals()." else "See plot_map().",
+        if (!facts$own) "Give the model a term that can bend, or compare it with gp_auto().",
+        try_remedy(facts, "rougher", "anova")
+      )
+    )
+  },
   no_skill = function(cv, s, exam, facts) {
     if (!has_no_skill(exam$skill)) {
       return(list(
-        cause = "There are too few settings to say what lies between them.",
-        action = "Use the model only at the settings that were run, or add runs between them."
+        cause = "The places that were run are too far apart to say what lies between them.",
+        action = "Use the model only where there are runs, or add runs between them."
+      ))
+    }
+    if (!is.null(exam$skill$last)) {
+      return(list(
+        cause = "The model finds no trend or cycle that carries this far ahead.",
+        action = "Forecast less far, or give `kernel` a formula with linear() or periodic() terms."
       ))
     }
     list(

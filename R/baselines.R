@@ -20,13 +20,12 @@ linear_baseline <- function(cv, s, at) {
   ((mean[series$place] - series$centre) / series$scale)[at]
 }
 
-root_mean_square <- function(x) sqrt(mean(x^2))
-
-# The held-out RMSE beside that of predicting the training mean.
+# The held-out RMSE beside that of predicting the training mean and, in a forecast, the `last` value.
 skill <- function(cv, s) {
   p <- pointwise(cv, s)
   list(
     rmse = root_mean_square(p$observed - p$predicted),
-    naive = root_mean_square(p$observed - mean_baseline(cv, s, p$at)$mean)
+    naive = root_mean_square(p$observed - mean_baseline(cv, s, p$at)$mean),
+    last = last_value_rmse(cv, s, p)
   )
 }

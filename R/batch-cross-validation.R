@@ -69,3 +69,8 @@ predict_fold.gpcv_function <- function(learner, train, test, noisy) {
 
 #' @export
 traits.gpcv_function <- function(model) model_traits(own = FALSE, latent = TRUE)
+
+#' @export
+predict_new.gpcv_function <- function(learner, newdata, env) {
+  list(predictive = predict_series(learner$inputs$whole, newdata, NULL, TRUE, env)[[1]])
+}

@@ -84,7 +84,7 @@ learn_factor <- function(s, cv, method) {
 }
 
 least_factor <- function(cv, s, z) {
-  if (!"under_confident" %in% unlist(examine(cv, s)[c("found", "doubted")])) {
+  if (!"under_confident" %in% examine(cv, s)$found) {
     return(1)
   }
   min(1, stats::quantile(abs(z), 0.95, type = 1, names = FALSE) / level_z(0.95) * (1 + 1e-9))

@@ -54,3 +54,12 @@ cell_error <- function(name, row, value, problem, fix) {
 naming_rows <- function(labels, code) {
   withCallingHandlers(code, gpcv_cell_error = function(e) if (!is.null(labels)) e$renamed(labels))
 }
+
+# Errors of `code` that name one argument name another instead.
+renaming <- function(old, new, code) {
+  withCallingHandlers(code, gpcv_error = function(e) {
+    if (grepl(ticked(old), conditionMessage(e), fixed = TRUE)) {
+      fail(gsub(ticked(old), ticked(new), conditionMessage(e), fixed = TRUE))
+    }
+  })
+}

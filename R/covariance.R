@@ -4,7 +4,7 @@
 #' covariance if the model is right, with noise, on the modelling scale (the log under `"log"`).
 #'
 #' @param cv A closed-form result for a single model: from [loo_cv()], or [cross_validate()] with
-#'   `hyperparameters = "fixed"`.
+#'   `hyperparameters = "fixed"`; or one from [cv_holdout()].
 #' @return A square matrix in the order of `cv$posterior$mean`, or a list of them for several
 #'   outputs.
 #' @examples
@@ -13,14 +13,22 @@
 #' @export
 cv_covariance <- function(cv) {
   cv <- current_results(cv)
-  if (cv$method != "fixed" || any_series(cv, "mixture") || any_series(cv, "tails")) {
+  if (
+    !cv$method %in% c("fixed", "holdout") ||
+      !any_series(cv, "own") ||
+      any_series(cv, "mixture") ||
+      any_series(cv, "tails")
+  ) {
     fail(
       "Only the closed form of a single normal model has a known residual covariance.",
       "Use cross_validate(fit, hyperparameters = \"fixed\")."
     )
   }
   check_row_limit(length(cv$series[[1]]$place))
-  by_output(cv$data, Map(series_covariance, cv$series, seq_along(cv$series), list(cv$model)))
+  by_output(
+    cv$data,
+    Map(series_covariance, cv$series, seq_along(cv$series), list(pooled_model(cv)))
+  )
 }
 
 series_covariance <- function(series, s, model) {

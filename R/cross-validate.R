@@ -19,7 +19,7 @@
 #'   * a number of shuffled folds;
 #'   * `"loo"`: one row at a time, even among replicates;
 #'   * a fold label for each row, or a list of held-out row numbers;
-#'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample `rset` or split, made from the same
+#'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample or spatialsample `rset` or split, made from the same
 #'     rows.
 #'
 #'   With `NULL` or a number, rows with the same or nearly the same inputs are held out together, so
@@ -36,7 +36,20 @@
 #'   with the noise-free function, and a right model looks over-confident.
 #' @param untransform Report in the response's units (`TRUE`), or after the outcome transform? In a
 #'   refit, each fold has its own transform.
+#' @param target A data frame of the places where you will predict, such as a map's grid or future
+#'   dates. See below.
 #' @inheritParams saas_fit
+#' @section Folds that match a target:
+#' Each held-out row is paired with a point of `target`, and kept about as far from its training
+#' rows as that point is from the data. Where the point lies beyond the data along an input, the
+#' fold trains on one side only; where it has a new level, on the other levels. Distances divide
+#' each input by its range; coordinates such as `x` and `y`, or `lon` and `lat`, share one.
+#'
+#' Up to 250 rows, each has a fold to itself. Beyond that, rows share at most 50 folds, or `folds`.
+#' Not every row need be held out. Without a `seed`, models of the same inputs get the same folds.
+#'
+#' Without a target, where the rows lie in tight clusters, the verdict also gives the error to
+#' expect between them.
 #' @return A [cv_results] object. Print it for a verdict.
 #' @seealso [cv_metrics()], [cv_diagnose()], [cv_calibrate()], [autoplot.gpcv_cv_results()],
 #'   [cv_report()]
@@ -57,7 +70,8 @@ cross_validate <- function(
   repeats = 1,
   seed = NULL,
   observation_noise = TRUE,
-  untransform = TRUE
+  untransform = TRUE,
+  target = NULL
 ) {
   check_no_dots(...)
   model <- as_model(model, parent.frame())
@@ -67,6 +81,12 @@ cross_validate <- function(
   groups <- label_argument(rlang::enquo(groups), model$data, "groups")
   strata <- label_argument(rlang::enquo(strata), model$data, "strata")
   most <- if (traits(model)$sampled) 0 else most_loo_rows
-  plans <- fold_plans(model$data, folds, groups, strata, repeats, seed, most)
+  plans <- if (is.null(target)) {
+    fold_plans(model$data, folds, groups, strata, repeats, seed, most)
+  } else {
+    check_target_folds(folds, strata, repeats)
+    target <- read_target(model, target, parent.frame())
+    target_plans(model$data, target, folds, groups, seed, most)
+  }
   run_cv(model, lapply(plans, replace, "seed", list(seed)), method, options)
 }

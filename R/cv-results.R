@@ -18,7 +18,9 @@
 #' @return `as.data.frame()` has a row for each held-out value, output by output in the order
 #'   above: `.row` (its position in the user's data), `.output`, `.fold`, `.repeat`, `.observed`,
 #'   `.pred` and `.sd` (the predictive median and standard deviation), `.pit` (the predictive CDF at
-#'   the observation), `.z` (its normal quantile) and `.log_density`.
+#'   the observation), `.z` (its normal quantile) and `.log_density`. Where the errors' joint
+#'   covariance is known, as after [cv_holdout()], `.pivoted_error` is the pivoted Cholesky error
+#'   and `.pivot` its place in that order.
 #'
 #'   `print()` gives a verdict from quick, conservative cut-offs; [cv_diagnose()] and
 #'   [cv_suspects()] are the full tests.
@@ -37,7 +39,7 @@ as.data.frame.gpcv_cv_results <- function(x, row.names = NULL, optional = FALSE,
   x <- current_results(x)
   table <- for_outputs(x, column = ".output", function(s) {
     p <- pointwise(x, s)
-    list(
+    columns <- list(
       .row = x$data$rows[p$row],
       .fold = x$series[[s]]$plan$label[p$fold],
       .repeat = p$round,
@@ -48,6 +50,11 @@ as.data.frame.gpcv_cv_results <- function(x, row.names = NULL, optional = FALSE,
       .pit = pnorm(p$z),
       .log_density = ask(p$predictive, "log_density", p$observed)
     )
+    if (any(lengths(pluck(x$series, "joint")) > 0)) {
+      columns$.pivot <- match(p$at, x$series[[s]]$joint$at)
+      columns$.pivoted_error <- pivoted_errors(x, s)[columns$.pivot]
+    }
+    columns
   })
   table[c(2, 1, 3:ncol(table))]
 }

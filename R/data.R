@@ -7,6 +7,7 @@
 #   types    for each input, how it was encoded
 #   outputs  the outputs' names
 #   noise_term  the `expression` of `noise_var` and each output's `column` of it, or NULL
+#   crs      that of sf points, or NULL
 #   terms, formula, frame   from read_formula(), or NULL
 
 # A row counts for a series when its inputs and response are there.

@@ -1,7 +1,7 @@
 #' Diagnose a cross-validation
 #'
-#' Tests the held-out errors for five faults, and says whether the model has any skill. When the
-#' model is right, the chance of any of the five appearing, over all outputs, is at most about 5%.
+#' Tests the held-out errors for six faults, and says whether the model has any skill. When the
+#' model is right, the chance of any of the six appearing, over all outputs, is at most about 5%.
 #' A fault must also be large enough to matter.
 #'
 #' | Finding | Symptom | Smallest size |
@@ -11,21 +11,31 @@
 #' | `biased` | The errors lean to one side | mean(z) 0.2 either way |
 #' | `heavy_tails` | A few errors dwarf the rest | Kurtosis 4.5, and a z of 3 |
 #' | `uneven_spread` | z is larger in one part of an input, or the response is skewed | 1.5 times |
-#' | `no_skill` | RMSE is not 5% below that of the training mean | Not a test |
+#' | `missed_pattern` | Errors agree along an input, in space or in run order | 10% of variance |
+#' | `no_skill` | RMSE is not 5% below that of the mean, or a forecast's last value | Not a test |
 #' | `failed_folds` | Some rows have no prediction | Not a test |
 #'
-#' The tests draw responses from the fitted model and repeat the whole cross-validation, until the
-#' answer is clear. They use independent z with widened limits instead where that could take more
-#' than about half a minute, for a refit with over 20 rows for each hyperparameter, and for other
-#' packages' models. For [as_cv_results()] they use independent z. They read one value for each
-#' measurement: its first, where it is held out again or has copies. Whatever `print(cv)` finds is
-#' found here too.
+#' Held-out errors are correlated, most of all within a block or a forecast window. So the tests
+#' compare them with responses that are drawn from the fitted model and held out in the same folds.
+#' For other packages' models, and beyond some 5,000 rows, each block or group counts as one
+#' observation instead, unless the errors' covariance is given. Where so few errors are independent
+#' that the tests have little power, a note says so. The tests read one value for each measurement:
+#' its first, where it is held out again or has copies. Rows that are sorted by a response have no
+#' run order.
+#'
+#' `print(cv)` makes the same tests, with wider limits for a refit. With under 20 rows for each
+#' hyperparameter, or with blocks, `cv_diagnose()` also refits a [gp_fit()] model to the draws, if
+#' that takes at most about half a minute for all outputs on two cores. That finds more. The rest
+#' costs one closed form for each output, of at most about five seconds.
+#'
+#' A model without noise is not cleared if its full fit is much surer of itself than the folds were,
+#' as is common with few runs. A note then advises [cv_holdout()].
 #'
 #' A refit on few rows is somewhat over-confident even when the model is right. That is not a
 #' finding; `print(cv)` reports it, and [cv_calibrate()] corrects it.
 #'
 #' @inheritParams cv_metrics
-#' @param nsim The most simulations for each output.
+#' @param nsim The most data sets to refit for each output.
 #' @inheritParams saas_fit
 #' @return A data frame with `output`, `finding`, `evidence`, `cause` and `action`, and no rows when
 #'   all is well. Its attribute `reference` says what each output was tested against.
@@ -42,22 +52,42 @@ cv_diagnose <- function(cv, nsim = 199, seed = NULL) {
   cv <- current_results(cv)
   nsim <- check_nsim(nsim)
   seed <- take_seed(seed)
-  exams <- lapply(seq_along(cv$series), examine, cv = cv, nsim = nsim, seed = seed)
+  exams <- examine_all(cv, nsim, seed)
   explain <- function(s) explain_findings(cv, s, exams[[s]])
   table <- for_outputs(cv, explain, class = "gpcv_diagnosis")
-  attr(table, "reference") <- vapply(exams, `[[`, "", "reference")
+  attr(table, "reference") <- reference_names(cv, exams)
   attr(table, "notes") <- diagnosis_notes(cv, exams)
   table
+}
+
+examine_all <- function(cv, nsim, seed) {
+  tick <- progress_bar("Testing", length(cv$series))
+  lapply(seq_along(cv$series), function(s) {
+    tick(s - 1)
+    examine(cv, s, nsim, seed)
+  })
+}
+
+reference_names <- function(cv, exams) {
+  kinds <- gather(exams, "reference", "")
+  exact <- gather(exams, "refitted", NA) | !gather(pluck(cv$series, "facts"), "refitted", NA)
+  names <- replace(kinds, kinds == "model", "simulated")
+  replace(names, !exact & kinds %in% c("model", "independent"), "widened")
 }
 
 diagnosis_notes <- function(cv, exams) {
   references <- c(
     simulated = "Tested against data simulated from the fit and cross-validated in the same way.",
-    independent = "The predictions were made elsewhere, so their z were treated as independent.",
-    widened = "Tested against independent z with widened limits, without simulation."
+    widened = "Tested without refitting, and with limits that are widened to allow for that.",
+    covariance = "Tested against errors with the covariance that came with the predictions.",
+    blocks = "Tested with each block or group as one observation.",
+    independent = "Tested against independent z."
   )
+  weakest <- exams[[which.min(gather(exams, "power", 1))]]
   c(
-    unname(references[unique(vapply(exams, `[[`, "", "reference"))]),
+    unname(references[unique(reference_names(cv, exams))]),
+    power_sentence(weakest),
+    boldness_sentence(unlist(pluck(exams, "boldness"))[1]),
     if (any(vapply(exams, `[[`, 1, "n") < least_tested_rows)) {
       "With fewer than five held-out rows, the error bars were not tested."
     },

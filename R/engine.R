@@ -2,9 +2,9 @@
 # series the `facts` that the verdict needs: those of model_facts() and traits(), and
 #   refitted    whether each fold estimated something afresh
 #   optimistic  whether the held-out rows helped to choose the parameters that predict them
-#   simulation  the method that repeats this result on simulated data, or NULL if none can
 #   loggable    whether the response is positive, and not a logarithm already
-#   new_setting where few settings were split by row, the skill() at a setting held out whole
+#   elsewhere   the skill() `where` these folds cannot tell it: at a new "setting", where few were
+#               split by row, or between "clusters"
 #   closed      beside a refit, the `rmse` and `sd_z` of the same folds at fixed hyperparameters
 
 cv_options <- function(observation_noise = TRUE, untransform = TRUE, weights = "equal") {
@@ -21,6 +21,7 @@ run_cv <- function(model, plans, method, options = cv_options()) {
   for (s in seq_along(series)) {
     report_failures(series[[s]], model$data, s)
     series[[s]]$facts <- result_facts(model, model$data, s, series[[s]], method, options)
+    series[[s]]$facts$elsewhere <- skill_elsewhere(model, s, series[[s]]$plan, method, options)
   }
   new_cv_results(model, model$data, series, method, options)
 }
@@ -47,17 +48,10 @@ result_facts <- function(model, data, s, series, method, options) {
   estimated <- facts$parameters > 0
   facts$refitted <- estimated && method == "refit"
   facts$optimistic <- facts$seen || (estimated && method == "fixed" && options$weights == "equal")
-  repeatable <- facts$own && (facts$plain || facts$refitted && !facts$mixture)
-  if (repeatable && options$weights == "equal") {
-    facts$simulation <- if (facts$refitted || !is.null(plan$train)) "refit" else "fixed"
-  }
   comparable <- facts$own && facts$refitted && is.null(plan$train) && options$untransform
   if (comparable && nrow(model$data$y) <= most_rows_beside) {
     predictive <- held_out(model, plan, s, "fixed", options)[[1]]$predictive
     facts$closed <- brief_scores(predictive, model$data$y[unlist(plan$test), s])
-  }
-  if (!is.null(plan$settings) && options$untransform) {
-    facts$new_setting <- new_setting_skill(model, s, plan, method, options)
   }
   facts
 }
@@ -68,11 +62,29 @@ is_loggable <- function(data, s, series) {
   all(links == "identity") && !named && all(data$y[, s] > 0, na.rm = TRUE)
 }
 
-new_setting_skill <- function(model, s, plan, method, options) {
-  whole <- new_plan(split(seq_along(plan$settings), plan$settings), plan$settings, NULL)
-  whole$seed <- plan$seed %||% 1
-  cv <- bare_result(model, s, whole, method, replace(options, "weights", "equal"))
-  if (length(usable(cv$series[[s]])) > 0) skill(cv, s)
+skill_elsewhere <- function(model, s, plan, method, options) {
+  if (!options$untransform || isTRUE(plan$blocked)) {
+    return(NULL)
+  }
+  if (!is.null(plan$settings)) {
+    other <- new_plan(split(seq_along(plan$settings), plan$settings), plan$settings, NULL)
+  } else {
+    # The closed form costs a factorisation for each of these folds, and a refit some twenty.
+    own <- traits(model)$own
+    budget <- if (method == "refit") 2e11 else 1e10
+    count <- if (own) budget / length(plan$unit)^3 else length(plan$test)
+    other <- if (count >= 5) {
+      between_clusters_plan(model$data, s, floor(min(count, most_target_folds)))
+    }
+    method <- if (own) "fixed" else method
+  }
+  if (is.null(other)) {
+    return(NULL)
+  }
+  other$seed <- plan$seed %||% 1
+  cv <- bare_result(model, s, other, method, replace(options, "weights", "equal"))
+  where <- if (is.null(plan$settings)) "clusters" else "setting"
+  if (length(usable(cv$series[[s]])) > 0) c(skill(cv, s), where = where)
 }
 
 # One series on one plan, with enough of a result around it to be scored.
@@ -109,4 +121,8 @@ report_failures <- function(series, data, s) {
       ". The other folds are kept."
     )
   }
+}
+
+held_points <- function(model, s, plan, method) {
+  pointwise(bare_result(model, s, plan, method, cv_options()), s)
 }

@@ -72,7 +72,7 @@ traits.gpcv_ensemble <- function(model) model_traits(mixture = TRUE)
 
 #' @export
 map_data.gpcv_ensemble <- function(model, f) {
-  model$data <- f(model$data)
+  model$data <- f(model$data, model)
   model$components <- lapply(model$components, map_data, f)
   model
 }
@@ -89,4 +89,13 @@ shape_values.gpcv_ensemble <- function(model, fits) {
     model$components,
     seq_along(model$components)
   )
+}
+
+#' @export
+model_inputs.gpcv_ensemble <- function(model, newdata, env) {
+  each <- lapply(model$components, model_inputs, newdata, env)
+  columns <- function(x) unname(lapply(asplit(x, 2), as.vector))
+  old <- do.call(cbind, lapply(model$components, function(fit) fit$data$x[[1]]))
+  at <- match(columns(model$data$x[[1]]), columns(old))
+  lapply(seq_along(model$data$x), function(b) do.call(cbind, pluck(each, b))[, at, drop = FALSE])
 }

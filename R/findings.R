@@ -1,5 +1,5 @@
-# The tests behind the findings. Each has a score, which is standard normal (or smaller) for
-# independent z, and a size below which it would not matter in practice.
+# The tests behind the findings. Each has a score, which is judged against the reference, and a
+# size below which it would not matter in practice.
 
 # The rate is shared equally among the tests and the outputs.
 test_level <- function(cv) false_alarm_rate / length(tested_findings) / length(cv$series)
@@ -9,24 +9,26 @@ find_symptoms <- function(cv, s, p, z = p$z, predicted = p$predicted) {
   inputs <- order(readable(names(cv$data$types) %||% character()), method = "radix")
   x <- series_inputs(cv$data, s)[p$row, inputs, drop = FALSE]
   rows <- list(x = x, factor = is_factor(cv$data)[inputs], y = p$observed)
+  rows$order <- run_order(cv$data, s, p$row)
+  rows$space <- sort(match(pattern_space(cv$data, s), inputs))
   z <- pmin(pmax(as.matrix(z), -1e50), 1e50)
   symptoms <- call_core(core_symptoms, z, as.matrix(predicted), rows)
   symptoms$input <- c(inputs, NA)[replace(symptoms$input, symptoms$input == 0, NA)]
+  symptoms$along <- c(NA, inputs, 0, -1)[symptoms$along + 1] # an input, the runs' order or space
   symptoms
 }
 
 upper_z <- function(log_p) qnorm(pmin(log_p, -1e-10), lower.tail = FALSE, log.p = TRUE)
 
-# Data sets x tested findings.
+# Data sets x tested findings. The cube roots make a spread's score about normal.
 finding_scores <- function(symptoms, n, inputs) {
-  t <- abs(symptoms$mean) * sqrt(n) / symptoms$sd
-  wide <- stats::pchisq(n * symptoms$rms^2, n, lower.tail = FALSE, log.p = TRUE)
   cbind(
-    over_confident = log(symptoms$sd) * sqrt(2 * n),
-    under_confident = -upper_z(wide),
-    biased = upper_z(log(2) + stats::pt(-t, n - 1, log.p = TRUE)),
+    over_confident = symptoms$sd^(2 / 3),
+    under_confident = -symptoms$rms^(2 / 3),
+    biased = abs(symptoms$mean) / pmax(symptoms$sd, 1),
     heavy_tails = kurtosis_score(symptoms$kurtosis, n),
-    uneven_spread = do.call(pmax, c(spread_scores(symptoms, inputs), na.rm = TRUE))
+    uneven_spread = do.call(pmax, c(spread_scores(symptoms, inputs), na.rm = TRUE)),
+    missed_pattern = symptoms$pattern
   )
 }
 
@@ -63,26 +65,47 @@ large_enough <- function(symptoms) {
     biased = abs(symptoms$mean) > least_sizes$mean,
     heavy_tails = symptoms$kurtosis > least_sizes$kurtosis &&
       symptoms$largest > least_sizes$largest,
-    uneven_spread = symptoms$ratio > least_sizes$ratio
+    uneven_spread = symptoms$ratio > least_sizes$ratio,
+    missed_pattern = symptoms$share > least_sizes$share
   )
   large & !is.na(large)
 }
 
-# The scores that a finding must pass without simulation.
-quick_limits <- function(cv, s, n) {
-  limits <- qnorm(1 - test_level(cv)) * widening^(cv$method != "given")
-  excess <- refit_excess(cv, s, n)
-  limits[["over_confident"]] <- limits[["over_confident"]] + excess * sqrt(2 * n)
+# The scores that a finding must pass. The reference keeps the hyperparameters as they are, so a
+# refit is allowed more, unless whole blocks have allowed for the worst already.
+finding_limits <- function(cv, s, null, exam) {
+  widths <- if (facts_of(cv, s)$refitted && exam$reference != "blocks") {
+    widening$refit
+  } else {
+    widening$fixed
+  }
+  limits <- mapply(upper_limit, asplit(null, 2), widening = widths, alpha = test_level(cv))
+  excess <- refit_excess(cv, s)
+  # At fixed hyperparameters the errors nearly cancel. Those of refits need not.
+  independent <- stats::qt(1 - test_level(cv) / 2, exam$n - 1) / sqrt(exam$n)
+  limits[["biased"]] <- max(limits[["biased"]], if (excess > 0) independent)
+  limits[["over_confident"]] <- limits[["over_confident"]] * exp(excess)^(2 / 3)
   limits[["heavy_tails"]] <- limits[["heavy_tails"]] +
     refit_allowance$tails * min(excess, refit_allowance$most)
   limits
 }
 
-has_no_skill <- function(skill) isTRUE(skill$rmse > no_skill_share * skill$naive)
+# How often error bars half as wide as they should be would get a finding.
+test_power <- function(symptoms, limits, exam) {
+  spreads <- c("mean", "sd", "rms")
+  symptoms[spreads] <- lapply(symptoms[spreads], `*`, 2)
+  scores <- finding_scores(symptoms, exam$n, exam$inputs)
+  beyond <- function(finding) scores[, finding] > limits[[finding]]
+  mean((beyond("over_confident") & symptoms$sd > least_sizes$sd) | beyond("biased"))
+}
+
+has_no_skill <- function(skill) {
+  isTRUE(skill$rmse > no_skill_share * min(skill$naive, skill$last, Inf))
+}
 
 # Everything that is known of one series: its judged `points`, their `symptoms`, its `skill`, the
-# findings that were `found` and the `reference` that they were tested against. No `nsim` means no
-# simulation; findings that only that could settle are then `doubted`.
+# findings that were `found` and the `reference` that they were tested against. Where errors are
+# alike it has the tests' `power`. No `nsim` means that nothing is refitted.
 examine <- function(cv, s, nsim = NULL, seed = NULL) {
   p <- judged_points(cv, s)
   exam <- list(
@@ -92,10 +115,14 @@ examine <- function(cv, s, nsim = NULL, seed = NULL) {
     symptoms = find_symptoms(cv, s, p),
     skill = skill(cv, s),
     lost = lost_rows(cv$series[[s]], cv$data$y[, s]),
-    reference = reference_kind(cv, s, nsim %||% usual_nsim)
+    reference = reference_kind(cv, s, p),
+    refitted = !is.null(nsim) && can_refit_draws(cv, s, p, nsim)
   )
   exam <- c(exam, if (exam$n >= least_tested_rows) test_findings(cv, s, exam, nsim, seed))
-  skills <- list(exam$skill, facts_of(cv, s)$new_setting)
+  if (length(exam$found) == 0) {
+    exam$boldness <- excess_boldness(cv, s, p)
+  }
+  skills <- list(exam$skill, facts_of(cv, s)$elsewhere)
   exam$found <- c(
     character(),
     exam$found,
@@ -105,32 +132,49 @@ examine <- function(cv, s, nsim = NULL, seed = NULL) {
   exam
 }
 
-# What the quick limits make `sure` is found with or without simulation, so that the quick check is
-# never the bolder one.
+# What passes the limits is found with or without refits, so that print() is never the bolder one.
 test_findings <- function(cv, s, exam, nsim, seed) {
+  p <- exam$points
+  open <- large_enough(exam$symptoms)
+  blocks <- has_blocks(cv, s, p)
+  if (!any(open) && !blocks) {
+    return(NULL)
+  }
+  draws <- reference_draws(cv, s, p)
+  null <- find_symptoms(cv, s, p, draws$z, draws$predicted)
+  limits <- finding_limits(cv, s, finding_scores(null, exam$n, exam$inputs), exam)
   scores <- finding_scores(exam$symptoms, exam$n, exam$inputs)[1, ]
-  open <- large_enough(exam$symptoms) & !is.na(scores)
-  limits <- quick_limits(cv, s, exam$n)
-  # A robust model expects gross errors, but the fold without the worst has seen none like it.
-  unlike <- is_blocked(cv$series[[s]]$plan) || facts_of(cv, s)$tails && facts_of(cv, s)$single
-  margin <- if (unlike && can_simulate(cv, s)) sure_margin else 1
-  sure <- open & scores > margin * limits
-  doubted <- open & !sure & scores > limits
-  if (is.null(nsim)) {
-    return(list(found = names(which(sure)), doubted = names(which(doubted))))
+  found <- open & (scores > limits) %in% TRUE
+  joint <- mahalanobis_test(cv, s)
+  sharp <- isTRUE(joint$exact) && !facts_of(cv, s)$mixture && !facts_of(cv, s)$tails
+  if (sharp && joint$chance < test_level(cv) && open[["over_confident"]]) {
+    found[["over_confident"]] <- TRUE
   }
-  if (exam$reference == "simulated" && any(open & !sure)) {
-    doubted[open & !sure] <- simulated_test(cv, s, exam, scores[open & !sure], nsim, seed)
+  unsettled <- open & !found & !is.na(scores)
+  if (exam$refitted && any(unsettled)) {
+    found[unsettled] <- refitted_test(cv, s, exam, scores[unsettled], nsim, seed)
   }
-  list(found = names(which(sure | doubted)))
+  list(found = names(which(found)), power = if (blocks && !sharp) test_power(null, limits, exam))
 }
 
-simulated_test <- function(cv, s, exam, observed, nsim, seed) {
+refitted_test <- function(cv, s, exam, observed, nsim, seed) {
   draw <- function(count, batch) {
-    null <- simulated_z(cv, s, exam$points, count, seed, batch + 10000L * (s - 1L))
+    null <- model_draws(cv, s, exam$points, "refit", count, seed, batch + 10000L * (s - 1L))
     symptoms <- find_symptoms(cv, s, exam$points, null$z, null$predicted)
     finding_scores(symptoms, exam$n, exam$inputs)[, names(observed), drop = FALSE]
   }
-  batch <- if (facts_of(cv, s)$simulation == "fixed") 500 else 10
-  monte_carlo(observed, draw, test_level(cv), nsim, batch)
+  monte_carlo(observed, draw, test_level(cv), nsim, 10)
+}
+
+is_powerless <- function(exam) isTRUE(exam$power < least_power)
+
+power_sentence <- function(exam) {
+  if (is_powerless(exam)) {
+    paste(
+      "Few of these errors are independent: bars half as wide as they should be would be caught",
+      "only",
+      percent(exam$power),
+      "of the time."
+    )
+  }
 }

@@ -1,6 +1,7 @@
 # Users' tables, as data frames.
 
 as_frame <- function(data, name) {
+  data <- without_geometry(data)
   if (is.data.frame(data)) {
     return(data)
   }

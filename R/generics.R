@@ -36,11 +36,11 @@ held_out <- function(model, plan, series, method, options) UseMethod("held_out")
 series_facts <- function(model, s) UseMethod("series_facts")
 
 #   parameters   how many were estimated, and `seen` whether given ones were fitted to these rows
-#   seconds      the rough cost of a fit, if the model can be drawn from
+#   seconds      the rough cost of a fit, for a single model
 #   noise        its `sd`, its `source`, the `warp` to the scale that the sd is on, and whether it
 #                `varies`
 #   simulator    whether it seems to have no noise
-#   tails        whether a member has two normals; it is `plain` without them or a learned warp
+#   tails        whether a member has two normals
 #   remedies     those that apply (remedies.R), and a sentence for each that is plainly `due`
 model_facts <- function(
   parameters = 0,
@@ -74,12 +74,12 @@ components.default <- function(model) list(model)
 # A single fit's settings as the core takes them.
 core_spec <- function(fit, s) UseMethod("core_spec")
 
-# The model with f() applied to its data. Its fitted values stay as they are.
+# The model with f(data, its owner) in place of all data. Its fitted values stay as they are.
 map_data <- function(model, f) UseMethod("map_data")
 
 #' @export
 map_data.default <- function(model, f) {
-  model$data <- f(model$data)
+  model$data <- f(model$data, model)
   model
 }
 
@@ -90,3 +90,16 @@ shape_values <- function(model, fits) UseMethod("shape_values")
 
 # A learner's predictive for the rows `test` of the user's data, after training on `train`.
 predict_fold <- function(learner, train, test, noisy) UseMethod("predict_fold")
+
+# For each series, the `predictive` at these `rows` of `newdata` that have the responses `y`, as
+# from held_out(). If they can be had, it adds the `joint` errors, or the errors' `correlation`.
+new_outcomes <- function(model, newdata, y, rows, env) UseMethod("new_outcomes")
+
+# A learner's fitted model on new rows: the `predictive`, and perhaps the errors' `correlation`.
+predict_new <- function(learner, newdata, env) UseMethod("predict_new")
+
+# New rows as the model's `data` would have them: a matrix for each batch element.
+model_inputs <- function(model, newdata, env) UseMethod("model_inputs")
+
+#' @export
+model_inputs.default <- function(model, newdata, env) encode_newdata(model$data, newdata, env)

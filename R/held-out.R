@@ -67,6 +67,7 @@ null_draws.gpcv_model <- function(model, s, plan, method, count, seed, stream) {
 series_facts.gpcv_model <- function(model, s) {
   mixture <- core_mixture(model, s)
   estimated <- lapply(mixture, call_core, core = core_estimated)
+  parameters <- max(gather(estimated, "count", 0))
   members <- series_members(model, s)
   forms <- pluck(members, "form")
   noise <- noise_facts(model, s, members)
@@ -76,28 +77,36 @@ series_facts.gpcv_model <- function(model, s) {
   simulator <- isTRUE(noise$sd <= simulator_noise * spread * (noise$source == "fitted"))
   remedies <- if (traits(model)$single) remedies_for(model, s, forms[[1]], simulator)
   model_facts(
-    parameters = max(gather(estimated, "count", 0)),
+    parameters = parameters,
     seen = any(gather(estimated, "seen", FALSE)),
-    seconds = if (traits(model)$sampled) Inf else sum(vapply(mixture, fit_seconds, 1)),
+    seconds = if (traits(model)$single) fit_seconds(model$fits[[s]], length(y), parameters),
     noise = noise,
     simulator = simulator,
     tails = tails,
-    plain = !tails && !any(vapply(pluck(forms, "warp"), is_learned, NA)),
     remedies = remedies,
     due = due_remedies(remedies, model$data, s)
   )
 }
 
 # A rough cost on two cores. It only picks a method, so it must not depend on a clock.
-fit_seconds <- function(component, spec = component$spec) {
-  if (!is.null(spec$recipe)) {
-    return(sum(vapply(spec$recipe, fit_seconds, 1, component = component)))
-  }
-  n <- nrow(component$data$x)
-  evaluation <- 5e-6 + n^2 * (varying_columns(component$data$x) + 6) * 3e-10 + n^3 / 3.5e10
-  plain <- all(unlist(spec$kernels) %in% kernels()$name) &&
-    !identical(spec$input_transform, "warp") &&
-    is.null(spec$ripples) &&
-    !isTRUE(is_learned(spec$warp))
-  evaluation * (if (plain) 6 else 30) * length(spec$kernels) * (if (isTRUE(spec$robust)) 5 else 1)
+fit_seconds <- function(fit, n, parameters) {
+  small <- 5e-7 * (parameters + 10) + 2e-10 * n * parameters^2
+  (1 + fit$evaluations) * (small + 3e-10 * n^2 * (parameters + 6) + n^3 / 3.5e10)
+}
+
+#' @export
+new_outcomes.gpcv_model <- function(model, newdata, y, rows, env) {
+  new <- lapply(new_targets(model, newdata, NULL, TRUE, env), target_rows, rows)
+  lapply(seq_along(new), function(s) {
+    predictive <- predict_targets(model, s, new[[s]], TRUE)
+    at <- which(!is.na(y[, s] + predictive$location[, 1]))
+    joint <- if (length(at) %in% seq_len(most_joint_rows)) {
+      one <- predict_jointly(model, s, target_rows(new[[s]], at), TRUE)
+      z <- ask(one$predictive, "z", y[at, s])
+      count <- series_facts(model, s)$parameters
+      freedom <- if (count > 0) max(3, length(measured_rows(model$data, s)) - count) else Inf
+      joint_errors(at, z, one$predictive$scale[, 1], one$correlation, freedom)
+    }
+    list(predictive = predictive, failure = "", joint = joint)
+  })
 }

@@ -52,6 +52,12 @@ check_improvable <- function(cv) {
       "Fit gp_auto() to the same data, and give both results to cv_compare()."
     )
   }
+  if (cv$method == "holdout") {
+    fail(
+      "A remedy that is chosen on the new rows could no longer be tested on them.",
+      "Choose it with cv_improve(cross_validate(cv$model))."
+    )
+  }
   if (cv$method != "refit" || any_series(cv, "optimistic")) {
     fail(
       "Hyperparameters that have seen the held-out rows would favour the most flexible remedy.",

@@ -5,6 +5,7 @@ as_model.km <- function(model, env) {
   need_package("DiceKriging", "Cross-validating a `km`")
   noise <- if (model@noise.flag) model@noise.var
   inputs <- list(x = model@X, y = c(model@y), noise = noise, settings = km_settings(model))
+  inputs$fitted <- model
   inputs$seen <- km_has_seen(model, inputs$settings)
   new_learner(data_from_arrays(inputs$x, inputs$y, list(values = noise)), "gpcv_km", inputs)
 }
@@ -64,12 +65,30 @@ predict_fold.gpcv_km <- function(learner, train, test, noisy) {
     noise.var = inputs$noise[train]
   )
   model <- do.call(DiceKriging::km, c(rows, inputs$settings))
+  km_predictions(model, inputs, inputs$x[test, , drop = FALSE], inputs$noise[test])$predictive
+}
+
+#' @export
+predict_new.gpcv_km <- function(learner, newdata, env) {
+  x <- encode_newdata(learner$data, newdata, env)[[1]]
+  inputs <- learner$inputs
+  noise <- if (!is.null(inputs$noise)) mean(inputs$noise)
+  km_predictions(inputs$fitted, inputs, x, noise, nrow(x) <= most_joint_rows)
+}
+
+km_predictions <- function(model, inputs, x, noise, jointly = FALSE) {
   # With the flag on, a repeat of a training setting would be given that row's own response.
   nugget <- sum(model@covariance@nugget)
   model@covariance@nugget.flag <- FALSE
-  type <- if (is.null(inputs$settings$coef.trend)) "UK" else "SK"
-  new <- as.data.frame(inputs$x[test, , drop = FALSE])
-  out <- DiceKriging::predict.km(model, new, type, checkNames = FALSE, light.return = TRUE)
+  out <- DiceKriging::predict.km(
+    model,
+    as.data.frame(x),
+    if (is.null(inputs$settings$coef.trend)) "UK" else "SK",
+    cov.compute = jointly,
+    checkNames = FALSE,
+    light.return = TRUE
+  )
   least <- .Machine$double.eps * model@covariance@sd2
-  normal_predictive(out$mean, sqrt(pmax(out$sd^2, least) + nugget + (inputs$noise[test] %||% 0)))
+  sd <- sqrt(pmax(out$sd^2, least) + nugget + (noise %||% 0))
+  with_correlation(normal_predictive(out$mean, sd), out[["cov"]])
 }

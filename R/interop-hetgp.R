@@ -10,6 +10,7 @@ as_model.homGP <- function(model, env) {
   inputs <- list(
     x = model$X0[setting[place], , drop = FALSE],
     y = unname(c(model$Z))[place],
+    fitted = model,
     varying_noise = inherits(model, "hetGP") || fell_back,
     settings = hetgp_settings(model, fell_back)
   )
@@ -117,4 +118,11 @@ predict_fold.gpcv_hetgp <- function(learner, train, test, noisy) {
   )
   out <- predict(model, inputs$x[test, , drop = FALSE])
   normal_predictive(c(out$mean), sqrt(c(out$sd2 + out$nugs)))
+}
+
+#' @export
+predict_new.gpcv_hetgp <- function(learner, newdata, env) {
+  x <- encode_newdata(learner$data, newdata, env)[[1]]
+  out <- predict(learner$inputs$fitted, x, xprime = if (nrow(x) <= most_joint_rows) x)
+  with_correlation(normal_predictive(c(out$mean), sqrt(c(out$sd2 + out$nugs))), out$cov)
 }

@@ -33,7 +33,7 @@ cv_learner <- function(formula, data, fit, predict) {
   if (!is.function(predict)) {
     wrong_argument("predict", "a function", predict)
   }
-  frame <- as_frame(data, "data")
+  frame <- if (is.data.frame(data)) data else as_frame(data, "data")
   hidden <- intersect(all.vars(formula[[2]]), names(frame))
   problem <- read_data(formula, frame, rlang::quo(NULL))
   hidden <- setdiff(hidden, unlist(lapply(problem$terms, all.vars)))
@@ -52,17 +52,26 @@ new_learner <- function(data, class, inputs) {
 #' @export
 predict_fold.gpcv_frame <- function(learner, train, test, noisy) {
   inputs <- learner$inputs
-  held <- inputs$frame[test, , drop = FALSE]
+  frame_predictive(inputs, inputs$frame[train, , drop = FALSE], inputs$frame[test, , drop = FALSE])
+}
+
+#' @export
+predict_new.gpcv_frame <- function(learner, newdata, env) {
+  train <- learner$inputs$frame[learner$data$rows, , drop = FALSE]
+  list(predictive = frame_predictive(learner$inputs, train, newdata))
+}
+
+frame_predictive <- function(inputs, train, held) {
   for (name in inputs$hidden) {
     held[[name]][] <- NA
   }
-  model <- inputs$fit(inputs$frame[train, , drop = FALSE])
+  model <- inputs$fit(train)
   out <- inputs$predict(model, held)
   sound <- is.list(out) &&
     is.numeric(out[["mean"]]) &&
     is.numeric(out[["sd"]]) &&
-    length(out$mean) == length(test) &&
-    length(out$sd) %in% c(1, length(test))
+    length(out$mean) == nrow(held) &&
+    length(out$sd) %in% c(1, nrow(held))
   if (!sound) {
     stop("`predict` must return a list with a `mean` and an `sd` for each row")
   }
@@ -99,16 +108,44 @@ held_out.gpcv_learner <- function(model, plan, series, method, options) {
   lapply(folds, join_folds, plan)
 }
 
+#' @export
+new_outcomes.gpcv_learner <- function(model, newdata, y, rows, env) {
+  held <- if (is.matrix(newdata)) as_frame(newdata, "newdata") else newdata
+  out <- explain_errors(
+    {
+      out <- predict_new(model, held[rows, , drop = FALSE], env)
+      replace(out, "predictive", list(check_predictive(out$predictive)))
+    },
+    "The model cannot predict `newdata`"
+  )
+  if (!is.null(out$correlation)) {
+    freedom <- max(3, length(model$data$rows) - series_facts(model, 1)$parameters)
+    z <- ask(out$predictive, "z", y[, 1])
+    out$joint <- joint_errors(seq_along(z), z, out$predictive$scale[, 1], out$correlation, freedom)
+  }
+  list(c(out, failure = ""))
+}
+
+check_predictive <- function(out) {
+  if (!all(is.finite(out$location) & is.finite(out$scale^2) & out$scale > 0 & out$scale^2 > 0)) {
+    stop("a prediction is missing, or its sd is not positive")
+  }
+  out
+}
+
+# From normal predictions and the covariance of their latent part, which may be NULL.
+with_correlation <- function(predictive, covariance) {
+  correlation <- if (!is.null(covariance)) `diag<-`(covariance / tcrossprod(predictive$scale), 1)
+  list(predictive = predictive, correlation = correlation)
+}
+
 learner_folds <- function(problem, plan, label) {
   rows <- problem$learner$data$rows
   tick <- progress_bar(label, length(plan$test))
   one_fold <- function(f) {
     train <- if (is.null(plan$train)) rows[-plan$test[[f]]] else rows[plan$train[[f]]]
     out <- predict_fold(problem$learner, train, rows[plan$test[[f]]], problem$noisy)
-    if (!all(is.finite(out$location) & is.finite(out$scale^2) & out$scale > 0 & out$scale^2 > 0)) {
-      stop("a prediction is missing, or its sd is not positive")
-    }
-    list(predictive = out)
+    list(predictive = check_predictive(out))
   }
   list(lapply(seq_along(plan$test), function(f) {
     tick(f - 1)

@@ -46,7 +46,7 @@ learning_curve <- function(
   steps <- lapply(seq_along(sizes), function(i) {
     tick(sum(sizes[seq_len(i - 1)]^2))
     first <- sort(rows[seq_len(sizes[i])])
-    curve_step(map_data(model, function(data) keep_rows(data, first)), folds, groups[first], seed)
+    curve_step(map_data(model, function(data, ...) keep_rows(data, first)), folds, groups[first], seed)
   })
   if (all(lengths(steps) == 0)) {
     fail("No size has enough rows to cross-validate.", "Use larger `sizes`.")
@@ -62,9 +62,7 @@ learning_curve <- function(
 sorted_by <- function(data) {
   outputs <- setNames(asplit(data$y, 2), series_names(data))
   inputs <- decoded_inputs(data, 1)
-  clock <- "^(t|time|times|date|day|week|month|year|hour|run|order|iteration|step|batch)s?$"
-  timed <- vapply(inputs, inherits, NA, c("Date", "POSIXt")) |
-    grepl(clock, readable(names(inputs)), ignore.case = TRUE)
+  timed <- is_clock(data)
   if (any(vapply(inputs[timed], is_sorted, NA))) {
     return(NULL)
   }

@@ -1,7 +1,8 @@
 #' Scores of held-out predictions
 #'
 #' Each metric is pooled over the folds. Its standard error comes from its influence function, and
-#' counts a group, a setting that was held out whole, or a repeated row as one observation.
+#' counts as one observation a group, a setting that was held out whole, a repeated row, or a block
+#' in space or time.
 #'
 #' | Metric | Meaning |
 #' |---|---|
@@ -54,7 +55,7 @@ series_metrics <- function(cv, s, p = pointwise(cv, s)) {
 #' @inheritParams cv_metrics
 #' @param levels Probabilities between 0 and 1.
 #' @return A data frame with `output`, `level`, `coverage`, its 95% Clopper-Pearson limits `lower`
-#'   and `upper` (which count a repeated row once), and `status`. That is `"good"` within 0.05 of
+#'   and `upper` (which count a repeated row once, and allow for errors being alike within blocks), and `status`. That is `"good"` within 0.05 of
 #'   the level, `"acceptable"` within 0.10, and beyond that `"under-confident"` (too wide) or
 #'   `"over-confident"` (too narrow). These are ALchemist's cut-offs and not a test: with few rows
 #'   a right model often misses them. [cv_diagnose()] is the test.
@@ -73,7 +74,7 @@ calibration_curve <- function(cv, levels = c(0.5, 0.68, 0.8, 0.9, 0.95, 0.99)) {
   for_outputs(cv, function(s) {
     p <- pointwise(cv, s)
     coverage <- ask_core(core_coverage, p$z, levels)
-    n <- length(unique(p$row))
+    n <- effective_rows(cv, s, levels)
     inside <- coverage * n
     list(
       level = levels,
@@ -83,6 +84,18 @@ calibration_curve <- function(cv, levels = c(0.5, 0.68, 0.8, 0.9, 0.95, 0.99)) {
       status = coverage_status(round(coverage - levels, 10))
     )
   })
+}
+
+# How many independent rows would make the coverage at each level vary as much as the reference's.
+effective_rows <- function(cv, s, levels) {
+  p <- judged_points(cv, s)
+  n <- length(unique(pointwise(cv, s)$row))
+  if (!has_blocks(cv, s, p)) {
+    return(n)
+  }
+  size <- abs(reference_draws(cv, s, p)$z)
+  spread <- vapply(levels, function(level) mean((colMeans(size <= level_z(level)) - level)^2), 1)
+  pmin(n, levels * (1 - levels) / spread)
 }
 
 coverage_status <- function(gap) {

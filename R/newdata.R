@@ -4,6 +4,7 @@ encode_newdata <- function(data, newdata, env) {
   if (length(dim(newdata)) > 2) {
     return(batched_newdata(data, newdata))
   }
+  newdata <- without_geometry(newdata, data$crs)
   labels <- printed_rows(newdata)
   columns <- if (is.null(data$terms)) {
     columns_by_name(data, newdata_frame(data, newdata, names(data$types)))

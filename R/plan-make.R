@@ -21,16 +21,17 @@ fold_plans <- function(
   strata <- row_labels(strata, data, "strata")
   if (is.null(folds) || (is.numeric(folds) && length(folds) == 1)) {
     draw_seed <- function() seed <<- take_seed(seed)
-    return(by_measured_rows(data, function(rows, kept) {
+    plans <- by_measured_rows(data, function(rows, kept) {
       units <- if (is.null(groups)) natural_units(rows, folds) else grouping(groups[kept])
       automatic_plan(units, folds, strata[kept], repeats, draw_seed, most)
-    }))
+    })
+    return(if (is.null(groups)) plans else Map(with_blocks, plans, list(data), seq_along(plans)))
   }
   if (!is.null(strata) || repeats > 1) {
     fail("`strata` and `repeats` only apply to shuffled folds.", "Set `folds` to a number.")
   }
   if (identical(folds, "loo") && !is.null(groups)) {
-    return(list(unit_plan(grouping(groups))))
+    return(list(with_blocks(unit_plan(grouping(groups)), data)))
   }
   list(described_plan(given_plan(folds, data), data, groups))
 }
@@ -46,7 +47,7 @@ described_plan <- function(plan, data, groups) {
   if (splits(plan, setting_ids(rows, near = nrow(rows$x) <= most_rows_linked))) {
     plan$about <- c(plan$about, split_note)
   }
-  plan
+  with_blocks(plan, data)
 }
 
 # Beyond this, finding near copies would cost more than the closed form that only mentions them.

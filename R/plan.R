@@ -6,6 +6,9 @@
 #   seed     for a plugged-in model's own random numbers, or NULL
 #   shuffled whether the units were dealt out at random, or NULL
 #   settings where few settings are split by row: each row's setting, or NULL
+#   blocked  whether held-out rows are kept from their neighbours, or NULL
+#   scattered whether one fold's rows may lie far apart all the same, or NULL
+#   time     for forecasts, the input that they look along, or 0 for the order of the rows
 #   about    how the folds were made, in words
 
 new_plan <- function(test, unit, about, round = rep(1L, length(test)), train = NULL, label = NULL) {
@@ -35,6 +38,10 @@ splits <- function(plan, ids) {
     },
     NA
   ))
+}
+
+training_rows <- function(plan, fold) {
+  if (is.null(plan$train)) seq_along(plan$unit)[-plan$test[[fold]]] else plan$train[[fold]]
 }
 
 # Some of a plan's folds.

@@ -6,18 +6,20 @@
 #'   and the worst carry their row numbers.
 #' * `plot_qq()`: sorted z against normal quantiles at `(i - 0.5) / n`, with the line y = x. Steeper
 #'   means over-confident, and shifted means biased. A right model stays wholly inside the band 95%
-#'   of the time. For a closed form on up to 2,000 rows the band allows for the correlation of the
-#'   residuals; otherwise it is that of independent z, which a refit on few rows leaves more often.
+#'   of the time. The band allows for the correlation of the errors, as [cv_diagnose()] does. It
+#'   does not allow for estimation, so a refit on few rows leaves it more often.
 #' * `plot_calibration()`: coverage against the interval's level, with 95% Clopper-Pearson limits.
-#' * `plot_residuals()`: z against the predictions and against each input.
+#' * `plot_residuals()`: z against the predictions, each input and the order of the runs. After
+#'   [cv_holdout()] it adds the pivoted Cholesky errors, in their order.
 #' * `autoplot()` and `plot()`: those four side by side.
 #'
 #' @param cv,object,x A [cv_results] object.
 #' @param level The probability inside the intervals, or inside the Q-Q band.
-#' @param inputs The names of the inputs to show. By default the first eleven, and the one along
-#'   which z is most uneven.
+#' @param inputs The names of the inputs to show. By default the first eleven, and those along
+#'   which z is most uneven or most alike.
 #' @param ... Must be empty.
 #' @return A ggplot. `plot()` draws it too.
+#' @seealso [plot_map()] and [plot_distance()], for space and time.
 #' @examples
 #' cv <- cross_validate(gp_fit(mpg ~ wt + hp + factor(cyl), mtcars))
 #' autoplot(cv)

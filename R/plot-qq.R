@@ -37,12 +37,8 @@ band_simulations <- 1000
 # The band has its own fixed seed, so a plot is the same each time it is drawn.
 qq_band <- function(cv, s, p, level) {
   n <- length(p$z)
-  facts <- facts_of(cv, s)
-  correlated <- identical(facts$simulation, "fixed") &&
-    !facts$mixture &&
-    reference_kind(cv, s, band_simulations) == "simulated"
-  if (correlated) {
-    z <- simulated_z(cv, s, p, if (n > 500) band_simulations / 2 else band_simulations, 1L, s)$z
+  if (reference_kind(cv, s, p) != "independent" && (n <= 2000 || has_blocks(cv, s, p))) {
+    z <- reference_draws(cv, s, p, min(band_simulations, 2.5 * reference_count(n)) %/% 1)$z
     return(call_core(core_band, z, seq_len(n), level))
   }
   # Sorted uniforms are running sums of gamma gaps, so only the places that are used need drawing.

@@ -38,39 +38,30 @@ most_residual_inputs <- 11
 
 residual_panels <- function(cv, inputs) {
   names <- names(cv$data$types)
-  if (!is.null(inputs) && !is.character(inputs)) {
-    wrong_argument("inputs", "names of inputs", inputs)
-  }
-  check_names(inputs, names, "input")
+  check_input_names(inputs, cv$data)
   outputs <- series_names(cv$data)
-  do.call(
-    c,
-    lapply(seq_along(outputs), function(s) {
-      p <- judged_points(cv, s)
-      uneven <- find_symptoms(cv, s, p)$input
-      shown <- inputs %||%
-        names[seq_along(names) <= most_residual_inputs | seq_along(names) %in% uneven]
-      values <- c(
-        list(Prediction = p$predicted),
-        lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row)
-      )
-      Map(
-        function(value, name) {
-          label <- if (length(outputs) > 1) paste0(outputs[s], ": ", name) else name
-          list(
-            label = label,
-            output = outputs[s],
-            input = name,
-            .row = cv$data$rows[p$row],
-            value = value,
-            z = p$z
-          )
-        },
-        unname(values),
-        readable(names(values))
-      )
-    })
-  )
+  panels <- lapply(seq_along(outputs), function(s) {
+    p <- judged_points(cv, s)
+    rows <- cv$data$rows[p$row]
+    faulty <- unlist(find_symptoms(cv, s, p)[c("input", "along")])
+    shown <- inputs %||% names[seq_along(names) %in% c(seq_len(most_residual_inputs), faulty)]
+    values <- c(
+      list(Prediction = p$predicted),
+      lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row),
+      if (is.null(inputs)) list(`Order of the runs` = rows)
+    )
+    panel <- function(value, name, z = p$z, .row = rows) {
+      label <- if (length(outputs) > 1) paste0(outputs[s], ": ", name) else name
+      list(label = label, output = outputs[s], input = name, .row = .row, value = value, z = z)
+    }
+    joint <- cv$series[[s]]$joint
+    pivoted <- if (is.null(inputs) && !is.null(joint)) {
+      rows <- cv$data$rows[cv$series[[s]]$row[joint$at]]
+      list(panel(seq_along(rows), "Pivoted Cholesky errors", pivoted_errors(cv, s), rows))
+    }
+    c(Map(panel, unname(values), readable(names(values))), pivoted)
+  })
+  do.call(c, panels)
 }
 
 # Facets share one kind of axis, and these mix numbers, dates and factors. So panel i is drawn on

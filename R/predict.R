@@ -62,14 +62,36 @@ predict.gpcv_model <- function(
 
 # A predictive for each series.
 predict_series <- function(model, newdata, noise, noisy, env = globalenv()) {
+  new <- new_targets(model, newdata, noise, noisy, env)
+  lapply(seq_len(ncol(model$data$y)), function(s) predict_targets(model, s, new[[s]], noisy))
+}
+
+# For each series and component, the inputs `x` of the new rows and their known `noise`.
+new_targets <- function(model, newdata, noise, noisy, env) {
   new <- lapply(components(model), function(fit) {
     x <- if (is.null(newdata)) fit$data$x else encode_newdata(fit$data, newdata, env)
     list(x = x, noise = if (noisy) new_noise(fit$data, noise, newdata, nrow(x[[1]])))
   })
   lapply(seq_len(ncol(model$data$y)), function(s) {
-    rows <- lapply(new, function(part) list(x = series_inputs(part, s), noise = part$noise[, s]))
-    steps <- nrow(rows[[1]]$x) * length(series_members(model, s))
-    mixture <- core_mixture(model, s)
-    call_core(core_predict, mixture, rows, noisy, label = "Predicting", steps = steps)
+    lapply(new, function(part) list(x = series_inputs(part, s), noise = part$noise[, s]))
   })
+}
+
+target_rows <- function(targets, rows) {
+  lapply(targets, function(part) list(x = part$x[rows, , drop = FALSE], noise = part$noise[rows]))
+}
+
+predict_targets <- function(model, s, targets, noisy) {
+  steps <- nrow(targets[[1]]$x) * length(series_members(model, s))
+  mixture <- core_mixture(model, s)
+  call_core(core_predict, mixture, targets, noisy, label = "Predicting", steps = steps)
+}
+
+# The heaviest member's `predictive`, and the `correlation` of its normal scores.
+predict_jointly <- function(model, s, targets, noisy) {
+  mixture <- core_mixture(model, s)
+  members <- lapply(pluck(mixture, "members"), heaviest)
+  k <- which.max(gather(members, "weight", 0))
+  component <- replace(mixture[[k]], "members", list(members[k]))
+  call_core(core_predict_jointly, component, targets[[k]], noisy)
 }

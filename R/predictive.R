@@ -55,3 +55,5 @@ stack_predictives <- function(pieces, sizes) {
 }
 
 level_z <- function(level) qnorm((1 + level) / 2)
+
+root_mean_square <- function(x) sqrt(mean(x^2))

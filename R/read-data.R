@@ -17,16 +17,21 @@ data_arguments <- function(x, y, formula, data) {
 
 read_data <- function(x, y, noise_quosure, trend = NULL) {
   if (!inherits(x, "formula")) {
-    return(data_from_arrays(x, y, find_noise(noise_quosure, x, "x")))
+    x <- without_geometry(x)
+    data <- data_from_arrays(x, y, find_noise(noise_quosure, x, "x"))
+    data$crs <- attr(x, "crs")
+    return(data)
   }
   frame <- plain_columns(if (is.null(y)) frame_from_environment(x) else as_frame(y, "data"))
   noise <- find_noise(noise_quosure, frame)
   if (nrow(frame) == 0) {
     fail("`data` has no rows.")
   }
-  table <- read_formula(x, frame, noise, trend)
+  table <- read_formula(geometry_formula(x, y, frame), frame, noise, trend)
   data <- data_from_columns(table, noise, printed_rows(frame))
   data$trend_only <- table$trend_only
+  # The frame carries it too, for when the model is fitted again.
+  data$crs <- attr(table$frame, "crs") <- attr(frame, "crs")
   c(data, table[c("terms", "formula", "frame")])
 }
 

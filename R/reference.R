@@ -1,68 +1,89 @@
-# What z looks like when the model is right. A verdict compares the observed z with one of:
-#   "simulated"    responses drawn from the fit and cross-validated in the same way
-#   "independent"  independent standard normals, for predictions made elsewhere
-#   "widened"      the same with wider limits, where simulating would cost too much or change little
+# What z look like when the model is right. Every test, band and limit reads the same draws, which
+# are correlated as these say:
+#   "model"        one of gpcv's own, cross-validated on the same folds
+#   "covariance"   the errors' covariance, which came with the predictions
+#   "blocks"       each unit's errors may be all alike, as nothing more is known
+#   "independent"  the same, where every unit is one row
 
-# The parameters that each fold estimates, for each of n rows.
-refit_excess <- function(cv, s, n) facts_of(cv, s)$refitted * facts_of(cv, s)$parameters / n
-
-has_few_rows <- function(cv, s, n) refit_excess(cv, s, n) > 1 / settled_rows
-
-is_blocked <- function(plan) {
-  !is.null(plan$train) || (!isTRUE(plan$shuffled) && mean(lengths(plan$test)) > block_rows)
-}
-
-can_simulate <- function(cv, s) reference_kind(cv, s, fewest_nsim) == "simulated"
-
-reference_kind <- function(cv, s, nsim) {
-  facts <- facts_of(cv, s)
-  if (is.null(facts$simulation)) {
-    return(if (cv$method == "given") "independent" else "widened")
-  }
-  n <- nrow(cv$data$y)
-  affordable <- if (facts$simulation == "fixed") {
-    n * ncol(cv$series[[s]]$predictive$location)^(1 / 3) <= most_simulated_rows
+reference_kind <- function(cv, s, p) {
+  series <- cv$series[[s]]
+  if (series$facts$own && fixed_seconds(series$plan) <= most_reference_seconds) {
+    "model"
+  } else if (!is.null(series$correlation)) {
+    "covariance"
+  } else if (anyDuplicated(p$unit)) {
+    "blocks"
   } else {
-    seconds <- facts$seconds * length(unique(judged_points(cv, s)$fold)) * nsim
-    (!facts$refitted || has_few_rows(cv, s, n)) && seconds <= most_simulated_seconds
+    "independent"
   }
-  if (affordable) "simulated" else "widened"
 }
 
-# `z` and `predicted` for `count` simulated data sets: matrices with a row for each of `p`.
-simulated_z <- function(cv, s, p, count, seed, stream) {
+# A rough cost of the closed form. It only picks a method, so it must not depend on a clock.
+fixed_seconds <- function(plan) {
+  sizes <- if (is.null(plan$train)) length(plan$unit) else lengths(plan$train) + lengths(plan$test)
+  sum(as.double(sizes)^3) / 4e10
+}
+
+# `z` and `predicted`, with a row for each of the points `p` and a column for each draw. They have
+# their own seed, so that a verdict or a plot is the same each time.
+reference_draws <- function(cv, s, p, count = reference_count(length(p$z))) {
+  kind <- reference_kind(cv, s, p)
+  if (kind == "model") {
+    return(model_draws(cv, s, p, "fixed", count, 1L, 0L))
+  }
+  normals <- function(n) with_own_seed(1, matrix(stats::rnorm(n * count), n))
+  z <- if (kind == "covariance") {
+    root <- pivoted_root(cv$series[[s]]$correlation[p$at, p$at, drop = FALSE])
+    crossprod(root, normals(nrow(root)))[order(attr(root, "pivot")), , drop = FALSE]
+  } else {
+    normals(max(p$unit))[p$unit, , drop = FALSE]
+  }
+  list(z = z, predicted = array(p$predicted, dim(z)))
+}
+
+reference_count <- function(n) {
+  round(min(reference_size$most, max(reference_size$least, reference_size$values / n)))
+}
+
+# The model with every row of the result, which after cv_holdout() are more than it was fitted to.
+pooled_model <- function(cv) cv$pooled %||% cv$model
+
+model_draws <- function(cv, s, p, method, count, seed, stream) {
   series <- cv$series[[s]]
   folds <- sort(unique(p$fold))
-  plan <- plan_folds(series$plan, folds)
-  draws <- null_draws(cv$model, s, plan, series$facts$simulation, count, seed, stream)
+  draws <- null_draws(
+    pooled_model(cv),
+    s,
+    plan_folds(series$plan, folds),
+    method,
+    count,
+    seed,
+    stream
+  )
   place <- match(series$place[p$at], which(test_folds(series$plan) %in% folds))
-  whole <- is.finite(colSums(draws$z[place, , drop = FALSE]))
-  lapply(draws, function(values) values[place, whole, drop = FALSE])
+  # A row can be undefined in every draw, and a draw can have a fold that failed.
+  z <- draws$z[place, , drop = FALSE]
+  never <- rowSums(is.finite(z)) == 0
+  whole <- is.finite(colSums(z[!never, , drop = FALSE]))
+  lapply(draws, function(values) {
+    values <- values[place, whole, drop = FALSE]
+    values[never, ] <- 0
+    values
+  })
 }
 
-# Which of the `observed` scores are beyond the upper `alpha` tail of their simulations.
-# `draw(count, batch)` gives a matrix of scores with a column for each. It stops as soon as every
-# answer is settled: too many simulations are above the score, or it is far above them all.
-monte_carlo <- function(observed, draw, alpha, nsim, batch_size) {
-  allowed <- floor(alpha * (nsim + 1) + 1e-9) - 1
-  scores <- NULL
-  tick <- progress_bar("Simulating", nsim)
-  for (done in seq(0, nsim - 1, by = batch_size)) {
-    scores <- rbind(scores, draw(min(batch_size, nsim - done), done %/% batch_size + 1L))
-    tick(nrow(scores))
-    above <- colSums(scores >= rep(observed, each = nrow(scores)), na.rm = TRUE)
-    lead <- (observed - colMeans(scores, na.rm = TRUE)) / apply(scores, 2, stats::sd, na.rm = TRUE)
-    clear <- above == 0 & nrow(scores) >= early_stop$draws & lead > early_stop$lead
-    if (all(above > max(allowed, 0) | clear, na.rm = TRUE)) {
-      break
-    }
-  }
-  # With too few simulations to reach so far into the tail, a t tail stands in.
-  beyond <- above == 0 & lead > stats::qt(1 - alpha, early_stop$freedom)
-  found <- if (allowed >= 0) above <= allowed else beyond
-  found & !is.na(lead)
+# The upper `alpha` tail of some draws, as a normal tail that matches their top quarter would have it.
+upper_limit <- function(draws, alpha, widening = 1) {
+  draws <- draws[is.finite(draws)]
+  start <- stats::quantile(draws, 0.75, names = FALSE)
+  edge <- qnorm(0.75)
+  spread <- mean(pmax(draws - start, 0)) / (stats::dnorm(edge) - edge / 4)
+  start + widening * spread * (stats::qt(1 - alpha, max(1, length(draws) / 3)) - edge)
 }
 
-fewest_nsim <- 19
-
-check_nsim <- function(nsim) check_count(nsim, fewest_nsim, 1e5)
+# Whether errors may be so alike that few of them are independent.
+has_blocks <- function(cv, s, p) {
+  series <- cv$series[[s]]
+  shared <- !is.null(series$joint) || 2 * max(p$unit) <= length(unique(p$row))
+  isTRUE(series$plan$blocked) || cv$method == "holdout" || shared
+}

@@ -54,7 +54,7 @@ tag <- function(.name, ...) htmltools::tag(.name, list(...))
 
 report_body <- function(cv, title, nsim, seed) {
   names <- series_names(cv$data)
-  exams <- lapply(seq_along(names), examine, cv = cv, nsim = nsim, seed = seed)
+  exams <- examine_all(cv, nsim, seed)
   suspects <- cv_suspects(cv, nsim, seed)
   outputs <- lapply(seq_along(names), function(s) {
     report_output(cv, s, exams[[s]], as.data.frame(suspects)[suspects$.output == names[s], ])
@@ -122,7 +122,11 @@ report_plots <- function(cv) {
       "z against the predictions and each input",
       0.8 + 2 * ceiling(panels / max(3, sqrt(panels) + 1)),
       10
-    )
+    ),
+    if (!is.null(map_inputs(cv$data))) html_plot(plot_map(cv), "A map of z", 7, 8),
+    if (isTRUE(cv$series[[1]]$plan$blocked) && length(cv$data$types) > 0) {
+      html_plot(plot_distance(cv), "Errors against the distance to the training rows", 4.5, 8)
+    }
   )
 }
 

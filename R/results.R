@@ -5,6 +5,7 @@
 #   observed, noise    the response and its known variance
 #   predictive         its distribution
 #   centre, scale      what was taken off those three, after `warp`, under untransform = FALSE
+# One fold of new rows may also have its `joint` errors (joint-errors.R) and their `correlation`.
 
 # `outcome` is from held_out().
 new_series <- function(outcome, s, data, plan, options) {
@@ -15,6 +16,8 @@ new_series <- function(outcome, s, data, plan, options) {
       plan = plan,
       failure = outcome$failure,
       fits = outcome$fits,
+      joint = outcome$joint,
+      correlation = outcome$correlation,
       pareto_k = outcome$pareto_k[held$place],
       observed = data$y[held$row, s],
       noise = data$noise[held$row, s],

@@ -8,7 +8,7 @@ row_level <- function(cv) false_alarm_rate / length(cv$series)
 # The same, for z as they come: a refit on few rows makes the largest larger, and when all the
 # error bars are too narrow no single row is to blame.
 quick_z_limit <- function(cv, s, z) {
-  refit <- refit_allowance$largest * min(refit_allowance$most, refit_excess(cv, s, length(z)))
+  refit <- refit_allowance$largest * min(refit_allowance$most, refit_excess(cv, s))
   z_limit(length(z), row_level(cv)) * max(1 + refit, stats::mad(z, 0))
 }
 
@@ -32,7 +32,7 @@ skew_explains <- function(cv, s, p, row, z) {
 
 # The rows that stand out without further tests, with a `note` on any far value.
 quick_suspects <- function(cv, s, p) {
-  far <- far_values(cv$data, s)
+  far <- far_held(cv, s)
   missed <- abs(p$z[match(far$row, p$row)]) > level_z(0.95)
   far <- far[which(!far$response | far$coded | missed), ]
   i <- which.max(abs(p$z))
@@ -42,4 +42,10 @@ quick_suspects <- function(cv, s, p) {
     abs(p$z[i]) > margin * quick_z_limit(cv, s, p$z) &&
     !skew_explains(cv, s, p, p$row[i], p$z[i])
   list(row = if (worst) p$row[i] else unique(far$row), note = far$note)
+}
+
+# The far_values() of a result. New rows answer only for themselves.
+far_held <- function(cv, s, ...) {
+  far <- far_values(cv$data, s, ...)
+  if (cv$method == "holdout") far[far$row %in% cv$series[[s]]$row, ] else far
 }

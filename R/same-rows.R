@@ -17,7 +17,7 @@ check_same_rows <- function(frame, data, what, fix, needed = TRUE) {
     rows <- count_of(nrow(frame), "row")
     fail(paste0(what, " for ", rows, ", and the model's data have ", data$n_given, "."), fix)
   }
-  theirs <- flatten_columns(as.list(plain_columns(frame)))
+  theirs <- flatten_columns(as.list(plain_columns(without_geometry(frame, data$crs))))
   own <- flatten_columns(as.list(given_frame(data)))
   agree <- mapply(column_agrees, own, names(own), MoreArgs = list(theirs, is.null(data$terms)))
   if (!all(agree, na.rm = TRUE)) {
@@ -53,7 +53,7 @@ column_agrees <- function(values, name, theirs, hint) {
 # Where each row of `frame` is among those that the user gave the model; NA if it is not.
 find_rows <- function(frame, data) {
   own <- flatten_columns(as.list(given_frame(data)))
-  theirs <- flatten_columns(as.list(plain_columns(frame)))
+  theirs <- flatten_columns(as.list(plain_columns(without_geometry(frame, data$crs))))
   if (is.null(data$terms)) {
     for (name in setdiff(names(own), names(theirs))) {
       theirs[[name]] <- Find(function(other) all(other %in% own[[name]]), theirs)

@@ -97,3 +97,10 @@ varying_columns <- function(x) sum(colSums(x != rep(x[1, ], each = nrow(x))) > 0
 varying_inputs <- function(data, s) {
   varying_columns(series_inputs(data, s)[measured_rows(data, s), , drop = FALSE])
 }
+
+check_input_names <- function(inputs, data) {
+  if (!is.null(inputs) && !is.character(inputs)) {
+    wrong_argument("inputs", "names of inputs", inputs)
+  }
+  check_names(inputs, names(data$types), "input")
+}

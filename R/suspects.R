@@ -93,12 +93,12 @@ suspect_at <- function(p, i) {
 # Far values, all held out at once where the model allows. A response that is not `certain` must
 # also be far from its prediction.
 far_suspects <- function(cv, s, p, certain) {
-  far <- far_values(cv$data, s, far_leap$response)
+  far <- far_held(cv, s, far_leap$response)
   rows <- sort(unique(far$row))
   if (length(rows) == 0) {
     return(list(suspects = list()))
   }
-  if (facts_of(cv, s)$own) {
+  if (facts_of(cv, s)$own && cv$method != "holdout") {
     p <- held_points(cv$model, s, new_plan(list(rows), NULL, NULL), "refit")
   }
   at <- match(rows, p$row)
@@ -113,8 +113,10 @@ far_suspects <- function(cv, s, p, certain) {
 # Far values have `spoilt` the fitted parameters and the held-out z, so only a refit can go on.
 suspect_test <- function(cv, s, nsim, spoilt) {
   facts <- facts_of(cv, s)
-  seconds <- (facts$seconds %||% Inf) * (suspect_rules$candidates + 1) * nsim
-  if (facts$single && facts$parameters > 0 && seconds <= most_simulated_seconds) {
+  affordable <- can_afford(cv, s, (suspect_rules$candidates + 1) * nsim)
+  if (cv$method == "holdout") {
+    suspect_by_z
+  } else if (facts$single && facts$parameters > 0 && affordable) {
     suspect_by_refit
   } else if (spoilt && (!facts$own || facts$parameters > 0)) {
     function(...) NULL
@@ -136,21 +138,17 @@ suspect_by_z <- function(cv, s, dropped, alpha, ...) {
 }
 
 without_responses <- function(model, s, rows) {
-  map_data(model, function(data) {
+  map_data(model, function(data, ...) {
     data$y[rows, s] <- NA
     data
   })
-}
-
-held_points <- function(model, s, plan, method) {
-  pointwise(bare_result(model, s, plan, method, cv_options()), s)
 }
 
 suspect_by_closed_form <- function(cv, s, dropped, alpha, ...) {
   # With many rows, the held-out z can clear them all without another factorisation.
   p <- pointwise(cv, s)
   n <- sum(!is.na(cv$data$y[, s]))
-  many <- n > most_simulated_rows && length(unique(p$row)) == n
+  many <- n > most_rows_beside && length(unique(p$row)) == n
   if (many && is.null(worst_row(p, z_limit(n, alpha), dropped))) {
     return(NULL)
   }

@@ -3,14 +3,29 @@
 # Promised in the help: the chance that a right model gets any finding, or that clean data get a
 # suspect. The first is shared equally among the tests and the outputs.
 false_alarm_rate <- 0.05
-tested_findings <- c("over_confident", "under_confident", "biased", "heavy_tails", "uneven_spread")
+tested_findings <- c(
+  "over_confident",
+  "under_confident",
+  "biased",
+  "heavy_tails",
+  "uneven_spread",
+  "missed_pattern"
+)
 
 # The fewest rows for which the kurtosis test is defined.
 least_tested_rows <- 5
 
 # The sizes below which a fault would not matter. By judgement: an sd(z) of 1.25 takes a 95%
 # interval down to 88%, and the others are about as mild.
-least_sizes <- list(sd = 1.25, rms = 0.8, mean = 0.2, kurtosis = 4.5, largest = 3, ratio = 1.5)
+least_sizes <- list(
+  sd = 1.25,
+  rms = 0.8,
+  mean = 0.2,
+  kurtosis = 4.5,
+  largest = 3,
+  ratio = 1.5,
+  share = 0.1
+)
 
 # RMSE as a share of the mean's: above the first there is no skill, and above the second little.
 # By judgement; these are not tests.
@@ -24,9 +39,25 @@ linear_share <- 0.95
 # Without a finding, rms(z) outside this range is still remarked on. By judgement.
 remarked_rms <- c(0.75, 1.15)
 
-# Held-out z are correlated, so their scores vary more than independence says. Without simulation,
-# each test's limit is multiplied by this. Set so that right models keep the rate in the benchmark.
-widening <- setNames(c(1.3, 1.4, 1.1, 1.4, 1.3), tested_findings)
+# Limits lie this many times as far out as a normal tail would put them: the scores' tails are
+# longer, and more so if the hyperparameters are estimated. Set so that right models keep the rate
+# in the benchmark.
+widening <- list(fixed = 1.15, refit = setNames(c(1.4, 1.4, 1.3, 1.5, 1.35, 1.2), tested_findings))
+
+# The reference has from `least` to `most` draws, and between them this many `values` in all. By
+# judgement: a limit is then within a tenth of its distance from the median, or errs outwards.
+reference_size <- list(least = 40, most = 400, values = 4e5)
+
+# Errors are too alike to clear the model if half-width bars would be caught less often than this.
+# By convention.
+least_power <- 0.8
+
+# A simulator's fit is cleared only if it is under `most` times as bold as its folds, less an
+# allowance of `doubt` over the root of the rows on the log scale. Set on the development problems.
+boldness_rule <- list(most = 2.35, doubt = 4)
+
+# A target is said to be out of the folds' reach if this share of it is. By judgement.
+most_out_of_reach <- 0.1
 
 # A refit on few rows is over-confident even when it is right. For each estimated parameter per
 # row, up to `most`, the kurtosis limit rises by `tails` and the largest |z| by a share `largest`.
@@ -36,10 +67,10 @@ refit_allowance <- list(most = 0.5, tails = 2, largest = 3)
 # With more rows than this for each parameter, refitting hardly changes z. From the same benchmark.
 settled_rows <- 20
 
-# What a simulation may cost: seconds of refits, or rows in the closed form. From the half minute
-# that the help promises.
-most_simulated_seconds <- 25
-most_simulated_rows <- 2000
+# What the refits of all outputs may cost, and one output's reference. From the half minute that the
+# help promises.
+most_simulated_seconds <- 20
+most_reference_seconds <- 5
 
 # A simulation stops early once it has `draws` and the score leads them all by `lead` sd. By
 # judgement: a normal tail there is under 1e-5. With too few draws to reach the level, a t tail with
@@ -52,15 +83,9 @@ early_stop <- list(draws = 30, lead = 4.5, freedom = 10)
 # liberal, so the level is multiplied by `level`, set to keep the rate in the benchmark.
 suspect_rules <- list(most = 10, share = 0.25, candidates = 3, screen = 0.8, level = 0.7)
 
-# The quick limits are least reliable for a refit's largest z, and for errors within a block or a
-# forecast window. Where a full test can do better, print() is sure only beyond this many times the
-# limit. A plan is blocked if it is not shuffled and its folds average more than `block_rows`. Both
-# by judgement.
+# A refit's largest z is too erratic for print() to name its row short of this many times the limit.
+# By judgement.
 sure_margin <- 2
-block_rows <- 5
-
-# The default of `nsim`: the fewest draws that resolve a test's level twice over.
-usual_nsim <- 199
 
 # A skew score above `named` is mentioned in the evidence. Above `allowed`, among the other rows, a
 # row in the long tail must stand further out to be a suspect. By judgement: about 1% and 2%.

@@ -6,12 +6,14 @@ results_title <- function(cv) {
   kind <- c(
     refit = "Refit cross-validation",
     fixed = "Closed-form cross-validation",
-    given = "Held-out predictions"
+    given = "Held-out predictions",
+    holdout = "New rows"
   )[[cv$method]]
   if (cv$method == "refit" && any_series(cv, "optimistic")) {
     kind <- "Cross-validation at fixed hyperparameters"
   }
-  paste0(kind, ": ", data_phrase(cv$data))
+  data <- if (cv$method == "holdout") keep_rows(cv$data, cv$series[[1]]$row) else cv$data
+  paste0(kind, ": ", data_phrase(data))
 }
 
 results_notes <- function(cv) {
@@ -74,18 +76,17 @@ verdict <- function(cv, s, exam = examine(cv, s), suspects = NULL) {
 mean_verdict <- function(cv, s, exam) {
   facts <- facts_of(cv, s)
   linear <- linear_rival(cv, s)
+  rivals <- c(
+    paste(number(exam$skill$naive), "for the mean alone"),
+    if (!is.null(exam$skill$last)) paste(number(exam$skill$last), "for repeating the last value"),
+    if (!is.na(linear$rmse)) paste(number(linear$rmse), "for a linear model")
+  )
   list(
-    answer = mean_answer(exam, facts$new_setting, linear),
+    answer = mean_answer(exam, facts$elsewhere, linear),
     details = c(
-      paste0(
-        paste0("RMSE ", number(exam$skill$rmse), ", against ", number(exam$skill$naive)),
-        " for the mean alone",
-        if (!is.na(linear$rmse)) paste0(" and ", number(linear$rmse), " for a linear model"),
-        "."
-      ),
-      if (!is.null(facts$new_setting)) {
-        paste0("With each setting held out whole, RMSE is ", skill_phrase(facts$new_setting))
-      },
+      paste0("RMSE ", number(exam$skill$rmse), ", against ", listing(rivals), "."),
+      elsewhere_sentence(facts$elsewhere),
+      distance_sentence(cv, s),
       if (facts$own && cv$options$untransform) noise_sentence(facts$noise),
       facts$due,
       if (!is.null(facts$closed)) {
@@ -110,7 +111,7 @@ linear_rival <- function(cv, s) {
 }
 
 skill_word <- function(skill) {
-  little <- skill$rmse > little_skill_share * skill$naive
+  little <- skill$rmse > little_skill_share * min(skill$naive, skill$last)
   if (has_no_skill(skill)) {
     "no"
   } else if (little) {
@@ -120,15 +121,19 @@ skill_word <- function(skill) {
   }
 }
 
-mean_answer <- function(exam, new_setting, linear) {
+mean_answer <- function(exam, elsewhere, linear) {
   skill <- exam$skill
   if (is.na(skill$naive)) {
     "There are too few rows to tell."
   } else if (has_no_skill(skill)) {
-    "No: it does no better than the mean of the responses."
-  } else if (!is.null(new_setting)) {
-    words <- c(skill_word(skill), skill_word(new_setting))
-    paste0("For a repeat run, ", words[1], ". At a new setting, ", words[2], ".")
+    beaten <- isTRUE(skill$last < skill$naive)
+    paste0(
+      "No: it does no better than ",
+      if (beaten) "the last value." else "the mean of the responses."
+    )
+  } else if (!is.null(elsewhere)) {
+    words <- c(skill_word(skill), skill_word(elsewhere))
+    paste0(elsewhere_words[[elsewhere$where]], ", ", words, ".", collapse = " ")
   } else if (linear$better) {
     "Yes, but a linear model does better."
   } else if (length(exam$lost) > 0) {
@@ -151,13 +156,15 @@ bars_verdict <- function(cv, s, exam) {
     number(exam$symptoms$sd, 2),
     "."
   )
-  shown <- c(found, exam$doubted)
-  evidence <- vapply(shown, finding_evidence, "", cv, s, exam, USE.NAMES = FALSE)
+  evidence <- vapply(found, finding_evidence, "", cv, s, exam, USE.NAMES = FALSE)
   list(
     answer = bars_answer(cv, s, exam, found),
     details = c(
       evidence,
       counted,
+      joint_sentence(cv, s),
+      if (length(found) == 0) power_sentence(exam),
+      boldness_sentence(exam$boldness),
       calibration_sentence(cv, s),
       if (length(found) > 0) try_all(cv, facts_of(cv, s))
     )
@@ -172,18 +179,27 @@ bars_answer <- function(cv, s, exam, found) {
     "There are too few rows to tell."
   } else if (length(found) > 0) {
     paste0("No (", toString(found), ").")
-  } else if (length(exam$doubted) > 0) {
-    paste0("Perhaps not (", toString(exam$doubted), "): cv_diagnose() can tell.")
   } else if (length(exam$lost) > 0) {
     "That cannot be said, as some folds failed."
   } else if (facts_of(cv, s)$optimistic) {
     optimism_advice(facts_of(cv, s))
-  } else if (rms >= remarked_rms[2] && has_few_rows(cv, s, exam$n)) {
+  } else if (rms >= remarked_rms[2] && has_few_rows(cv, s) && !is_powerless(exam)) {
     paste0("Widen them ", number(rms, 2), " times with cv_calibrate(): usual for so few rows.")
   } else if (rms >= remarked_rms[2]) {
-    paste0("They look ", number(rms, 2), " times too narrow, which may be chance.")
+    why <- if (is_powerless(exam)) {
+      "but too few errors are independent to tell"
+    } else {
+      "which may be chance"
+    }
+    paste0("They look ", number(rms, 2), " times too narrow, ", why, ".")
+  } else if (is_powerless(exam)) {
+    "There are too few independent errors to tell."
+  } else if (isTRUE(mahalanobis_test(cv, s)$chance < test_level(cv))) {
+    "One at a time they seem to, but not jointly."
   } else if (rms < remarked_rms[1]) {
     "They look wider than they need be, which may be chance."
+  } else if (!is.null(exam$boldness)) {
+    "In the folds they do, but that may not carry over."
   } else if (length(facts_of(cv, s)$due) > 0) {
     "They seem to, but a remedy above may narrow them."
   } else {

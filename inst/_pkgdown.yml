@@ -14,6 +14,7 @@ reference:
   - title: Cross-validation
     contents:
       - cross_validate
+      - cv_holdout
       - cv_results
       - loo_cv
       - cv_covariance
@@ -30,7 +31,7 @@ reference:
       - learning_curve
       - cv_compare
   - title: Plots and reports
-    contents: [plot_parity, plot_learning_curve, cv_report]
+    contents: [plot_parity, plot_map, plot_learning_curve, cv_report]
   - title: Other models and packages
     contents: [cv_learner, as_cv_results, gpcv-methods, gpcv-tidiers, gpcv-loo, gp_reg]
 

@@ -4,20 +4,36 @@
 \alias{as_cv_results}
 \title{Diagnose any model's held-out predictions}
 \usage{
-as_cv_results(observed, mean, sd)
+as_cv_results(
+  observed,
+  mean,
+  sd,
+  inputs = NULL,
+  groups = NULL,
+  covariance = NULL
+)
 }
 \arguments{
 \item{observed}{The measured values: a vector, or a column for each output.}
 
 \item{mean, sd}{The predictive means and standard deviations, shaped like \code{observed}. \code{sd} should
 include the noise, and may be one number.}
+
+\item{inputs}{A data frame or matrix with a row for each value. Verdicts and plots then look along
+its columns.}
+
+\item{groups}{A label for each row, or a column of \code{inputs}: the block, window or group in which it
+was held out. Each counts as one observation.}
+
+\item{covariance}{The errors' covariance matrix, noise included; a list of them for several
+outputs. It takes the place of \code{sd}, and adds the joint diagnostics of \code{\link[=cv_holdout]{cv_holdout()}}.}
 }
 \value{
 A \link{cv_results} object.
 }
 \description{
-Wraps normal predictions that were made elsewhere. Nothing is known of how they depend on each
-other, so verdicts treat their z as independent, and baselines leave one row out.
+Wraps normal predictions that were made elsewhere. Verdicts treat their z as independent, unless
+\code{groups} or \code{covariance} say otherwise. Baselines leave out one row, or one group.
 }
 \examples{
 fit <- lm(dist ~ speed, cars)

@@ -14,7 +14,8 @@ cross_validate(
   repeats = 1,
   seed = NULL,
   observation_noise = TRUE,
-  untransform = TRUE
+  untransform = TRUE,
+  target = NULL
 )
 }
 \arguments{
@@ -28,7 +29,7 @@ and with \code{strata} or \code{repeats};
 \item a number of shuffled folds;
 \item \code{"loo"}: one row at a time, even among replicates;
 \item a fold label for each row, or a list of held-out row numbers;
-\item a \link[=gen_loo_cv_folds]{cv_folds} object, or an rsample \code{rset} or split, made from the same
+\item a \link[=gen_loo_cv_folds]{cv_folds} object, or an rsample or spatialsample \code{rset} or split, made from the same
 rows.
 }
 
@@ -55,6 +56,9 @@ with the noise-free function, and a right model looks over-confident.}
 
 \item{untransform}{Report in the response's units (\code{TRUE}), or after the outcome transform? In a
 refit, each fold has its own transform.}
+
+\item{target}{A data frame of the places where you will predict, such as a map's grid or future
+dates. See below.}
 }
 \value{
 A \link{cv_results} object. Print it for a verdict.
@@ -72,6 +76,20 @@ A fold that cannot be fitted is named in a warning, and the others are kept. Und
 non-sequential \code{future::plan()}, refit folds run on its workers. An interrupt stops those that
 share this machine's temporary folder.
 }
+\section{Folds that match a target}{
+
+Each held-out row is paired with a point of \code{target}, and kept about as far from its training
+rows as that point is from the data. Where the point lies beyond the data along an input, the
+fold trains on one side only; where it has a new level, on the other levels. Distances divide
+each input by its range; coordinates such as \code{x} and \code{y}, or \code{lon} and \code{lat}, share one.
+
+Up to 250 rows, each has a fold to itself. Beyond that, rows share at most 50 folds, or \code{folds}.
+Not every row need be held out. Without a \code{seed}, models of the same inputs get the same folds.
+
+Without a target, where the rows lie in tight clusters, the verdict also gives the error to
+expect between them.
+}
+
 \examples{
 fit <- gp_fit(stack.loss ~ ., stackloss)
 cross_validate(fit)

@@ -8,7 +8,7 @@ cv_covariance(cv)
 }
 \arguments{
 \item{cv}{A closed-form result for a single model: from \code{\link[=loo_cv]{loo_cv()}}, or \code{\link[=cross_validate]{cross_validate()}} with
-\code{hyperparameters = "fixed"}.}
+\code{hyperparameters = "fixed"}; or one from \code{\link[=cv_holdout]{cv_holdout()}}.}
 }
 \value{
 A square matrix in the order of \code{cv$posterior$mean}, or a list of them for several

@@ -9,7 +9,7 @@ cv_diagnose(cv, nsim = 199, seed = NULL)
 \arguments{
 \item{cv}{A \link{cv_results} object.}
 
-\item{nsim}{The most simulations for each output.}
+\item{nsim}{The most data sets to refit for each output.}
 
 \item{seed}{A whole number, which leaves R's random stream alone, or \code{NULL} to draw one from it.}
 }
@@ -18,8 +18,8 @@ A data frame with \code{output}, \code{finding}, \code{evidence}, \code{cause} a
 all is well. Its attribute \code{reference} says what each output was tested against.
 }
 \description{
-Tests the held-out errors for five faults, and says whether the model has any skill. When the
-model is right, the chance of any of the five appearing, over all outputs, is at most about 5\%.
+Tests the held-out errors for six faults, and says whether the model has any skill. When the
+model is right, the chance of any of the six appearing, over all outputs, is at most about 5\%.
 A fault must also be large enough to matter.
 }
 \details{
@@ -30,17 +30,27 @@ A fault must also be large enough to matter.
    \code{biased} \tab The errors lean to one side \tab mean(z) 0.2 either way \cr
    \code{heavy_tails} \tab A few errors dwarf the rest \tab Kurtosis 4.5, and a z of 3 \cr
    \code{uneven_spread} \tab z is larger in one part of an input, or the response is skewed \tab 1.5 times \cr
-   \code{no_skill} \tab RMSE is not 5\% below that of the training mean \tab Not a test \cr
+   \code{missed_pattern} \tab Errors agree along an input, in space or in run order \tab 10\% of variance \cr
+   \code{no_skill} \tab RMSE is not 5\% below that of the mean, or a forecast's last value \tab Not a test \cr
    \code{failed_folds} \tab Some rows have no prediction \tab Not a test \cr
 }
 
 
-The tests draw responses from the fitted model and repeat the whole cross-validation, until the
-answer is clear. They use independent z with widened limits instead where that could take more
-than about half a minute, for a refit with over 20 rows for each hyperparameter, and for other
-packages' models. For \code{\link[=as_cv_results]{as_cv_results()}} they use independent z. They read one value for each
-measurement: its first, where it is held out again or has copies. Whatever \code{print(cv)} finds is
-found here too.
+Held-out errors are correlated, most of all within a block or a forecast window. So the tests
+compare them with responses that are drawn from the fitted model and held out in the same folds.
+For other packages' models, and beyond some 5,000 rows, each block or group counts as one
+observation instead, unless the errors' covariance is given. Where so few errors are independent
+that the tests have little power, a note says so. The tests read one value for each measurement:
+its first, where it is held out again or has copies. Rows that are sorted by a response have no
+run order.
+
+\code{print(cv)} makes the same tests, with wider limits for a refit. With under 20 rows for each
+hyperparameter, or with blocks, \code{cv_diagnose()} also refits a \code{\link[=gp_fit]{gp_fit()}} model to the draws, if
+that takes at most about half a minute for all outputs on two cores. That finds more. The rest
+costs one closed form for each output, of at most about five seconds.
+
+A model without noise is not cleared if its full fit is much surer of itself than the folds were,
+as is common with few runs. A note then advises \code{\link[=cv_holdout]{cv_holdout()}}.
 
 A refit on few rows is somewhat over-confident even when the model is right. That is not a
 finding; \code{print(cv)} reports it, and \code{\link[=cv_calibrate]{cv_calibrate()}} corrects it.

@@ -14,7 +14,8 @@ A data frame with \code{output}, \code{metric}, \code{estimate} and \code{std_er
 }
 \description{
 Each metric is pooled over the folds. Its standard error comes from its influence function, and
-counts a group, a setting that was held out whole, or a repeated row as one observation.
+counts as one observation a group, a setting that was held out whole, a repeated row, or a block
+in space or time.
 }
 \details{
 \tabular{ll}{

@@ -13,7 +13,7 @@ cv_report(cv, file, title = "Model check", nsim = 199, seed = 1)
 
 \item{title}{The page's title.}
 
-\item{nsim}{The most simulations for each output.}
+\item{nsim}{The most data sets to refit for each output.}
 
 \item{seed}{For the simulations. The default makes the page reproducible.}
 }

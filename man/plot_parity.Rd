@@ -29,8 +29,8 @@ plot_residuals(cv, inputs = NULL)
 
 \item{level}{The probability inside the intervals, or inside the Q-Q band.}
 
-\item{inputs}{The names of the inputs to show. By default the first eleven, and the one along
-which z is most uneven.}
+\item{inputs}{The names of the inputs to show. By default the first eleven, and those along
+which z is most uneven or most alike.}
 }
 \value{
 A ggplot. \code{plot()} draws it too.
@@ -44,10 +44,11 @@ Each returns a ggplot with a facet for each output, and its \verb{$data} is a ti
 and the worst carry their row numbers.
 \item \code{plot_qq()}: sorted z against normal quantiles at \code{(i - 0.5) / n}, with the line y = x. Steeper
 means over-confident, and shifted means biased. A right model stays wholly inside the band 95\%
-of the time. For a closed form on up to 2,000 rows the band allows for the correlation of the
-residuals; otherwise it is that of independent z, which a refit on few rows leaves more often.
+of the time. The band allows for the correlation of the errors, as \code{\link[=cv_diagnose]{cv_diagnose()}} does. It
+does not allow for estimation, so a refit on few rows leaves it more often.
 \item \code{plot_calibration()}: coverage against the interval's level, with 95\% Clopper-Pearson limits.
-\item \code{plot_residuals()}: z against the predictions and against each input.
+\item \code{plot_residuals()}: z against the predictions, each input and the order of the runs. After
+\code{\link[=cv_holdout]{cv_holdout()}} it adds the pivoted Cholesky errors, in their order.
 \item \code{autoplot()} and \code{plot()}: those four side by side.
 }
 }
@@ -58,4 +59,7 @@ plot_parity(cv)
 plot_qq(cv)
 plot_calibration(cv)
 plot_residuals(cv)
+}
+\seealso{
+\code{\link[=plot_map]{plot_map()}} and \code{\link[=plot_distance]{plot_distance()}}, for space and time.
 }

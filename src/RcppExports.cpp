@@ -48,6 +48,101 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_settings
+Rcpp::IntegerVector core_settings(SEXP rows, bool near);
+RcppExport SEXP _gpcv_core_settings(SEXP rowsSEXP, SEXP nearSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type near(nearSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_settings(rows, near));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_originals
+Rcpp::IntegerVector core_originals(SEXP rows);
+RcppExport SEXP _gpcv_core_originals(SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_originals(rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_assign_folds
+Rcpp::IntegerVector core_assign_folds(SEXP group, SEXP stratum, int k, int seed, int round);
+RcppExport SEXP _gpcv_core_assign_folds(SEXP groupSEXP, SEXP stratumSEXP, SEXP kSEXP, SEXP seedSEXP, SEXP roundSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type stratum(stratumSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type round(roundSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_assign_folds(group, stratum, k, seed, round));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_matched_folds
+Rcpp::List core_matched_folds(SEXP rows, SEXP target, SEXP group, SEXP most_folds, int seed, SEXP runtime);
+RcppExport SEXP _gpcv_core_matched_folds(SEXP rowsSEXP, SEXP targetSEXP, SEXP groupSEXP, SEXP most_foldsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type most_folds(most_foldsSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_matched_folds(rows, target, group, most_folds, seed, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_training_distances
+Rcpp::NumericVector core_training_distances(SEXP rows, SEXP plan, SEXP runtime);
+RcppExport SEXP _gpcv_core_training_distances(SEXP rowsSEXP, SEXP planSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_training_distances(rows, plan, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_are_blocks
+bool core_are_blocks(SEXP rows, SEXP plan);
+RcppExport SEXP _gpcv_core_are_blocks(SEXP rowsSEXP, SEXP planSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_are_blocks(rows, plan));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_cover
+Rcpp::IntegerVector core_cover(SEXP rows, SEXP reach, SEXP runtime);
+RcppExport SEXP _gpcv_core_cover(SEXP rowsSEXP, SEXP reachSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type reach(reachSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cover(rows, reach, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_between_clusters
+Rcpp::NumericVector core_between_clusters(SEXP rows);
+RcppExport SEXP _gpcv_core_between_clusters(SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_between_clusters(rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
 Rcpp::List core_fit(SEXP components, SEXP runtime);
 RcppExport SEXP _gpcv_core_fit(SEXP componentsSEXP, SEXP runtimeSEXP) {
@@ -80,6 +175,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_predict(components, rows, noisy, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_predict_jointly
+Rcpp::List core_predict_jointly(SEXP component, SEXP rows, bool noisy, SEXP runtime);
+RcppExport SEXP _gpcv_core_predict_jointly(SEXP componentSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict_jointly(component, rows, noisy, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -272,41 +380,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_settings
-Rcpp::IntegerVector core_settings(SEXP rows, bool near);
-RcppExport SEXP _gpcv_core_settings(SEXP rowsSEXP, SEXP nearSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< bool >::type near(nearSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_settings(rows, near));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_originals
-Rcpp::IntegerVector core_originals(SEXP rows);
-RcppExport SEXP _gpcv_core_originals(SEXP rowsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_originals(rows));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_assign_folds
-Rcpp::IntegerVector core_assign_folds(SEXP group, SEXP stratum, int k, int seed, int round);
-RcppExport SEXP _gpcv_core_assign_folds(SEXP groupSEXP, SEXP stratumSEXP, SEXP kSEXP, SEXP seedSEXP, SEXP roundSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type group(groupSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type stratum(stratumSEXP);
-    Rcpp::traits::input_parameter< int >::type k(kSEXP);
-    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< int >::type round(roundSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_assign_folds(group, stratum, k, seed, round));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_metrics
 Rcpp::List core_metrics(SEXP columns, SEXP unit);
 RcppExport SEXP _gpcv_core_metrics(SEXP columnsSEXP, SEXP unitSEXP) {
@@ -395,9 +468,18 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_default_instruction_set", (DL_FUNC) &_gpcv_core_default_instruction_set, 0},
     {"_gpcv_core_noise_floor", (DL_FUNC) &_gpcv_core_noise_floor, 0},
     {"_gpcv_core_profiles", (DL_FUNC) &_gpcv_core_profiles, 0},
+    {"_gpcv_core_settings", (DL_FUNC) &_gpcv_core_settings, 2},
+    {"_gpcv_core_originals", (DL_FUNC) &_gpcv_core_originals, 1},
+    {"_gpcv_core_assign_folds", (DL_FUNC) &_gpcv_core_assign_folds, 5},
+    {"_gpcv_core_matched_folds", (DL_FUNC) &_gpcv_core_matched_folds, 6},
+    {"_gpcv_core_training_distances", (DL_FUNC) &_gpcv_core_training_distances, 3},
+    {"_gpcv_core_are_blocks", (DL_FUNC) &_gpcv_core_are_blocks, 2},
+    {"_gpcv_core_cover", (DL_FUNC) &_gpcv_core_cover, 3},
+    {"_gpcv_core_between_clusters", (DL_FUNC) &_gpcv_core_between_clusters, 1},
     {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
     {"_gpcv_core_estimated", (DL_FUNC) &_gpcv_core_estimated, 2},
     {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
+    {"_gpcv_core_predict_jointly", (DL_FUNC) &_gpcv_core_predict_jointly, 4},
     {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 4},
     {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 4},
     {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 3},
@@ -413,9 +495,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_restrained", (DL_FUNC) &_gpcv_core_restrained, 1},
     {"_gpcv_core_log_posterior", (DL_FUNC) &_gpcv_core_log_posterior, 3},
     {"_gpcv_core_sample_normal", (DL_FUNC) &_gpcv_core_sample_normal, 4},
-    {"_gpcv_core_settings", (DL_FUNC) &_gpcv_core_settings, 2},
-    {"_gpcv_core_originals", (DL_FUNC) &_gpcv_core_originals, 1},
-    {"_gpcv_core_assign_folds", (DL_FUNC) &_gpcv_core_assign_folds, 5},
     {"_gpcv_core_metrics", (DL_FUNC) &_gpcv_core_metrics, 2},
     {"_gpcv_core_pooled_mean", (DL_FUNC) &_gpcv_core_pooled_mean, 2},
     {"_gpcv_core_coverage", (DL_FUNC) &_gpcv_core_coverage, 2},

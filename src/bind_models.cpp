@@ -17,13 +17,17 @@ Rcpp::List from_fold_fit(const FoldFit& fold) {
 }
 
 // One component's new rows, which are read in place.
+Targets to_targets(SEXP rows, const Component& component) {
+  SEXP x = field(rows, "x");
+  require(TYPEOF(x) == REALSXP && Rf_isMatrix(x) && Rf_ncols(x) == component.data.inputs());
+  const Vector noise = to_vector(field(rows, "noise"));
+  require(noise.size() == 0 || noise.size() == Rf_nrows(x));
+  return {Eigen::Map<const Matrix>(REAL(x), Rf_nrows(x), Rf_ncols(x)), noise};
+}
+
 Predictive predict_rows(const Context& context, const Component& component, SEXP rows, bool noisy) {
-  const Rcpp::NumericMatrix x(field(rows, "x"));
-  const Targets targets{Eigen::Map<const Matrix>(x.begin(), x.nrow(), x.ncol()),
-                        to_vector(field(rows, "noise"))};
-  require(x.ncol() == component.data.inputs());
-  require(targets.noise.size() == 0 || targets.noise.size() == x.nrow());
-  return predict(context, component.data, component.members, targets, noisy, true);
+  return predict(context, component.data, component.members, to_targets(rows, component), noisy,
+                 true);
 }
 
 }  // namespace
@@ -65,6 +69,19 @@ Rcpp::List core_predict(SEXP components, const Rcpp::List& rows, bool noisy, SEX
     out.normalise();
     return out;
   }));
+}
+
+// Of the component's first member.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_predict_jointly(SEXP component, SEXP rows, bool noisy, SEXP runtime) {
+  const Component one = to_component(component);
+  const Targets targets = to_targets(rows, one);
+  require(targets.x.rows() > 0 && targets.x.allFinite());
+  const Joint joint = result_of(runtime, [&](const Context& context) {
+    return predict_jointly(context, one.data, one.members.at(0), targets, noisy);
+  });
+  return named_list({{"predictive", from_predictive(joint.marginals)},
+                     {"correlation", from_matrix(joint.correlation)}});
 }
 
 // [[Rcpp::export(rng = false)]]

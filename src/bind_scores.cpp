@@ -1,31 +1,10 @@
-// Bindings for folds, metrics and the statistics behind the findings.
+// Bindings for metrics and the statistics behind the findings.
 #include "core/validation/baselines.h"
 #include "core/validation/metrics.h"
 #include "core/validation/symptoms.h"
 #include "objects.h"
 
 using namespace gpcv;
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector core_settings(SEXP rows, bool near) {
-  const Data data = to_data(rows);
-  return from_rows(near ? settings(data.x, data.factor) : same_inputs(data.x));
-}
-
-// For each row, the first of which it is a copy: itself if there is none, and 0 if not measured.
-// [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector core_originals(SEXP rows) {
-  Counted kept = counted(to_data(rows));
-  for (int& place : kept.place) place = place < 0 ? -1 : kept.rows[place];
-  return from_rows(kept.place);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector core_assign_folds(SEXP group, SEXP stratum, int k, int seed, int round) {
-  const int n = Rf_length(group);
-  require(n > 0 && Rf_length(stratum) == n && k > 0 && k <= n);
-  return from_rows(assign_folds(to_rows(group, n), to_rows(stratum, n), k, seed, round));
-}
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_metrics(SEXP columns, SEXP unit) {
@@ -78,13 +57,18 @@ Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime) {
   require(values.rows() == data.rows() && means.rows() == values.rows() &&
           means.cols() == values.cols());
   require(values.allFinite() && !means.hasNaN());
-  std::vector<Symptoms> found;
-  run(runtime, [&](const Context& context) { found = symptoms(context, values, means, data); });
-  Matrix table(length(found), 12);
+  const Directions directions{to_vector(field(rows, "order")),
+                              to_rows(field(rows, "space"), data.inputs())};
+  require(directions.order.size() == 0 || directions.order.size() == data.rows());
+  const std::vector<Symptoms> found = result_of(runtime, [&](const Context& context) {
+    return symptoms(context, values, means, data, directions);
+  });
+  Matrix table(length(found), 15);
   for (int c = 0; c < length(found); ++c) {
     const Symptoms& s = found[c];
     table.row(c) << s.mean, s.sd, s.rms, s.kurtosis, s.largest, s.uneven.score, s.uneven.ratio,
-        s.uneven.input + 1, s.uneven.widest, s.uneven.narrowest, s.skewness, s.skewed;
+        s.uneven.input + 1, s.uneven.widest, s.uneven.narrowest, s.skewness, s.skewed,
+        s.pattern.score, s.pattern.share, s.pattern.along + 1;
   }
   const auto column = [&](int j) { return from_vector(table.col(j)); };
   return named_list({{"mean", column(0)},
@@ -98,7 +82,10 @@ Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime) {
                      {"widest", column(8)},
                      {"narrowest", column(9)},
                      {"skewness", column(10)},
-                     {"skewed", column(11)}});
+                     {"skewed", column(11)},
+                     {"pattern", column(12)},
+                     {"share", column(13)},
+                     {"along", column(14)}});
 }
 
 // [[Rcpp::export(rng = false)]]

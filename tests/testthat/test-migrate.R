@@ -16,6 +16,9 @@ without_changes <- function(answers, name) {
   if (name == "known") {
     answers$predict <- answers$predict$.pred
   }
+  if (name %in% c("groups", "rolling")) {
+    answers$curve[c("lower", "upper")] <- NULL
+  }
   if (name == "conformal") {
     answers$calibrated$.sd <- NULL
   }

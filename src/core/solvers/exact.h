@@ -42,6 +42,7 @@ class Exact final : public Solver {
 
   // exact_predict.cpp
   Moments predict(const MatrixRef& x, const Uncertainty& uncertainty, bool report) override;
+  Matrix covariance(const MatrixRef& x, const Uncertainty& uncertainty) override;
   Matrix simulate(const Matrix& normals) override;
   Matrix simulate_repeats(const Matrix& normals) override;
 

@@ -22,37 +22,66 @@ class Exact::Predictor {
 
   Moments block(const MatrixRef& x) const {
     const Context context = gp_.context_.with_threads(1);
-    Gram gram(context);
-    gram.set(gp_.gram_, x, is_uncertain());
-    Panels u(context);  // the correlations with the training rows, then times L^-T
-    u.resize(static_cast<int>(x.rows()), gp_.data_.rows());
-    for_tiles(context, u.view(), [&](Tile tile) { gram.fill(u.view(), tile); });
-    gp_.cholesky_.solve_rows(u);
-    Panels sums(context);
-    sums.resize(u.rows(), targets_.rows());
-    multiply(context, sums, u, targets_);
-    const Matrix along = sums.matrix();
-    const Matrix basis = product(gp_.basis_.at(x), gp_.trend_map_);
-
-    Vector variance = gram.own_variance() - row_squares(context, u) +
-                      (basis - along.middleCols(1, basis.cols())).rowwise().squaredNorm();
+    const Terms terms(*this, context, x);
+    Vector variance = terms.gram.own_variance() - row_squares(context, terms.u) +
+                      terms.trend.rowwise().squaredNorm();
     variance = variance.cwiseMax(kVarianceFloor);
-    if (is_uncertain()) variance += allowance(gram, along, basis);
-    return {gp_.basis_.mean_at(gp_.theta_, x) +
-                (along.col(0) + product(basis, gp_.trend_fit_)) * std::sqrt(gp_.scale()),
+    if (is_uncertain()) variance += covariance_.quadratic(terms.jacobian).cwiseMax(0);
+    return {gp_.basis_.mean_at(gp_.theta_, x) + terms.mean * std::sqrt(gp_.scale()),
             variance * gp_.scale()};
   }
 
- private:
-  bool is_uncertain() const { return covariance_.size() > 0; }
-
-  Vector allowance(const Gram& gram, const Matrix& along, const Matrix& basis) const {
-    Matrix jacobian = -along.rightCols(covariance_.size()) - product(basis, trend_sensitivity_);
-    const Covariance& covariance = gp_.model_->covariance;
-    jacobian.leftCols(covariance.size()) += gram.slopes_times(weights_);
-    jacobian.col(covariance.scale.start) += along.col(0);
-    return covariance_.quadratic(jacobian).cwiseMax(0);
+  Matrix covariance(const MatrixRef& x) const {
+    const Context& context = gp_.context_;
+    const Terms terms(*this, context, x);
+    const Data rows{x, gp_.data_.factor, Vector::Zero(x.rows()), {}};
+    Gram own(context);
+    Gram among(context);
+    own.set(gp_.model_->covariance, gp_.theta_, rows, false);
+    among.set(own, x, false);
+    Panels out(context);
+    out.resize(rows.rows(), rows.rows());
+    for_tiles(context, out.view(), [&](Tile tile) { among.fill(out.view(), tile); });
+    multiply(context, out, terms.u, terms.u, Update::subtract);
+    Matrix whole = out.matrix() + product(terms.trend, terms.trend.transpose());
+    if (is_uncertain())
+      whole += product(terms.jacobian, covariance_.times(terms.jacobian.transpose()));
+    return whole * gp_.scale();
   }
+
+ private:
+  // Of some rows, in signal units.
+  struct Terms {
+    Gram gram;
+    Panels u;         // the correlations with the training rows, times L^-T
+    Vector mean;      // less the prior's
+    Matrix trend;     // a root of what estimating the trend adds to the covariance
+    Matrix jacobian;  // of the mean, if the parameters are uncertain
+
+    Terms(const Predictor& predictor, const Context& context, const MatrixRef& x)
+        : gram(context), u(context) {
+      Exact& gp = predictor.gp_;
+      gram.set(gp.gram_, x, predictor.is_uncertain());
+      u.resize(static_cast<int>(x.rows()), gp.data_.rows());
+      for_tiles(context, u.view(), [&](Tile tile) { gram.fill(u.view(), tile); });
+      gp.cholesky_.solve_rows(u);
+      Panels sums(context);
+      sums.resize(u.rows(), predictor.targets_.rows());
+      multiply(context, sums, u, predictor.targets_);
+      const Matrix along = sums.matrix();
+      const Matrix basis = product(gp.basis_.at(x), gp.trend_map_);
+      mean = along.col(0) + product(basis, gp.trend_fit_);
+      trend = basis - along.middleCols(1, basis.cols());
+      if (!predictor.is_uncertain()) return;
+      const Covariance& covariance = gp.model_->covariance;
+      jacobian = -along.rightCols(predictor.covariance_.size()) -
+                 product(basis, predictor.trend_sensitivity_);
+      jacobian.leftCols(covariance.size()) += gram.slopes_times(predictor.weights_);
+      jacobian.col(covariance.scale.start) += along.col(0);
+    }
+  };
+
+  bool is_uncertain() const { return covariance_.size() > 0; }
 
   Exact& gp_;
   const LowRank& covariance_;
@@ -75,6 +104,10 @@ Moments Exact::predict(const MatrixRef& x, const Uncertainty& uncertainty, bool 
     if (report) context_.monitor->step(count);
   });
   return out;
+}
+
+Matrix Exact::covariance(const MatrixRef& x, const Uncertainty& uncertainty) {
+  return Predictor(*this, uncertainty).covariance(x);
 }
 
 // L times the normals, in the response's units.

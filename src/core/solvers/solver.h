@@ -81,6 +81,9 @@ class Solver {
   // With `report`, each row is one step of the monitor.
   virtual Moments predict(const MatrixRef& x, const Uncertainty& uncertainty, bool report) = 0;
 
+  // Of the latent function among these rows.
+  virtual Matrix covariance(const MatrixRef& x, const Uncertainty& uncertainty) = 0;
+
   // Each fold given the other rows, with `responses` standing in for the data's. NaN at the
   // `places` that no fold fills, and where the other rows cannot determine the trend.
   virtual Moments held_out(const std::vector<Held>& folds, int places, const Matrix& responses) = 0;

@@ -70,6 +70,49 @@ void widen_new_levels(Vector& variance, const Member& member, const Data& traini
   }
 }
 
+// One member, conditioned on its rows.
+class Forecaster {
+ public:
+  Forecaster(const Context& context, const Data& counted_rows, const Member& member)
+      : context_(context),
+        member_(member),
+        training_(conditioning_data(context, counted_rows, member)),
+        solver_(conditioned(context, training_, member, member.uncertainty.covariance.size() > 0)) {
+  }
+
+  Predictive marginals(const Targets& targets, bool noisy, bool report) {
+    const double inflation = member_.uncertainty.inflation;
+    Moments latent = solver_->predict(targets.x, member_.uncertainty, report);
+    const Vector mean = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
+    Vector noise = inferred_noise(member_, training_, targets.x);
+    latent.variance *= inflation;
+    if (!training_.known_noise()) latent.variance += noise * (inflation - 1);
+    widen_new_levels(latent.variance, member_, training_, targets.x);
+    noise =
+        noisy ? new_noise(context_, member_, training_, targets, mean, std::move(noise)) : Vector();
+    variance_ = noisy ? latent.variance + noise : latent.variance;
+    return finish(member_, training_.y, mean, latent.variance, noise);
+  }
+
+  // Whatever the marginals add to the latent covariance is independent from row to row.
+  Joint jointly(const Targets& targets, bool noisy) {
+    Joint out{marginals(targets, noisy, false),
+              solver_->covariance(targets.x, member_.uncertainty)};
+    const Vector inverse = (member_.uncertainty.inflation / variance_.array()).sqrt();
+    out.correlation = inverse.asDiagonal() * out.correlation * inverse.asDiagonal();
+    out.correlation.diagonal().setOnes();
+    out.marginals.normalise();
+    return out;
+  }
+
+ private:
+  Context context_;
+  const Member& member_;
+  Data training_;
+  std::unique_ptr<Solver> solver_;
+  Vector variance_;  // of the last marginals, before tails and warp
+};
+
 Member with_form(Member member, const Form& form) {
   Values values;
   for (const Block& block : member.model->layout.blocks())
@@ -155,21 +198,14 @@ Predictive predict(const Context& context, const Data& data, const std::vector<M
   const Data rows = counted_data(data);
   std::vector<Predictive> out(members.size());
   for_each_model(context, length(members), rows.rows(), [&](int k, const Context& inner) {
-    const Member& member = members[k];
-    const Data training = conditioning_data(inner, rows, member);
-    const double inflation = member.uncertainty.inflation;
-    const bool uncertain = member.uncertainty.covariance.size() > 0;
-    Moments latent = conditioned(inner, training, member, uncertain)
-                         ->predict(targets.x, member.uncertainty, report);
-    const Vector mean = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
-    Vector noise = inferred_noise(member, training, targets.x);
-    latent.variance *= inflation;
-    if (!training.known_noise()) latent.variance += noise * (inflation - 1);
-    widen_new_levels(latent.variance, member, training, targets.x);
-    noise = noisy ? new_noise(inner, member, training, targets, mean, std::move(noise)) : Vector();
-    out[k] = finish(member, training.y, mean, latent.variance, noise);
+    out[k] = Forecaster(inner, rows, members[k]).marginals(targets, noisy, report);
   });
   return joined(std::move(out));
+}
+
+Joint predict_jointly(const Context& context, const Data& data, const Member& member,
+                      const Targets& targets, bool noisy) {
+  return Forecaster(context, counted_data(data), member).jointly(targets, noisy);
 }
 
 Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,

@@ -40,6 +40,15 @@ Predictive joined(std::vector<Predictive> members);
 Predictive predict(const Context& context, const Data& data, const std::vector<Member>& members,
                    const Targets& targets, bool noisy, bool report = false);
 
+// One member's predictions, and the correlation of their normal scores.
+struct Joint {
+  Predictive marginals;
+  Matrix correlation;
+};
+
+Joint predict_jointly(const Context& context, const Data& data, const Member& member,
+                      const Targets& targets, bool noisy);
+
 // Responses, rows x count and NaN where none was measured: from the prior, or
 // with `repeats` a second measurement of each row. Draws take the members by weight, and a copy
 // of a row has its values.

@@ -72,7 +72,8 @@ Unevenness most_uneven(const std::vector<Rows>& inputs, const Vector& predicted,
 }  // namespace
 
 std::vector<Symptoms> symptoms(const Context& context, const Matrix& z, const Matrix& predicted,
-                               const Data& data) {
+                               const Data& data, const Directions& directions) {
+  const PatternSearch search(data, directions);
   const int n = static_cast<int>(z.rows());
   std::vector<Rows> inputs(data.inputs());
   for (int j = 0; j < data.inputs(); ++j) inputs[j] = parts_of(data.x.col(j), data.factor[j]);
@@ -84,8 +85,8 @@ std::vector<Symptoms> symptoms(const Context& context, const Matrix& z, const Ma
     const Vector squares = (z.col(c).array() - z.col(c).mean()).square();
     const Vector scores = standardised(
         ranks(size).unaryExpr([&](double rank) { return score_of_rank[std::lround(rank) - 1]; }));
-    const double skewness =
-        standardised(standardised(z.col(c)).cwiseMin(3).cwiseMax(-3)).array().cube().mean();
+    const Vector held = standardised(standardised(z.col(c)).cwiseMin(3).cwiseMax(-3));
+    const double skewness = held.array().cube().mean();
     out[c] = {z.col(c).mean(),
               standard_deviation(z.col(c)),
               size.norm() / std::sqrt(n),
@@ -93,7 +94,8 @@ std::vector<Symptoms> symptoms(const Context& context, const Matrix& z, const Ma
               size.maxCoeff(),
               skewness,
               skew_score(skewness, scores, predicted.col(c)),
-              most_uneven(inputs, predicted.col(c), size, scores)};
+              most_uneven(inputs, predicted.col(c), size, scores),
+              search.strongest(held)};
   });
   return out;
 }

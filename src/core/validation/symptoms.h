@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/algebra/parallel.h"
-#include "core/model/data.h"
+#include "pattern.h"
 
 namespace gpcv {
 
@@ -21,11 +21,12 @@ struct Symptoms {
   double skewness;  // of z held to 3 sd, so that one gross error makes little
   double skewed;    // a normal score for a long high tail together with a spread that grows
   Unevenness uneven;
+  Pattern pattern;
 };
 
 // One entry for each column of z and `predicted`. Only the inputs of `data` are read.
 std::vector<Symptoms> symptoms(const Context& context, const Matrix& z, const Matrix& predicted,
-                               const Data& data);
+                               const Data& data, const Directions& directions);
 
 // Lower and upper limits at the given places of the sorted values (from 0), which a whole column
 // of z stays within with probability `level`.

@@ -1,0 +1,158 @@
+#' Judge a fitted model on new rows
+#'
+#' Predicts `newdata` as [predict()] would, without refitting, and compares that with the responses
+#' there. Use it for a test design, or for the next batch of runs.
+#'
+#' Errors at new rows are correlated, and the verdict allows for that. It also gives Bastos and
+#' O'Hagan's diagnostics (2009, Technometrics 51, 425-438), for up to 3,000 rows. The Mahalanobis
+#' distance takes all the errors at once. The pivoted Cholesky errors are each row's error given the
+#' rows before it, with the least certain first: large ones early point to the output scale, and
+#' large ones late to the length-scales or the noise. A mixture gets those of its heaviest member.
+#'
+#' A row that copies one of the model's own, response included, tests nothing and is left out.
+#'
+#' @param model As for [cross_validate()]. A [cv_learner()] is fitted once, to all of its rows. Of
+#'   other packages' models, `km` and hetGP's give a joint covariance.
+#' @param newdata A data frame with the inputs and the responses. For a model that was given `x` and
+#'   a vector `y`, the response is the column `y`, or else the only column that is no input.
+#' @param groups A label for each row of `newdata`, or one of its columns. Rows that share a label
+#'   count as one observation.
+#' @return A [cv_results] object, in which `.row` is the position in `newdata`.
+#' @examples
+#' summer <- na.omit(airquality[airquality$Month < 9, ])
+#' september <- na.omit(airquality[airquality$Month == 9, ])
+#' fit <- gp_fit(Ozone ~ Wind + Temp, summer, outcome_transform = "log")
+#' cv_holdout(fit, september)
+#' @export
+cv_holdout <- function(model, newdata, groups = NULL) {
+  env <- parent.frame()
+  model <- as_model(model, env)
+  if (missing(newdata)) {
+    fail("`newdata` is missing.", "Give the new rows, or use cross_validate() for the model's own.")
+  }
+  if (length(model$data$batch) > 0) {
+    fail("A batch of models has no one table of new rows.", "Use predict() and as_cv_results().")
+  }
+  new <- new_rows(model, newdata, env)
+  groups <- evaluate_argument(rlang::enquo(groups), "groups", if (is.data.frame(newdata)) newdata)
+  groups <- row_labels(groups, replace(new, "frame", list(as_frame(newdata, "newdata"))), "groups")
+  # What there is to warn of in the new rows has been said by now.
+  quietly <- function(code) suppressWarnings(code, classes = "gpcv_warning")
+  pooled <- map_data(model, function(data, owner) {
+    pooled_data(data, new, quietly(model_inputs(owner, newdata, env))[[1]], newdata)
+  })
+  count <- length(new$rows)
+  plan <- new_plan(
+    list(seq_len(count)),
+    c(as_ids(groups %||% new$rows), count + seq_along(model$data$rows)),
+    paste0("The model was fitted to ", count_of(length(model$data$rows), "other row"), "."),
+    train = list(count + seq_along(model$data$rows))
+  )
+  outcomes <- quietly(new_outcomes(model, newdata, new$y, new$rows, env))
+  series <- lapply(seq_along(outcomes), function(s) {
+    own <- with_blocks(c(plan, scattered = TRUE), pooled$data, s, by_order = FALSE)
+    one <- new_series(outcomes[[s]], s, pooled$data, own, cv_options())
+    c(one, list(facts = holdout_facts(model, pooled$data, s, one)))
+  })
+  cv <- new_cv_results(model, pooled$data, series, "holdout", cv_options())
+  cv$pooled <- if (traits(model)$own) pooled
+  cv
+}
+
+holdout_facts <- function(model, data, s, series) {
+  facts <- result_facts(model, data, s, series, "holdout", cv_options())
+  facts$refitted <- facts$parameters > 0
+  replace(facts, c("optimistic", "seen"), FALSE)
+}
+
+# The new rows that have their inputs and a response, as data.R has them.
+new_rows <- function(model, newdata, env) {
+  data <- model$data
+  labels <- printed_rows(newdata)
+  x <- model_inputs(model, newdata, env)
+  if (nrow(x[[1]]) == 0) {
+    fail("`newdata` has no rows.")
+  }
+  responses <- new_responses(data, as_frame(newdata, "newdata"), env)
+  y <- naming_rows(labels, bind_columns(Map(numeric_column, responses, data$outputs)))
+  new <- new_data(x, y, NULL, data$types, data$outputs, labels = labels)
+  for (s in seq_along(data$outputs)) {
+    check_support(new, s, if (traits(model)$own) member_warp(series_members(model, s)[[1]]))
+  }
+  without_copies(new, data)
+}
+
+new_responses <- function(data, frame, env) {
+  if (is.null(data$formula)) {
+    spare <- setdiff(names(frame), names(data$types))
+    only <- length(data$outputs) == 1 && length(spare) == 1 && data$outputs == "y"
+    names <- if (only) spare else data$outputs
+    require_columns(frame, names, "newdata")
+    return(lapply(.subset(frame, names), plain_column))
+  }
+  terms <- response_terms(data$formula)
+  require_columns(frame, intersect(term_variables(terms), names(data$frame)), "newdata")
+  # A response such as scale(y) keeps the training rows' centre and spread.
+  terms <- lapply(terms, freeze, data$frame, env)
+  flatten_columns(evaluate_terms(terms, plain_columns(frame), env))
+}
+
+check_support <- function(new, s, warp) {
+  y <- new$y[, s]
+  outside <- y < c(warp$bounds, -Inf)[1] | y > c(warp$bounds[2], Inf)[1]
+  row <- which(outside | (identical(warp$link, "log") & y <= 0))[1]
+  if (!is.na(row)) {
+    fix <- "Correct the value, or fit a model that allows it."
+    cell_error(
+      new$outputs[s],
+      row_names(new, row),
+      format(y[row]),
+      ", which the model rules out",
+      fix
+    )
+  }
+}
+
+without_copies <- function(new, data) {
+  both <- pooled_data(data, new, new$x[[1]][match(seq_len(new$n_given), new$rows), , drop = FALSE])
+  first <- seq_along(new$rows)
+  copied <- vapply(
+    seq_along(data$outputs),
+    function(s) {
+      original <- original_rows(both, s)
+      original[first] %in% c(0, original[-first])
+    },
+    logical(length(first))
+  )
+  copy <- rowSums(!matrix(copied, length(first))) == 0
+  if (all(copy)) {
+    fail("Every row of `newdata` is one of the model's own.", "Use cross_validate() for those.")
+  }
+  if (any(copy)) {
+    inform(
+      "Left out ",
+      rows_phrase(row_names(new, which(copy))),
+      ", which the model was fitted to."
+    )
+  }
+  keep_rows(new, which(!copy))
+}
+
+# The new rows come first, so that they keep their numbers. `x` has a row for each that was given.
+pooled_data <- function(data, new, x, newdata = NULL) {
+  noise <- if (!is.null(data$noise)) {
+    own <- if (!is.null(newdata)) new_noise(data, NULL, newdata, new$n_given)
+    typical <- matrix(colMeans(data$noise, na.rm = TRUE), new$n_given, ncol(data$y), TRUE)
+    rbind((own %||% typical)[new$rows, , drop = FALSE], data$noise)
+  }
+  old <- paste(data$labels %||% seq_len(data$n_given), "of the model's data")
+  data[c("x", "y", "noise", "rows", "n_given", "labels")] <- list(
+    list(rbind(fill_missing(x)[new$rows, , drop = FALSE], data$x[[1]])),
+    rbind(new$y, data$y),
+    noise,
+    c(new$rows, new$n_given + data$rows),
+    new$n_given + data$n_given,
+    c(new$labels %||% seq_len(new$n_given), old)
+  )
+  data
+}

@@ -1,0 +1,80 @@
+# Folds that match the places where the user will predict.
+
+most_target_folds <- 50
+
+# A plan for each series. `target` has a matrix of inputs for each batch element.
+target_plans <- function(data, target, folds, groups, seed, most) {
+  groups <- row_labels(groups, data, "groups") %||% seq_along(data$rows)
+  lapply(seq_len(ncol(data$y)), function(s) {
+    n <- length(measured_rows(data, s))
+    count <- check_count(
+      folds %||% if (n <= most) max(n, 2) else most_target_folds,
+      2,
+      name = "folds"
+    )
+    plan <- matched_plan(data, s, target[[series_batch(data, s)]], groups, count, seed)
+    if (is.null(plan)) {
+      fail(
+        "No fold can be like `target` and still have rows to train on.",
+        "Leave `target` out, or use more rows or groups."
+      )
+    }
+    with_blocks(plan, data, s, by_order = FALSE)
+  })
+}
+
+check_target_folds <- function(folds, strata, repeats) {
+  if (!is.null(strata) || !isTRUE(repeats == 1) || !(is.null(folds) || is_number(folds))) {
+    fail(
+      "`target` makes its own folds.",
+      "Leave out `strata` and `repeats`, and give `folds` as their greatest number or not at all."
+    )
+  }
+}
+
+# The complete rows of `target`, as the model reads them.
+read_target <- function(model, target, env) {
+  x <- renaming("newdata", "target", model_inputs(model, target, env))
+  x <- lapply(x, function(rows) rows[!is.na(rowSums(rows)), , drop = FALSE])
+  if (any(vapply(x, nrow, 1) == 0)) {
+    fail("`target` has no complete row.", "Give the inputs of the places where you will predict.")
+  }
+  x
+}
+
+# NULL if no fold can be made. Without a `seed` the folds are the same for every model of these rows.
+matched_plan <- function(data, s, target, groups, count, seed = NULL) {
+  kept <- measured_rows(data, s)
+  rows <- some_rows(scaled_rows(data, s), kept)
+  target <- scaled(target, input_scales(data, s))
+  seed <- take_seed(seed %||% 1)
+  made <- call_core(core_matched_folds, rows, target, as_ids(groups[kept]), count, seed)
+  if (length(made$test) == 0) {
+    return(NULL)
+  }
+  whole <- function(folds) lapply(folds, function(fold) kept[fold])
+  about <- c(
+    paste0(
+      count_of(sum(lengths(made$test)), "row"),
+      " held out in ",
+      count_of(length(made$test), "fold"),
+      ", each as far from its training rows as the target is from the data."
+    ),
+    if (made$out_of_reach > most_out_of_reach) {
+      paste(
+        percent(made$out_of_reach),
+        "of the target is further off than a fold can be, so expect larger errors there."
+      )
+    }
+  )
+  plan <- new_plan(whole(made$test), as_ids(groups), about, train = whole(made$train))
+  c(plan, scattered = TRUE, blocked = TRUE)
+}
+
+# Folds like the places between the rows, if those lie in clusters; or NULL.
+between_clusters_plan <- function(data, s, count) {
+  points <- ask_core(core_between_clusters, scaled_rows(data, s))
+  if (length(points) > 0) {
+    matched_plan(data, s, scaled(points, 1 / input_scales(data, s)), seq_along(data$rows), count)
+  }
+}

@@ -1,0 +1,109 @@
+#' Plots of errors in space and time
+#'
+#' * `plot_map()`: z at each held-out row, over two inputs. Patches of one colour are a pattern that
+#'   the model misses, unless they were held out together.
+#' * `plot_distance()`: the size of each error against the distance to its training rows or, in a
+#'   forecast, against the horizon. Lines join the RMSE, the error bars' sd and, in a forecast, the
+#'   RMSE of repeating the last value.
+#'
+#' @inheritParams cv_metrics
+#' @param inputs The names of two numeric inputs. By default those that are named as coordinates,
+#'   such as `x` and `y` or `lon` and `lat`, or else the only two.
+#' @return A ggplot with a facet for each output.
+#' @examples
+#' fit <- gp_fit(depth ~ long + lat, quakes[1:150, ])
+#' cv <- cross_validate(fit, cut(quakes$lat[1:150], 6))
+#' plot_map(cv)
+#' plot_distance(cv)
+#' @export
+plot_map <- function(cv, inputs = NULL) {
+  cv <- current_results(cv)
+  axes <- map_axes(cv$data, inputs)
+  table <- plot_table(cv, function(s) {
+    p <- judged_points(cv, s)
+    values <- lapply(decoded_inputs(cv$data, s)[axes], `[`, p$row)
+    miss <- abs(p$z) > level_z(0.95)
+    list(.row = cv$data$rows[p$row], x = values[[1]], y = values[[2]], z = p$z, miss = miss)
+  })
+  n <- nrow(table) / length(cv$series)
+  names <- readable(names(cv$data$types)[axes])
+  ggplot2::ggplot(table[order(abs(table$z)), ], aes(.data$x, .data$y)) +
+    ggplot2::geom_point(
+      aes(fill = pmin(pmax(.data$z, -3), 3), shape = .data$miss),
+      size = 1.3 * point_size(n),
+      colour = "grey40",
+      stroke = if (n > 1000) 0 else 0.25
+    ) +
+    ggplot2::scale_shape_manual(values = c(`FALSE` = 21, `TRUE` = 24), guide = "none") +
+    ggplot2::scale_fill_gradient2(low = blue, high = vermilion, limits = c(-3, 3)) +
+    (if (identical(axes, map_inputs(cv$data))) ggplot2::coord_fixed()) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
+    facet_outputs(cv, "fixed") +
+    plot_labels(
+      cv,
+      names[1],
+      names[2],
+      "Colour: z, orange where measured above the prediction. Triangles: misses."
+    ) +
+    plot_theme()
+}
+
+map_axes <- function(data, inputs) {
+  names <- names(data$types)
+  numeric <- unname(which(!is_factor(data)))
+  check_input_names(inputs, data)
+  axes <- if (is.null(inputs)) map_inputs(data) %||% numeric else match(inputs, names)
+  if (length(axes) != 2 || !all(axes %in% numeric)) {
+    fail("A map needs two numeric inputs.", "Name them in `inputs`.")
+  }
+  axes
+}
+
+#' @rdname plot_map
+#' @export
+plot_distance <- function(cv) {
+  cv <- current_results(cv)
+  if (length(cv$data$types) == 0) {
+    fail(
+      "These predictions have no inputs to measure distances in.",
+      "Give as_cv_results() `inputs`."
+    )
+  }
+  each <- lapply(seq_along(cv$series), distance_errors, cv = cv)
+  points <- plot_table(cv, function(s) each[[s]]$points)
+  lines <- plot_table(cv, function(s) each[[s]]$lines)
+  lines$line <- in_order(lines$line)
+  n <- nrow(points) / length(cv$series)
+  ggplot2::ggplot(points, aes(.data$distance, .data$error)) +
+    ggplot2::geom_point(colour = "grey60", size = point_size(2 * n), alpha = point_alpha(n)) +
+    ggplot2::geom_line(
+      aes(colour = .data$line, linetype = .data$line, group = .data$line),
+      lines,
+      linewidth = 0.8
+    ) +
+    ggplot2::geom_point(aes(colour = .data$line), lines) +
+    ggplot2::scale_colour_manual(values = c(blue, "black", vermilion)) +
+    ggplot2::expand_limits(y = 0) +
+    facet_outputs(cv, "free") +
+    plot_labels(cv, each[[1]]$label, "Size of the error", "Grey: held-out rows.") +
+    plot_theme()
+}
+
+distance_errors <- function(cv, s) {
+  p <- pointwise(cv, s)
+  distance <- held_distances(cv, s, p$at)
+  errors <- list(
+    RMSE = p$observed - p$predicted,
+    `Error bars' sd` = sqrt(ask(p$predictive, "variance"))
+  )
+  errors$`Repeating the last value` <- if (!is.null(distance$last)) p$observed - distance$last
+  parts <- by_distance(distance$value, errors, min(8, max(2, length(p$at) %/% 15)))
+  lines <- lapply(names(errors), function(name) {
+    list(line = name, distance = parts$distance, error = parts[[name]])
+  })
+  list(
+    label = distance$label,
+    points = list(.row = cv$data$rows[p$row], distance = distance$value, error = abs(errors$RMSE)),
+    lines = as.list(stack_tables(lines))
+  )
+}

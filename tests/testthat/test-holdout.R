@@ -1,0 +1,114 @@
+new12 <- data.frame(x = c(0.05, 0.33, 0.36, 0.8, 1.1, 1.2), y = c(0.5, 0.7, 1, -1.2, 0.1, 1.4))
+
+test_that("new rows get predict()'s predictions, on every kind of model", {
+  data <- runs(50)
+  data$v <- data$a / 100
+  old <- data[1:35, ]
+  new <- data[36:50, ]
+  models <- list(
+    gp_fit(y ~ a + b + g, old),
+    gp_fit(scale(y) ~ a + b, old, noise_var = v),
+    gp_fit(y ~ a + b, old, outcome_transform = "warp", noise_model = c("varying", "robust")),
+    gp_auto(y ~ a + b, old),
+    gp_ensemble(list(gp_fit(y ~ a, old), gp_fit(y ~ log(b) + g, old))),
+    quick_saas(y ~ a + b, old)
+  )
+  for (model in models) {
+    cv <- cv_holdout(model, new)
+    expect_equal(as.list(as.data.frame(cv)[c(".pred", ".sd")]), as.list(predict(model, new)[1:2]))
+    expect_identical(held(cv, ".row"), 1:15)
+    expect_match(printed(cv), "New rows: 15 rows.*fitted to 35 other rows.*Mahalanobis")
+    expect_s3_class(cv_diagnose(cv, 19, 1), "gpcv_diagnosis")
+    expect_true(all(cv_suspects(cv, 19, 1)$.row <= 15))
+  }
+  scaled <- held(cv_holdout(models[[2]], new), ".observed")
+  expect_equal(scaled, (new$y - mean(old$y)) / sd(old$y))
+})
+
+test_that("the Mahalanobis distance and the pivoted errors are the textbook's", {
+  h <- c(known, kernel = "rbf")
+  dense <- dense_predict(matrix(x12), y12, matrix(new12$x), h)
+  covariance <- dense_kernel(matrix(new12$x), matrix(new12$x), h) +
+    diag(0.04, 6) -
+    dense_kernel(matrix(new12$x), matrix(x12), h) %*% dense$weights
+  error <- new12$y - dense$mean
+  cv <- cv_holdout(known_fit(), new12)
+  table <- as.data.frame(cv)
+  expect_equal(sum(table$.pivoted_error^2), drop(error %*% solve(covariance, error)))
+  turn <- order(table$.pivot)
+  expect_identical(turn[1], which.max(diag(covariance)))
+  expect_equal(
+    table$.pivoted_error[turn],
+    forwardsolve(t(chol(covariance[turn, turn])), error[turn])
+  )
+  expect_equal(cv_covariance(cv), covariance)
+  given <- as_cv_results(new12$y, dense$mean, covariance = covariance)
+  expect_equal(held(given, ".pivoted_error"), table$.pivoted_error)
+  expect_true("Pivoted Cholesky errors" %in% plot_residuals(cv)$data$input)
+})
+
+test_that("a test design seldom accuses a right model, and catches narrow bars", {
+  withr::local_seed(1)
+  outcomes <- replicate(60, {
+    p <- gp_draw(45)
+    new <- data.frame(x1 = p$x[-(1:15), 1], x2 = p$x[-(1:15), 2], y = p$y[-(1:15)])
+    judge <- function(h) findings(cv_holdout(gp_fit(p$x[1:15, ], p$y[1:15], fixed = h), new))
+    half <- modifyList(truth, list(outputscale = 1 / 4, noise = 0.005))
+    c(length(setdiff(judge(truth), "no_skill")) > 0, "over_confident" %in% judge(half))
+  })
+  expect_lte(mean(outcomes[1, ]), 0.1)
+  expect_gte(mean(outcomes[2, ]), 0.9)
+})
+
+test_that("the model's own rows never test it", {
+  data <- noisy(40)
+  fit <- gp_fit(y ~ ., data[1:30, ])
+  expect_message(cv <- cv_holdout(fit, data), "Left out rows 1, 2")
+  expect_identical(held(cv, ".row"), 31:40)
+  expect_equal(held(cv, ".z"), held(cv_holdout(fit, data[31:40, ]), ".z"))
+  expect_refused(cv_holdout(fit, data[1:9, ]), "model's own")
+})
+
+test_that("new rows may have gaps and groups, and wrong ones are named", {
+  data <- runs(40)
+  fit <- gp_fit(cbind(y, w) ~ a + b, data[1:25, ], outcome_transform = "log")
+  new <- data[26:40, ]
+  new$a[2] <- new$w[4] <- NA
+  expect_message(cv <- cv_holdout(fit, new, groups = g), "Dropped row 27")
+  expect_identical(held(cv, ".row"), c(c(1L, 3:15), c(1L, 3L, 5:15)))
+  errors <- with(as.data.frame(cv), (.observed - .pred)[.output == "y"])
+  sums <- tapply(abs(errors) - mean(abs(errors)), new$g[-2], sum)
+  expect_equal(cv_metrics(cv)$std_error[2], sqrt(sum(sums^2) * 3 / 2) / 14)
+  expect_refused(cv_holdout(fit, transform(data[26:40, ], y = -y)), "`y`.*row 26.*rules out")
+  expect_refused(cv_holdout(fit, new[c("a", "b", "y")]), "no column `w`")
+  expect_refused(cv_holdout(fit, data[0, ]), "no rows")
+  expect_refused(cv_improve(cv), "no longer be tested")
+})
+
+test_that("a calibration from new rows applies to the model", {
+  data <- noisy(80)
+  fit <- gp_fit(y ~ ., data[1:30, ], noise_var = 0.01)
+  calibrated <- cv_calibrate(cv_holdout(fit, data[31:80, ]))
+  ratio <- predict(fit, data[1, ], calibration = calibrated)$.sd / predict(fit, data[1, ])$.sd
+  expect_equal(ratio, calibrated$calibration$factor)
+})
+
+test_that("other packages' fitted models are judged as they are", {
+  skip_if_not_installed("DiceKriging")
+  skip_if_not_installed("hetGP")
+  km <- DiceKriging::km(~1, data.frame(x = x12), y12, "gauss", 0, 0.25, 1, 0.04)
+  own <- as.data.frame(cv_holdout(known_fit(), new12))
+  expect_equal(as.data.frame(cv_holdout(km, new12)), own)
+  values <- list(theta = 2 * 0.25^2, g = 0.04, beta0 = 0)
+  het <- hetGP::mleHomGP(matrix(x12), y12, known = values)
+  table <- as.data.frame(cv_holdout(het, new12))
+  expect_close(table$.pivoted_error * sqrt(het$nu_hat), own$.pivoted_error, 1e-4)
+  line <- cv_learner(y ~ x, data.frame(x = x12, y = y12), function(d) lm(y ~ x, d), function(m, d) {
+    stopifnot(is.na(d$y))
+    list(mean = predict(m, d), sd = 1)
+  })
+  expect_equal(
+    held(cv_holdout(line, new12), ".pred"),
+    drop(cbind(1, new12$x) %*% coef(lm(y12 ~ x12)))
+  )
+})
