@@ -42,12 +42,22 @@ traits.gpcv_workflow <- function(model) model_traits(own = FALSE, latent = TRUE)
 
 #' @export
 model_inputs.gpcv_workflow <- function(model, newdata, env) {
-  inputs <- explain_errors(workflow_inputs(model$inputs$workflow, newdata), "Cannot prepare the rows")
+  inputs <- explain_errors(
+    workflow_inputs(model$inputs$workflow, newdata),
+    "Cannot prepare the rows"
+  )
   encode_newdata(model$data, inputs, env)
 }
 
 #' @export
 predict_new.gpcv_workflow <- function(learner, newdata, env) {
   fit <- hardhat::extract_fit_engine(learner$inputs$workflow)
-  list(predictive = predict_series(fit, workflow_inputs(learner$inputs$workflow, newdata), NULL, TRUE)[[1]])
+  list(
+    predictive = predict_series(
+      fit,
+      workflow_inputs(learner$inputs$workflow, newdata),
+      NULL,
+      TRUE
+    )[[1]]
+  )
 }

@@ -46,7 +46,12 @@ learning_curve <- function(
   steps <- lapply(seq_along(sizes), function(i) {
     tick(sum(sizes[seq_len(i - 1)]^2))
     first <- sort(rows[seq_len(sizes[i])])
-    curve_step(map_data(model, function(data, ...) keep_rows(data, first)), folds, groups[first], seed)
+    curve_step(
+      map_data(model, function(data, ...) keep_rows(data, first)),
+      folds,
+      groups[first],
+      seed
+    )
   })
   if (all(lengths(steps) == 0)) {
     fail("No size has enough rows to cross-validate.", "Use larger `sizes`.")
