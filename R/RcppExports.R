@@ -81,6 +81,10 @@ core_simulate <- function(components, count, seed, stream, runtime) {
     .Call(`_gpcv_core_simulate`, components, count, seed, stream, runtime)
 }
 
+core_simulate_new <- function(components, rows, noisy, count, seed, stream, runtime) {
+    .Call(`_gpcv_core_simulate_new`, components, rows, noisy, count, seed, stream, runtime)
+}
+
 core_null_draws <- function(components, plan, refitted, count, seed, stream, runtime) {
     .Call(`_gpcv_core_null_draws`, components, plan, refitted, count, seed, stream, runtime)
 }

@@ -234,8 +234,8 @@ advisers <- list(
   missed_pattern = function(cv, s, exam, facts) {
     if (exam$symptoms$along == 0) {
       return(list(
-        cause = "Rows near each other in the table share something, such as a drift, that no input records.",
-        action = "Add it as an input: the date, the batch or the run's number. See plot_residuals()."
+        cause = "Runs close in order share something, such as a drift, that no input records.",
+        action = "Add an input: the date, the batch or the run's number. See plot_residuals()."
       ))
     }
     list(

@@ -6,10 +6,10 @@
 #' @param observed The measured values: a vector, or a column for each output.
 #' @param mean,sd The predictive means and standard deviations, shaped like `observed`. `sd` should
 #'   include the noise, and may be one number.
-#' @param inputs A data frame or matrix with a row for each value. Verdicts and plots then look along
-#'   its columns.
-#' @param groups A label for each row, or a column of `inputs`: the block, window or group in which it
-#'   was held out. Each counts as one observation.
+#' @param inputs A data frame or matrix with a row for each value. Verdicts and plots then look
+#'   along its columns.
+#' @param groups A label for each row, or a column of `inputs`: the block, window or group in which
+#'   it was held out. Each counts as one observation.
 #' @param covariance The errors' covariance matrix, noise included; a list of them for several
 #'   outputs. It takes the place of `sd`, and adds the joint diagnostics of [cv_holdout()].
 #' @return A [cv_results] object.

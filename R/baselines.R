@@ -20,7 +20,8 @@ linear_baseline <- function(cv, s, at) {
   ((mean[series$place] - series$centre) / series$scale)[at]
 }
 
-# The held-out RMSE beside that of predicting the training mean and, in a forecast, the `last` value.
+# The held-out RMSE beside that of predicting the training mean and, in a forecast, the `last`
+# value.
 skill <- function(cv, s) {
   p <- pointwise(cv, s)
   list(

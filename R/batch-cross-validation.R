@@ -3,9 +3,10 @@
 #' The counterpart of BoTorch's function, and a thin entry to [cross_validate()]. Unlike BoTorch's,
 #' it includes the noise by default.
 #'
-#' @param cv_folds From [gen_loo_cv_folds()] or [gen_kfold_cv_folds()].
-#' @param model [gp_fit()] or [saas_fit()]. Or, for one output, any function of `x` and `y` (and
-#'   `noise_var`, if the folds have it) that returns a gpcv model; it is called in every fold.
+#' @param cv_folds From [gen_loo_cv_folds()], [gen_kfold_cv_folds()] or [as_cv_folds()].
+#' @param model [gp_fit()] or [saas_fit()]. Or any function of `x` and `y` (and `noise_var`, if the
+#'   folds have it) that returns a gpcv model; it is called in every fold. With several outputs, `y`
+#'   is a matrix.
 #' @param ... Passed to `model`.
 #' @inheritParams cross_validate
 #' @return A [cv_results] object. Its `model` is fitted to all rows.
@@ -42,11 +43,17 @@ batch_cross_validation <- function(
 
 # `model(x, y, ...)` returns a gpcv model.
 function_learner <- function(data, model, arguments) {
+  if (length(data$batch) > 0) {
+    fail("A `model` of your own cannot take a batch.", "Cross-validate each element in turn.")
+  }
   position <- match(seq_len(data$n_given), data$rows)
+  columns <- function(values) {
+    if (!is.null(values)) `colnames<-`(values, data$outputs)[position, ]
+  }
   inputs <- list(
     x = data$frame %||% data$x[[1]][position, , drop = FALSE],
-    y = data$y[position, 1],
-    noise = data$noise[position, 1],
+    y = columns(data$y),
+    noise = columns(data$noise),
     model = model,
     arguments = arguments
   )
@@ -55,16 +62,20 @@ function_learner <- function(data, model, arguments) {
 }
 
 call_model <- function(inputs, rows) {
-  noise <- if (!is.null(inputs$noise)) list(noise_var = inputs$noise[rows])
-  given <- c(list(inputs$x[rows, , drop = FALSE], inputs$y[rows]), noise, inputs$arguments)
-  current_model(do.call(inputs$model, given), "model(x, y)")
+  noise <- if (!is.null(inputs$noise)) list(noise_var = rows_of(inputs$noise, rows))
+  given <- c(list(inputs$x[rows, , drop = FALSE], rows_of(inputs$y, rows)), noise, inputs$arguments)
+  model <- current_model(do.call(inputs$model, given), "model(x, y)")
+  if (ncol(model$data$y) != NCOL(inputs$y)) {
+    fail(paste0("`model` must return a model of ", count_of(NCOL(inputs$y), "output"), "."))
+  }
+  model
 }
 
 #' @export
 predict_fold.gpcv_function <- function(learner, train, test, noisy) {
   inputs <- learner$inputs
   newdata <- inputs$x[test, , drop = FALSE]
-  predict_series(call_model(inputs, train), newdata, inputs$noise[test], noisy)[[1]]
+  predict_series(call_model(inputs, train), newdata, rows_of(inputs$noise, test), noisy)
 }
 
 #' @export
@@ -72,5 +83,6 @@ traits.gpcv_function <- function(model) model_traits(own = FALSE, latent = TRUE)
 
 #' @export
 predict_new.gpcv_function <- function(learner, newdata, env) {
-  list(predictive = predict_series(learner$inputs$whole, newdata, NULL, TRUE, env)[[1]])
+  predictives <- predict_series(learner$inputs$whole, newdata, NULL, TRUE, env)
+  lapply(predictives, function(predictive) list(predictive = predictive))
 }

@@ -1,5 +1,5 @@
-# Without noise, a few more runs can make a fit far surer of itself than any of the folds were. Their
-# errors then do not vouch for it.
+# Without noise, a few more runs can make a fit far surer of itself than any of the folds were.
+# Their errors then do not vouch for it.
 
 # How many times less error the full fit claims than the folds showed, if that is too many; or NULL.
 excess_boldness <- function(cv, s, p) {
@@ -9,7 +9,8 @@ excess_boldness <- function(cv, s, p) {
     return(NULL)
   }
   spread <- function(predictive) ask(predictive, "quantile", 1) - ask(predictive, "quantile", -1)
-  # The folds' errors against the full fit's bars at the same rows, and their bars against its new ones.
+  # The folds' errors against the full fit's bars at the same rows, and their bars against its new
+  # ones.
   closed <- held_points(cv$model, s, cv$series[[s]]$plan, "fixed")
   bars <- spread(closed$predictive)[match(p$at, closed$at)] / 2
   at_rows <- stats::median(abs(p$observed - p$predicted) / bars, na.rm = TRUE) / level_z(0.5)

@@ -19,3 +19,14 @@ say_omitted <- function(count, where) {
     say("... and ", count_of(count - most_printed, "more output"), ": see ", where, ".")
   }
 }
+
+# Calls show() on the rows of each of a table's first outputs.
+print_outputs <- function(table, show) {
+  outputs <- unique(table$output)
+  for (output in utils::head(outputs, most_printed)) {
+    heading(output)
+    show(as.data.frame(table)[table$output == output, ])
+  }
+  say_omitted(length(outputs), "as.data.frame()")
+  invisible(table)
+}

@@ -19,8 +19,8 @@
 #'   * a number of shuffled folds;
 #'   * `"loo"`: one row at a time, even among replicates;
 #'   * a fold label for each row, or a list of held-out row numbers;
-#'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample or spatialsample `rset` or split, made from the same
-#'     rows.
+#'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample or spatialsample `rset` or split, made
+#'     from the same rows.
 #'
 #'   With `NULL` or a number, rows with the same or nearly the same inputs are held out together, so
 #'   the result is about a new setting. A design with fewer than 10 settings is split by row, so the

@@ -83,9 +83,10 @@ fold_field <- function(folds, name) {
   if (is.null(values)) {
     return(NULL)
   }
-  rows <- .subset2(folds, "plan")$test
+  plan <- .subset2(folds, "plan")
+  rows <- plan$test
   if (startsWith(name, "train")) {
-    rows <- lapply(rows, function(held) seq_along(data$rows)[-held])
+    rows <- lapply(seq_along(rows), training_rows, plan = plan)
   }
   take <- function(index, dims) {
     `dim<-`(values[, index, , drop = FALSE], c(data$batch, dims, dim(values)[3]))

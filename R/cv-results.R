@@ -23,7 +23,8 @@
 #'   and `.pivot` its place in that order.
 #'
 #'   `print()` gives a verdict from quick, conservative cut-offs; [cv_diagnose()] and
-#'   [cv_suspects()] are the full tests.
+#'   [cv_suspects()] are the full tests. Beyond four outputs it gives a tally, and the verdict of
+#'   the worst.
 #' @examples
 #' cv <- cross_validate(gp_fit(stack.loss ~ ., stackloss))
 #' dim(cv$posterior$mean)
@@ -66,17 +67,26 @@ print.gpcv_cv_results <- function(x, ...) {
   writeLines(cli::style_bold(results_title(cv)))
   say(paste(results_notes(cv), collapse = " "))
   names <- series_names(cv$data)
-  for (s in utils::head(seq_along(names), most_printed)) {
+  exams <- examine_all(cv, NULL, NULL)
+  shown <- seq_along(names)
+  if (length(names) > most_printed) {
+    table <- tally(cv, exams)
+    say_tally(table, exams)
+    shown <- table$series[1]
+  }
+  for (s in shown) {
     heading(names[s])
-    for (section in verdict(cv, s)) {
+    for (section in verdict(cv, s, exams[[s]])) {
       say(section$question, " ", section$answer, indent = 2, exdent = 4)
       for (detail in section$details) {
         say(detail, indent = 4)
       }
     }
   }
-  say_omitted(length(names), "cv_metrics() and cv_diagnose()")
   writeLines("")
+  if (length(shown) < length(names)) {
+    say("That is the worst output. See plot(), cv_metrics() and cv_diagnose() for all of them.")
+  }
   say(region_note, " These are quick checks: cv_diagnose() and cv_suspects() are the full tests.")
   invisible(x)
 }

@@ -88,14 +88,16 @@ refit <- function(model, data, settings) UseMethod("refit")
 # The value of hyperparameters(), from a fit for each series and component.
 shape_values <- function(model, fits) UseMethod("shape_values")
 
-# A learner's predictive for the rows `test` of the user's data, after training on `train`.
+# A learner's predictive for each series at the rows `test` of the user's data, after training on
+# `train`.
 predict_fold <- function(learner, train, test, noisy) UseMethod("predict_fold")
 
 # For each series, the `predictive` at these `rows` of `newdata` that have the responses `y`, as
 # from held_out(). If they can be had, it adds the `joint` errors, or the errors' `correlation`.
 new_outcomes <- function(model, newdata, y, rows, env) UseMethod("new_outcomes")
 
-# A learner's fitted model on new rows: the `predictive`, and perhaps the errors' `correlation`.
+# A learner's fitted model on new rows. For each series, the `predictive`, and perhaps the errors'
+# `correlation`.
 predict_new <- function(learner, newdata, env) UseMethod("predict_new")
 
 # New rows as the model's `data` would have them: a matrix for each batch element.
@@ -103,3 +105,7 @@ model_inputs <- function(model, newdata, env) UseMethod("model_inputs")
 
 #' @export
 model_inputs.default <- function(model, newdata, env) encode_newdata(model$data, newdata, env)
+
+# The predictions of a model that is trained on the `train` rows of a fold, with its `fits` if it
+# has any, at each swap's `row`s, whose `inputs` come from its `donor` rows instead.
+swapped_points <- function(model, s, fold, swaps) UseMethod("swapped_points")

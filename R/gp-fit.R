@@ -14,9 +14,9 @@
 #' @section Data:
 #' Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor has one
 #' length-scale, and distance 1 between any two levels, or between neighbours if it is ordered.
-#' Stray spaces in text are
-#' ignored. Rows with missing values are dropped with a message, and one output's `NA` costs the
-#' others nothing. A constant column is ignored.
+#' Stray spaces in text are ignored. Rows with missing values are dropped with a message, and one
+#' output's `NA` costs the others nothing. A constant column is ignored. The points of an `sf` table
+#' are inputs too, here and wherever new rows are given.
 #'
 #' What could be read in two ways is an error that names the column and the row: numbers or dates
 #' stored as text, text that differs in every row, and levels that differ only in letter case.

@@ -65,7 +65,7 @@ predict_fold.gpcv_km <- function(learner, train, test, noisy) {
     noise.var = inputs$noise[train]
   )
   model <- do.call(DiceKriging::km, c(rows, inputs$settings))
-  km_predictions(model, inputs, inputs$x[test, , drop = FALSE], inputs$noise[test])$predictive
+  list(km_predictions(model, inputs, inputs$x[test, , drop = FALSE], inputs$noise[test])$predictive)
 }
 
 #' @export
@@ -73,7 +73,7 @@ predict_new.gpcv_km <- function(learner, newdata, env) {
   x <- encode_newdata(learner$data, newdata, env)[[1]]
   inputs <- learner$inputs
   noise <- if (!is.null(inputs$noise)) mean(inputs$noise)
-  km_predictions(inputs$fitted, inputs, x, noise, nrow(x) <= most_joint_rows)
+  list(km_predictions(inputs$fitted, inputs, x, noise, nrow(x) <= most_joint_rows))
 }
 
 km_predictions <- function(model, inputs, x, noise, jointly = FALSE) {

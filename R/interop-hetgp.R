@@ -117,12 +117,12 @@ predict_fold.gpcv_hetgp <- function(learner, train, test, noisy) {
     c(list(X = inputs$x[train, , drop = FALSE], Z = inputs$y[train]), inputs$settings)
   )
   out <- predict(model, inputs$x[test, , drop = FALSE])
-  normal_predictive(c(out$mean), sqrt(c(out$sd2 + out$nugs)))
+  list(normal_predictive(c(out$mean), sqrt(c(out$sd2 + out$nugs))))
 }
 
 #' @export
 predict_new.gpcv_hetgp <- function(learner, newdata, env) {
   x <- encode_newdata(learner$data, newdata, env)[[1]]
   out <- predict(learner$inputs$fitted, x, xprime = if (nrow(x) <= most_joint_rows) x)
-  with_correlation(normal_predictive(c(out$mean), sqrt(c(out$sd2 + out$nugs))), out$cov)
+  list(with_correlation(normal_predictive(c(out$mean), sqrt(c(out$sd2 + out$nugs))), out$cov))
 }

@@ -34,7 +34,7 @@ predict_fold.gpcv_workflow <- function(learner, train, test, noisy) {
   frame <- learner$inputs$frame
   fitted <- generics::fit(learner$inputs$workflow, frame[train, ])
   inputs <- workflow_inputs(fitted, frame[test, ])
-  predict_series(hardhat::extract_fit_engine(fitted), inputs, NULL, noisy)[[1]]
+  predict_series(hardhat::extract_fit_engine(fitted), inputs, NULL, noisy)
 }
 
 #' @export
@@ -52,12 +52,6 @@ model_inputs.gpcv_workflow <- function(model, newdata, env) {
 #' @export
 predict_new.gpcv_workflow <- function(learner, newdata, env) {
   fit <- hardhat::extract_fit_engine(learner$inputs$workflow)
-  list(
-    predictive = predict_series(
-      fit,
-      workflow_inputs(learner$inputs$workflow, newdata),
-      NULL,
-      TRUE
-    )[[1]]
-  )
+  inputs <- workflow_inputs(learner$inputs$workflow, newdata)
+  list(list(predictive = predict_series(fit, inputs, NULL, TRUE)[[1]]))
 }

@@ -36,6 +36,9 @@ cv_learner <- function(formula, data, fit, predict) {
   frame <- if (is.data.frame(data)) data else as_frame(data, "data")
   hidden <- intersect(all.vars(formula[[2]]), names(frame))
   problem <- read_data(formula, frame, rlang::quo(NULL))
+  if (ncol(problem$y) != 1) {
+    fail("A plugged-in model has one output.", "Cross-validate each output in turn.")
+  }
   hidden <- setdiff(hidden, unlist(lapply(problem$terms, all.vars)))
   inputs <- list(frame = rlang::duplicate(frame), hidden = hidden, fit = fit, predict = predict)
   new_learner(problem, "gpcv_frame", inputs)
@@ -43,22 +46,20 @@ cv_learner <- function(formula, data, fit, predict) {
 
 # `class` has a predict_fold() method, which reads `inputs`.
 new_learner <- function(data, class, inputs) {
-  if (ncol(data$y) != 1) {
-    fail("A plugged-in model has one output.", "Cross-validate each output in turn.")
-  }
   new_object(list(data = data, inputs = inputs), c(class, "gpcv_learner"))
 }
 
 #' @export
 predict_fold.gpcv_frame <- function(learner, train, test, noisy) {
   inputs <- learner$inputs
-  frame_predictive(inputs, inputs$frame[train, , drop = FALSE], inputs$frame[test, , drop = FALSE])
+  rows <- function(which) inputs$frame[which, , drop = FALSE]
+  list(frame_predictive(inputs, rows(train), rows(test)))
 }
 
 #' @export
 predict_new.gpcv_frame <- function(learner, newdata, env) {
   train <- learner$inputs$frame[learner$data$rows, , drop = FALSE]
-  list(predictive = frame_predictive(learner$inputs, train, newdata))
+  list(list(predictive = frame_predictive(learner$inputs, train, newdata)))
 }
 
 frame_predictive <- function(inputs, train, held) {
@@ -105,25 +106,27 @@ held_out.gpcv_learner <- function(model, plan, series, method, options) {
   plan$seed <- take_seed(plan$seed) %% 1e9 + seq_along(plan$test)
   problem <- list(learner = model, noisy = options$observation_noise)
   folds <- over_folds(learner_folds, problem, plan, Filter(is.function, model$inputs))
-  lapply(folds, join_folds, plan)
+  lapply(folds[series], join_folds, plan)
 }
 
 #' @export
 new_outcomes.gpcv_learner <- function(model, newdata, y, rows, env) {
   held <- if (is.matrix(newdata)) as_frame(newdata, "newdata") else newdata
-  out <- explain_errors(
-    {
-      out <- predict_new(model, held[rows, , drop = FALSE], env)
-      replace(out, "predictive", list(check_predictive(out$predictive)))
-    },
+  checked <- function(out) replace(out, "predictive", list(check_predictive(out$predictive)))
+  outs <- explain_errors(
+    lapply(predict_new(model, held[rows, , drop = FALSE], env), checked),
     "The model cannot predict `newdata`"
   )
-  if (!is.null(out$correlation)) {
-    freedom <- max(3, length(model$data$rows) - series_facts(model, 1)$parameters)
-    z <- ask(out$predictive, "z", y[, 1])
-    out$joint <- joint_errors(seq_along(z), z, out$predictive$scale[, 1], out$correlation, freedom)
-  }
-  list(c(out, failure = ""))
+  lapply(seq_along(outs), function(s) {
+    out <- outs[[s]]
+    if (!is.null(out$correlation)) {
+      freedom <- max(3, length(model$data$rows) - series_facts(model, s)$parameters)
+      z <- ask(out$predictive, "z", y[, s])
+      sd <- out$predictive$scale[, 1]
+      out$joint <- joint_errors(seq_along(z), z, sd, out$correlation, freedom)
+    }
+    c(out, failure = "")
+  })
 }
 
 check_predictive <- function(out) {
@@ -145,19 +148,21 @@ learner_folds <- function(problem, plan, label) {
   one_fold <- function(f) {
     train <- if (is.null(plan$train)) rows[-plan$test[[f]]] else rows[plan$train[[f]]]
     out <- predict_fold(problem$learner, train, rows[plan$test[[f]]], problem$noisy)
-    list(predictive = check_predictive(out))
+    lapply(out, function(predictive) list(predictive = check_predictive(predictive)))
   }
-  list(lapply(seq_along(plan$test), function(f) {
+  series <- seq_len(ncol(problem$learner$data$y))
+  failed <- function(e) {
+    rep(list(list(failure = paste("it stopped with", quoted(conditionMessage(e))))), length(series))
+  }
+  folds <- lapply(seq_along(plan$test), function(f) {
     tick(f - 1)
-    tryCatch(
-      with_own_seed(plan$seed[f], one_fold(f)),
-      error = function(e) list(failure = paste("it stopped with", quoted(conditionMessage(e))))
-    )
-  }))
+    tryCatch(with_own_seed(plan$seed[f], one_fold(f)), error = failed)
+  })
+  lapply(series, pluck, items = folds)
 }
 
 #' @export
 print.gpcv_learner <- function(x, ...) {
-  say("A plugged-in model of ", ticked(x$data$outputs), ": ", data_phrase(x$data), ".")
+  say("A plugged-in model of ", listing(ticked(x$data$outputs)), ": ", data_phrase(x$data), ".")
   invisible(x)
 }

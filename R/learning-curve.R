@@ -1,8 +1,9 @@
 #' How the errors change as rows accumulate
 #'
 #' Runs a refit cross-validation on the first `n` rows, with the model's own settings, for a
-#' range of `n`. Printing it says when R-squared falls only because the responses have become more
-#' alike, as they do when an optimisation closes in.
+#' range of `n`. Printing it says whether more runs would help, from how RMSE fell over the last
+#' three quarters of the rows and how near it is to the noise. It also says when R-squared falls
+#' only because the responses have become more alike, as they do when an optimisation closes in.
 #'
 #' @inheritParams cross_validate
 #' @param sizes The values of `n`. By default up to 20 of them, from 5 rows to all.
@@ -57,6 +58,7 @@ learning_curve <- function(
     fail("No size has enough rows to cross-validate.", "Use larger `sizes`.")
   }
   curve <- stack_tables(steps, "gpcv_learning_curve")
+  attr(curve, "noise") <- if (traits(model)$own) noise_floors(model)
   attr(curve, "notes") <- if (!is.null(sorted)) {
     paste0("The data are sorted by ", ticked(sorted), ", so the rows were taken in random order.")
   }
@@ -124,63 +126,15 @@ curve_step <- function(model, folds, groups, seed) {
   if (any(lengths(tables) > 0)) stack_tables(tables)
 }
 
-# A row for each size, and a column for each metric.
-curve_wide <- function(curve, output) {
-  rows <- curve[curve$output == output, ]
-  metrics <- split(rows$estimate, factor(rows$metric, unique(rows$metric)))
-  new_table(c(list(n = unique(rows$n)), metrics))
-}
-
-# R2 is 1 - (RMSE / spread)^2. It has fallen through the spread alone if the last RMSE would have
-# kept it up at the earlier spread.
-spread_note <- function(wide) {
-  last <- wide[nrow(wide), ]
-  kept <- 1 - (1 - last$r2) * (last$sd_observed / wide$sd_observed)^2
-  fall <- wide$r2 - last$r2
-  explained <- which(
-    fall > 0.02 & last$sd_observed < 0.9 * wide$sd_observed & wide$r2 - kept < fall / 4
-  )
-  if (length(explained) > 0) {
-    before <- wide[explained[which.max(fall[explained])], ]
-    paste0(
-      "R2 fell from ",
-      number(before$r2, 2),
-      " at ",
-      before$n,
-      " rows to ",
-      number(last$r2, 2),
-      " only because the response's spread shrank (sd ",
-      number(before$sd_observed),
-      " to ",
-      number(last$sd_observed),
-      "). RMSE went from ",
-      number(before$rmse),
-      " to ",
-      number(last$rmse),
-      "."
-    )
+# The RMSE that the noise alone would give, for each series.
+noise_floors <- function(model) {
+  names <- series_names(model$data)
+  new <- new_targets(model, NULL, NULL, TRUE, emptyenv())
+  floor <- function(s) {
+    targets <- target_rows(new[[s]], evenly(measured_rows(model$data, s), 300))
+    variance <- function(noisy) relative_variance(model, s, targets, noisy)
+    sqrt(max(0, mean(variance(TRUE) - variance(FALSE)))) *
+      stats::sd(model$data$y[, s], na.rm = TRUE)
   }
-}
-
-#' @export
-print.gpcv_learning_curve <- function(x, ...) {
-  shown <- c("rmse", "mae", "r2", "sd_z", "coverage95", "sd_observed")
-  if (!all(c("n", "output", "estimate") %in% names(x)) || !all(shown %in% x$metric)) {
-    return(NextMethod())
-  }
-  writeLines(cli::style_bold("Learning curve: refit cross-validation on the first n rows"))
-  outputs <- unique(x$output)
-  for (output in utils::head(outputs, most_printed)) {
-    wide <- curve_wide(x, output)
-    heading(output)
-    print(wide[c("n", shown)], digits = 3, row.names = FALSE)
-    for (note in spread_note(wide)) {
-      say(note)
-    }
-  }
-  say_omitted(length(outputs), "as.data.frame()")
-  for (note in attr(x, "notes")) {
-    say(note)
-  }
-  invisible(x)
+  setNames(vapply(seq_along(names), floor, 1), names)
 }

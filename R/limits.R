@@ -43,3 +43,14 @@ check_draw_limit <- function(nsim, rows) {
     )
   }
 }
+
+max_joint_rows <- 5000
+
+check_joint_limit <- function(rows) {
+  if (rows > max_joint_rows) {
+    fail(
+      paste0("Joint draws take at most 5,000 rows, and there are ", count_of(rows, "row"), "."),
+      "Use fewer, or predict() for each row's own distribution."
+    )
+  }
+}

@@ -3,7 +3,6 @@
 #' @param object,x A model or, where shown, a [cv_results] object.
 #' @param formula. Changes to the formula, as in [stats::update()].
 #' @param data Other data to fit. A model keeps only the columns that its formula uses.
-#' @param nsim The number of draws.
 #' @param ... For `update()`, settings of [gp_fit()] or [saas_fit()] to change. Otherwise it must be
 #'   empty.
 #' @inheritParams saas_fit
@@ -16,14 +15,11 @@
 #'   response's units, summed over outputs. A mixture has none.
 #' * `fitted()`, `residuals()`: a vector named by row, or a column for each output. A model's are
 #'   in-sample and flatter it; a result's are held out.
-#' * `simulate()`: a data frame of joint draws of a repeat measurement at each training row, or a
-#'   list of them for several outputs.
 #' * `summary()`: prints the model with its hyperparameters, or the verdict with the metrics.
 #' @examples
 #' fit <- gp_fit(stack.loss ~ ., stackloss)
 #' coef(fit)
 #' AIC(fit, update(fit, . ~ . - Acid.Conc.), update(fit, kernel = "matern12"))
-#' head(simulate(fit, 3, seed = 1))
 #' summary(cross_validate(fit))
 #' @name gpcv-methods
 NULL
@@ -98,23 +94,6 @@ fitted.gpcv_cv_results <- function(object, ...) {
 #' @export
 residuals.gpcv_cv_results <- function(object, ...) {
   unlist(pluck(current_results(object)$series, "observed")) - fitted.gpcv_cv_results(object, ...)
-}
-
-#' @rdname gpcv-methods
-#' @importFrom stats simulate
-#' @export
-simulate.gpcv_model <- function(object, nsim = 1, seed = NULL, ...) {
-  check_no_dots(...)
-  nsim <- check_count(nsim)
-  seed <- take_seed(seed)
-  object <- current_model(object)
-  check_draw_limit(nsim, length(object$data$y))
-  tables <- lapply(seq_len(ncol(object$data$y)), function(s) {
-    draws <- call_core(core_simulate, core_mixture(object, s), nsim, seed, s)
-    dimnames(draws) <- list(object$data$rows, paste0("sim_", seq_len(nsim)))
-    as.data.frame(draws)
-  })
-  by_output(object$data, tables)
 }
 
 #' @rdname gpcv-methods

@@ -55,10 +55,11 @@ series_metrics <- function(cv, s, p = pointwise(cv, s)) {
 #' @inheritParams cv_metrics
 #' @param levels Probabilities between 0 and 1.
 #' @return A data frame with `output`, `level`, `coverage`, its 95% Clopper-Pearson limits `lower`
-#'   and `upper` (which count a repeated row once, and allow for errors being alike within blocks), and `status`. That is `"good"` within 0.05 of
-#'   the level, `"acceptable"` within 0.10, and beyond that `"under-confident"` (too wide) or
-#'   `"over-confident"` (too narrow). These are ALchemist's cut-offs and not a test: with few rows
-#'   a right model often misses them. [cv_diagnose()] is the test.
+#'   and `upper` (which count a repeated row once, and allow for errors being alike within blocks),
+#'   and `status`. That is `"good"` within 0.05 of the level, `"acceptable"` within 0.10, and beyond
+#'   that `"under-confident"` (too wide) or `"over-confident"` (too narrow). These are ALchemist's
+#'   cut-offs and not a test: with few rows a right model often misses them. [cv_diagnose()] is the
+#'   test.
 #' @examples
 #' calibration_curve(cross_validate(gp_fit(stack.loss ~ ., stackloss)))
 #' @export

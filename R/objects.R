@@ -68,3 +68,8 @@ gather <- function(items, name, none) {
 
 # Numbers the distinct values from 1, in order of appearance.
 as_ids <- function(values) match(values, unique(values))
+
+# At most so many of the values, evenly spaced.
+evenly <- function(values, most) {
+  values[unique(round(seq(1, length(values), length.out = min(most, length(values)))))]
+}

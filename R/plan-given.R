@@ -29,7 +29,8 @@ given_plan.gpcv_cv_folds <- function(folds, data) {
   if (identical(source$rows, data$rows)) {
     return(plan)
   }
-  listed_plan(lapply(plan$test, function(rows) source$rows[rows]), NULL, data, "given")
+  given <- function(folds) if (!is.null(folds)) lapply(folds, function(rows) source$rows[rows])
+  listed_plan(given(plan$test), given(plan$train), data, "given")
 }
 
 # `test` and `train` hold row numbers of the user's data. Dropped rows vanish from them.
@@ -87,7 +88,7 @@ find_rounds <- function(test, n) {
 }
 
 folds_data <- function(folds) {
-  made <- "made by gen_loo_cv_folds() or gen_kfold_cv_folds()"
+  made <- "made by gen_loo_cv_folds(), gen_kfold_cv_folds() or as_cv_folds()"
   .subset2(current(folds, "gpcv_cv_folds", made, name = "cv_folds"), "data")
 }
 

@@ -42,7 +42,8 @@ read_target <- function(model, target, env) {
   x
 }
 
-# NULL if no fold can be made. Without a `seed` the folds are the same for every model of these rows.
+# NULL if no fold can be made. Without a `seed` the folds are the same for every model of these
+# rows.
 matched_plan <- function(data, s, target, groups, count, seed = NULL) {
   kept <- measured_rows(data, s)
   rows <- some_rows(scaled_rows(data, s), kept)

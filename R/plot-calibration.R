@@ -1,7 +1,7 @@
 #' @rdname plot_parity
 #' @export
-plot_calibration <- function(cv) {
-  cv <- current_results(cv)
+plot_calibration <- function(cv, outputs = NULL) {
+  cv <- showing(current_results(cv), outputs)
   table <- calibration_table(cv)
   ggplot2::ggplot(table, aes(.data$level, .data$coverage)) +
     calibration_layers(table) +
@@ -13,7 +13,10 @@ plot_calibration <- function(cv) {
       cv,
       "Interval level",
       "Held-out values inside",
-      "Band: 95% Clopper-Pearson limits at each level."
+      paste(
+        "Band: 95% Clopper-Pearson limits at each level.",
+        if (any(table$status != "good")) "Dotted: 5 and 10 points off. Triangles: beyond both."
+      )
     ) +
     plot_theme(square = TRUE)
 }
@@ -41,7 +44,29 @@ calibration_layers <- function(table) {
   list(
     band_layer(table, "level"),
     ggplot2::geom_line(aes(.data$level, .data$coverage), table, colour = blue, linewidth = 0.8),
+    status_layers(table),
     side(0, 1, "Under-confident:\ntoo wide"),
     side(1, 0, "Over-confident:\ntoo narrow")
+  )
+}
+
+# The status bands, in the panels where coverage leaves the inner one.
+status_layers <- function(table) {
+  off <- table[table$status != "good", ]
+  panels <- off[!duplicated(off$output), ]
+  far <- off[off$status != "acceptable", ]
+  edge <- function(gap) {
+    ggplot2::geom_segment(
+      aes(max(0, -gap), max(0, gap), xend = min(1, 1 - gap), yend = min(1, 1 + gap)),
+      panels,
+      linetype = "dotted",
+      colour = if (abs(gap) > 0.05) vermilion else "grey55"
+    )
+  }
+  c(
+    if (nrow(off) > 0) lapply(c(-0.1, -0.05, 0.05, 0.1), edge),
+    if (nrow(far) > 0) {
+      ggplot2::geom_point(aes(.data$level, .data$coverage), far, colour = vermilion, shape = 17)
+    }
   )
 }

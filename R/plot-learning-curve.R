@@ -1,7 +1,7 @@
 #' Plot a learning curve
 #'
-#' RMSE beside the spread of the responses, R-squared (cut off at -1) and sd(z), each with a band of
-#' one standard error.
+#' RMSE beside the spread of the responses, MAE, MAPE (unless a response is 0), R-squared (cut off
+#' at -1) and sd(z), each with a band of one standard error.
 #'
 #' @param lc From [learning_curve()].
 #' @return A ggplot.
@@ -10,8 +10,16 @@
 #' @export
 plot_learning_curve <- function(lc) {
   lc <- current(lc, "gpcv_learning_curve", "a result of learning_curve()")
-  titles <- c(rmse = "RMSE", r2 = "R-squared", sd_z = "sd(z)", sd_observed = "RMSE")
+  titles <- c(
+    rmse = "RMSE",
+    mae = "MAE",
+    mape = "MAPE, %",
+    r2 = "R-squared",
+    sd_z = "sd(z)",
+    sd_observed = "RMSE"
+  )
   table <- as.data.frame(lc)[lc$metric %in% names(titles) & !is.na(lc$estimate), ]
+  table <- table[order(in_order(table$output), match(table$metric, names(titles))), ]
   table$panel <- in_order(paste0(table$output, ": ", titles[table$metric]))
   least <- ifelse(table$metric == "r2", -1, 0)
   table$lower <- pmax(table$estimate - table$std_error, least)
@@ -32,7 +40,11 @@ plot_learning_curve <- function(lc) {
     ) +
     ggplot2::geom_line(colour = blue) +
     ggplot2::geom_point(colour = blue, size = 1.2) +
-    ggplot2::facet_wrap("panel", scales = "free_y", ncol = 3) +
+    ggplot2::facet_wrap(
+      "panel",
+      scales = "free_y",
+      ncol = if (length(unique(table$output)) > 1) length(unique(titles[table$metric])) else 3
+    ) +
     (if (max(table$n) > 200) ggplot2::scale_x_log10()) +
     ggplot2::labs(
       x = "Rows",

@@ -1,8 +1,12 @@
 #' @rdname plot_parity
 #' @export
-autoplot.gpcv_cv_results <- function(object, ...) {
+autoplot.gpcv_cv_results <- function(object, ..., outputs = NULL) {
   check_no_dots(...)
-  cv <- current_results(object)
+  cv <- showing(current_results(object), outputs)
+  if (is.null(outputs) && length(cv$series) > most_printed) plot_outputs(cv) else four_panels(cv)
+}
+
+four_panels <- function(cv) {
   shown <- if (is_conformal(cv)) uncalibrated(cv) else cv
   titles <- c(
     "Predicted vs measured",
@@ -11,7 +15,7 @@ autoplot.gpcv_cv_results <- function(object, ...) {
     "z vs predicted"
   )
   titles <- paste0(
-    rep(if (length(cv$series) > 1) paste0(series_names(cv$data), "\n") else "", each = 4),
+    rep(if (length(shown_series(cv)) > 1) paste0(shown_names(cv), "\n") else "", each = 4),
     titles
   )
   in_panel <- function(table, i) {
@@ -19,7 +23,7 @@ autoplot.gpcv_cv_results <- function(object, ...) {
     table
   }
   parity <- parity_table(shown, 0.95)
-  n <- nrow(parity) / length(cv$series)
+  n <- nrow(parity) / length(shown_series(cv))
   each <- parity[!duplicated(parity$output), ]
   caption <- paste(
     "Bars and bands: 95%. Triangles: misses, the worst with row numbers.",
@@ -32,9 +36,13 @@ autoplot.gpcv_cv_results <- function(object, ...) {
     z_guides(in_panel(each, 4)) +
     point_layers(in_panel(parity, 4), aes(.data$predicted, .data$z), n) +
     diagonal_line(do.call(rbind, lapply(1:3, in_panel, table = each))) +
-    ggplot2::facet_wrap("panel", scales = "free", ncol = if (length(cv$series) > 1) 4 else 2) +
+    ggplot2::facet_wrap(
+      "panel",
+      scales = "free",
+      ncol = if (length(shown_series(cv)) > 1) 4 else 2
+    ) +
     plot_labels(shown, NULL, NULL, caption) +
-    ggplot2::ggtitle(if (length(cv$series) == 1) series_names(cv$data)) +
+    ggplot2::ggtitle(if (length(shown_series(cv)) == 1) shown_names(cv)) +
     plot_theme(square = TRUE)
 }
 

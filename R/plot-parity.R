@@ -9,15 +9,20 @@
 #'   of the time. The band allows for the correlation of the errors, as [cv_diagnose()] does. It
 #'   does not allow for estimation, so a refit on few rows leaves it more often.
 #' * `plot_calibration()`: coverage against the interval's level, with 95% Clopper-Pearson limits.
+#'   Where it is 0.05 or more off the level, the status bands of [calibration_curve()] are drawn.
 #' * `plot_residuals()`: z against the predictions, each input and the order of the runs. After
 #'   [cv_holdout()] it adds the pivoted Cholesky errors, in their order.
-#' * `autoplot()` and `plot()`: those four side by side.
+#' * `plot_outputs()`: R-squared, sd(z) and coverage along the outputs. Triangles have a finding in
+#'   the quick tests of `print()`.
+#' * `autoplot()` and `plot()`: the first four side by side; or beyond four outputs, unless
+#'   `outputs` names some, `plot_outputs()`.
 #'
 #' @param cv,object,x A [cv_results] object.
 #' @param level The probability inside the intervals, or inside the Q-Q band.
 #' @param inputs The names of the inputs to show. By default the first eleven, and those along
 #'   which z is most uneven or most alike.
-#' @param ... Must be empty.
+#' @param outputs The names or numbers of the outputs to take, or `NULL` for all.
+#' @param ... For `plot()`, `outputs`. Otherwise it must be empty.
 #' @return A ggplot. `plot()` draws it too.
 #' @seealso [plot_map()] and [plot_distance()], for space and time.
 #' @examples
@@ -28,10 +33,10 @@
 #' plot_calibration(cv)
 #' plot_residuals(cv)
 #' @export
-plot_parity <- function(cv, level = 0.95) {
-  cv <- current_results(cv)
+plot_parity <- function(cv, level = 0.95, outputs = NULL) {
+  cv <- showing(current_results(cv), outputs)
   table <- parity_table(cv, check_levels(level, single = TRUE))
-  n <- nrow(table) / length(cv$series)
+  n <- nrow(table) / length(shown_series(cv))
   caption <- paste0(
     "Bars: ",
     number(100 * level),
@@ -91,8 +96,7 @@ parity_layers <- function(table, n) {
     ),
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.08)),
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(0.08)),
-    # Both axes span the same values, so that y = x is the diagonal.
-    ggplot2::geom_blank(aes(.data$lower, .data$observed), table),
-    ggplot2::geom_blank(aes(.data$upper, .data$observed), table)
+    # The line y = x crosses the whole panel.
+    ggplot2::geom_blank(aes(.data$observed, .data$observed), table)
   )
 }

@@ -1,7 +1,7 @@
 #' @rdname plot_parity
 #' @export
-plot_qq <- function(cv, level = 0.95) {
-  cv <- current_results(cv)
+plot_qq <- function(cv, level = 0.95, outputs = NULL) {
+  cv <- showing(current_results(cv), outputs)
   table <- qq_table(cv, check_levels(level, single = TRUE))
   caption <- paste0(
     "Band: ",
@@ -9,7 +9,7 @@ plot_qq <- function(cv, level = 0.95) {
     "% simultaneous, for a right model with known hyperparameters."
   )
   ggplot2::ggplot(table, aes(.data$theoretical, .data$z)) +
-    qq_layers(table, nrow(table) / length(cv$series)) +
+    qq_layers(table, nrow(table) / length(shown_series(cv))) +
     diagonal_line() +
     facet_outputs(cv, "fixed") +
     plot_labels(cv, "Normal quantile", "Held-out z", caption) +
@@ -55,8 +55,20 @@ qq_band <- function(cv, s, p, level) {
 }
 
 qq_layers <- function(table, n) {
+  panels <- table[!duplicated(table$output), ]
+  each <- function(f) round(tapply(table$z, table$output, f), 2)
+  panels$label <- paste0("mean(z) ", each(mean), "\nsd(z) ", each(stats::sd))
   list(
     band_layer(table, "theoretical"),
-    point_layers(table, aes(.data$theoretical, .data$z), n)
+    point_layers(table, aes(.data$theoretical, .data$z), n),
+    ggplot2::geom_text(
+      aes(-Inf, Inf, label = gsub("(^|\n)", "\\1  ", .data$label)),
+      panels,
+      hjust = 0,
+      vjust = 1.3,
+      size = 3,
+      colour = guide_colour,
+      lineheight = 0.9
+    )
   )
 }

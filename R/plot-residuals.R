@@ -1,23 +1,16 @@
 #' @rdname plot_parity
 #' @export
-plot_residuals <- function(cv, inputs = NULL) {
-  cv <- current_results(cv)
+plot_residuals <- function(cv, inputs = NULL, outputs = NULL) {
+  cv <- showing(current_results(cv), outputs)
   panels <- residual_panels(cv, inputs)
   table <- stack_tables(Map(panel_points, panels, seq_along(panels)))
-  labels <- vapply(panels, `[[`, "", "label")
   table$panel <- factor(table$panel, seq_along(panels))
   n <- nrow(table) / length(panels)
-  across <- length(panels) / length(cv$series)
+  across <- length(panels) / length(shown_series(cv))
   ggplot2::ggplot(table, aes(.data$position, .data$z)) +
     z_guides(table[!duplicated(table$panel), ]) +
     point_layers(table, aes(.data$position, .data$z), n * sqrt(across)) +
-    panel_axis(panels) +
-    ggplot2::facet_wrap(
-      "panel",
-      scales = "free_x",
-      ncol = if (length(cv$series) > 1 && across <= 5) across,
-      labeller = ggplot2::as_labeller(function(i) labels[as.integer(i)])
-    ) +
+    panel_facets(panels, "free_x", if (length(shown_series(cv)) > 1 && across <= 5) across) +
     plot_labels(
       cv,
       NULL,
@@ -40,7 +33,7 @@ residual_panels <- function(cv, inputs) {
   names <- names(cv$data$types)
   check_input_names(inputs, cv$data)
   outputs <- series_names(cv$data)
-  panels <- lapply(seq_along(outputs), function(s) {
+  panels <- lapply(shown_series(cv), function(s) {
     p <- judged_points(cv, s)
     rows <- cv$data$rows[p$row]
     faulty <- unlist(find_symptoms(cv, s, p)[c("input", "along")])
@@ -64,13 +57,6 @@ residual_panels <- function(cv, inputs) {
   do.call(c, panels)
 }
 
-# Facets share one kind of axis, and these mix numbers, dates and factors. So panel i is drawn on
-# [10 i, 10 i + 1], and the axis is labelled from the panel's own values.
-panel_position <- function(value, all, i) {
-  ends <- range(as.double(all)) + if (is.factor(all)) c(-0.5, 0.5) else 0
-  10 * i + if (diff(ends) > 0) (as.double(value) - ends[1]) / diff(ends) else 0.5
-}
-
 panel_points <- function(panel, i) {
   value <- panel$value
   nudge <- if (is.factor(value)) (panel$.row * 0.618) %% 1 * 0.4 - 0.2 else 0
@@ -83,31 +69,5 @@ panel_points <- function(panel, i) {
     position = panel_position(as.double(value) + nudge, value, i),
     z = panel$z,
     miss = abs(panel$z) > level_z(0.95)
-  )
-}
-
-panel_axis <- function(panels) {
-  ticks <- stack_tables(Map(
-    function(panel, i) {
-      value <- panel$value
-      at <- if (is.factor(value)) {
-        sort(unique(value))
-      } else {
-        c(pretty(value, 4), if (all(value == value[1])) value[1])
-      }
-      at <- unique(if (is.factor(value)) at else at[at >= min(value) & at <= max(value)])
-      list(
-        position = panel_position(at, value, i)[seq_along(at)],
-        label = if (is.factor(at)) as.character(at) else format(at, trim = TRUE)
-      )
-    },
-    panels,
-    seq_along(panels)
-  ))
-  ggplot2::scale_x_continuous(
-    breaks = ticks$position,
-    labels = ticks$label,
-    guide = ggplot2::guide_axis(check.overlap = TRUE),
-    limits = function(range) round(range[1] / 10) * 10 + 0:1
   )
 }

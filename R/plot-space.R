@@ -16,8 +16,8 @@
 #' plot_map(cv)
 #' plot_distance(cv)
 #' @export
-plot_map <- function(cv, inputs = NULL) {
-  cv <- current_results(cv)
+plot_map <- function(cv, inputs = NULL, outputs = NULL) {
+  cv <- showing(current_results(cv), outputs)
   axes <- map_axes(cv$data, inputs)
   table <- plot_table(cv, function(s) {
     p <- judged_points(cv, s)
@@ -25,7 +25,7 @@ plot_map <- function(cv, inputs = NULL) {
     miss <- abs(p$z) > level_z(0.95)
     list(.row = cv$data$rows[p$row], x = values[[1]], y = values[[2]], z = p$z, miss = miss)
   })
-  n <- nrow(table) / length(cv$series)
+  n <- nrow(table) / length(shown_series(cv))
   names <- readable(names(cv$data$types)[axes])
   ggplot2::ggplot(table[order(abs(table$z)), ], aes(.data$x, .data$y)) +
     ggplot2::geom_point(
@@ -61,19 +61,20 @@ map_axes <- function(data, inputs) {
 
 #' @rdname plot_map
 #' @export
-plot_distance <- function(cv) {
-  cv <- current_results(cv)
+plot_distance <- function(cv, outputs = NULL) {
+  cv <- showing(current_results(cv), outputs)
   if (length(cv$data$types) == 0) {
     fail(
       "These predictions have no inputs to measure distances in.",
       "Give as_cv_results() `inputs`."
     )
   }
-  each <- lapply(seq_along(cv$series), distance_errors, cv = cv)
+  each <- list()
+  each[shown_series(cv)] <- lapply(shown_series(cv), distance_errors, cv = cv)
   points <- plot_table(cv, function(s) each[[s]]$points)
   lines <- plot_table(cv, function(s) each[[s]]$lines)
   lines$line <- in_order(lines$line)
-  n <- nrow(points) / length(cv$series)
+  n <- nrow(points) / length(shown_series(cv))
   ggplot2::ggplot(points, aes(.data$distance, .data$error)) +
     ggplot2::geom_point(colour = "grey60", size = point_size(2 * n), alpha = point_alpha(n)) +
     ggplot2::geom_line(
@@ -85,7 +86,7 @@ plot_distance <- function(cv) {
     ggplot2::scale_colour_manual(values = c(blue, "black", vermilion)) +
     ggplot2::expand_limits(y = 0) +
     facet_outputs(cv, "free") +
-    plot_labels(cv, each[[1]]$label, "Size of the error", "Grey: held-out rows.") +
+    plot_labels(cv, each[[length(each)]]$label, "Size of the error", "Grey: held-out rows.") +
     plot_theme()
 }
 

@@ -39,7 +39,7 @@ plot_table <- function(cv, f) {
 }
 
 facet_outputs <- function(cv, scales) {
-  if (length(cv$series) > 1) ggplot2::facet_wrap("output", scales = scales)
+  if (length(shown_series(cv)) > 1) ggplot2::facet_wrap("output", scales = scales)
 }
 
 diagonal_line <- function(panels = data.frame(all = TRUE)) {
@@ -98,7 +98,7 @@ plot_labels <- function(cv, x, y, caption) {
 }
 
 output_label <- function(cv, prefix) {
-  if (length(cv$series) == 1) paste(prefix, series_names(cv$data)) else prefix
+  if (length(shown_series(cv)) == 1) paste(prefix, shown_names(cv)) else prefix
 }
 
 draw <- function(plot) {

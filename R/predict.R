@@ -81,6 +81,26 @@ target_rows <- function(targets, rows) {
   lapply(targets, function(part) list(x = part$x[rows, , drop = FALSE], noise = part$noise[rows]))
 }
 
+complete_targets <- function(targets) {
+  which(!is.na(Reduce(`+`, lapply(pluck(targets, "x"), rowSums))))
+}
+
+# Targets from rows `x` of the model's own inputs, of which each component takes its columns.
+as_targets <- function(model, x) {
+  lapply(components(model), function(fit) {
+    list(x = x[, shared_columns(fit$data, model$data), drop = FALSE], noise = NULL)
+  })
+}
+
+# Where each input of one problem is among those of another that has the same rows.
+shared_columns <- function(part, whole) {
+  if (identical(part$x, whole$x)) {
+    return(seq_along(whole$types))
+  }
+  columns <- function(data) unname(lapply(asplit(data$x[[1]], 2), as.vector))
+  match(columns(part), columns(whole))
+}
+
 predict_targets <- function(model, s, targets, noisy) {
   steps <- nrow(targets[[1]]$x) * length(series_members(model, s))
   mixture <- core_mixture(model, s)
@@ -94,4 +114,11 @@ predict_jointly <- function(model, s, targets, noisy) {
   k <- which.max(gather(members, "weight", 0))
   component <- replace(mixture[[k]], "members", list(members[k]))
   call_core(core_predict_jointly, component, targets[[k]], noisy)
+}
+
+# As a share of the responses'. It is taken from quantiles, as a warp's far tail can make it huge.
+relative_variance <- function(model, s, targets, noisy) {
+  predictive <- predict_targets(model, s, targets, noisy)
+  sd <- (ask(predictive, "quantile", 2) - ask(predictive, "quantile", -2)) / 4
+  pmax((sd / stats::sd(model$data$y[, s], na.rm = TRUE))^2, 1e-30)
 }

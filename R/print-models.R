@@ -141,11 +141,3 @@ print.gpcv_ensemble <- function(x, ...) {
   })
   invisible(x)
 }
-
-#' @export
-plot.gpcv_model <- function(x, ...) {
-  fail("A model has no plot of its own.", "Plot its held-out errors: plot(cross_validate(fit)).")
-}
-
-#' @export
-autoplot.gpcv_model <- function(object, ...) plot.gpcv_model(object)

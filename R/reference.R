@@ -72,7 +72,8 @@ model_draws <- function(cv, s, p, method, count, seed, stream) {
   })
 }
 
-# The upper `alpha` tail of some draws, as a normal tail that matches their top quarter would have it.
+# The upper `alpha` tail of some draws, as a normal tail that matches their top quarter would have
+# it.
 upper_limit <- function(draws, alpha, widening = 1) {
   draws <- draws[is.finite(draws)]
   start <- stats::quantile(draws, 0.75, names = FALSE)

@@ -1,7 +1,12 @@
 #' Write a report
 #'
-#' One self-contained HTML page with the verdict, the full tests of [cv_diagnose()] and
-#' [cv_suspects()], the plots and the tables. It needs no network, script or other file.
+#' One self-contained HTML page for a reader who has never used gpcv: the verdict from the full
+#' tests of [cv_diagnose()] and [cv_suspects()], what to do, the model and its data, which inputs
+#' matter and how, the plots, and the metrics in plain words. It needs no network, script or other
+#' file.
+#'
+#' Beyond four outputs it gives a tally and the metrics of them all, and the rest for the worst
+#' three.
 #'
 #' @inheritParams cv_diagnose
 #' @param file Where to write the page. An existing file is replaced only once the page is ready.
@@ -49,80 +54,190 @@ cv_report <- function(cv, file, title = "Model check", nsim = 199, seed = 1) {
   invisible(file)
 }
 
-# Strings inside tags are escaped.
-tag <- function(.name, ...) htmltools::tag(.name, list(...))
-
 report_body <- function(cv, title, nsim, seed) {
-  names <- series_names(cv$data)
   exams <- examine_all(cv, nsim, seed)
-  suspects <- cv_suspects(cv, nsim, seed)
-  outputs <- lapply(seq_along(names), function(s) {
-    report_output(cv, s, exams[[s]], as.data.frame(suspects)[suspects$.output == names[s], ])
-  })
+  suspects <- as.data.frame(cv_suspects(cv, nsim, seed))
+  table <- if (length(exams) > most_printed) tally(cv, exams)
+  shown <- showing(cv, table$series[1:3])
+  made <- paste0("Made on ", Sys.Date(), " with gpcv ", utils::packageVersion("gpcv"), ".")
   tag(
     "body",
     tag("h1", title),
-    tag(
-      "p",
-      class = "lead",
-      paste(c(paste0(results_title(cv), "."), results_notes(cv), region_note), collapse = " ")
-    ),
-    outputs,
-    report_plots(cv),
-    report_tables(cv),
-    tag(
-      "footer",
-      paste(
-        c(
-          diagnosis_notes(cv, exams),
-          paste0("Made with gpcv ", utils::packageVersion("gpcv"), ".")
-        ),
-        collapse = " "
-      )
-    )
+    paragraphs(made, "lead"),
+    paragraphs(report_words$introduction),
+    paragraphs(paste(
+      c(paste0(results_title(cv), "."), results_notes(cv), region_note),
+      collapse = " "
+    )),
+    if (!is.null(table)) report_tally(cv, table, exams, suspects),
+    lapply(shown_series(shown), function(s) report_output(cv, s, exams[[s]], suspects)),
+    report_model(shown),
+    report_inputs(shown),
+    report_plots(shown),
+    report_tables(shown),
+    tag("footer", paste(diagnosis_notes(cv, exams), collapse = " "))
+  )
+}
+
+report_tally <- function(cv, table, exams, suspects) {
+  rows <- split(row_names(cv$data, match(suspects$.row, cv$data$rows)), suspects$.output)
+  table$rows_that_stand_out <- vapply(rows[table$output], listing, "")
+  columns <- worded(table[c(
+    "output",
+    "findings",
+    "r2",
+    "sd_z",
+    "coverage95",
+    "rows_that_stand_out"
+  )])
+  found <- unique(unlist(pluck(exams, "found")))
+  list(
+    tag("h2", "All outputs"),
+    paragraphs(tally_sentence(exams), "answer"),
+    paragraphs(sprintf("%s: %s", found, finding_words[found]), "note"),
+    html_plot(plot_tally(cv, table), "R-squared, sd(z) and coverage along the outputs", 6, 9),
+    html_table(utils::head(columns, most_tallied)),
+    if (nrow(columns) > most_tallied) {
+      folded("The others", html_table(columns[-(1:most_tallied), ]))
+    },
+    paragraphs("The worst come first. The rest of this page is about the worst three.", "note")
   )
 }
 
 report_output <- function(cv, s, exam, suspects) {
+  suspects <- suspects[suspects$.output == series_names(cv$data)[s], ]
   rows <- match(suspects$.row, cv$data$rows)
   answers <- lapply(verdict(cv, s, exam, rows), function(section) {
     tag(
       "section",
       tag("h3", section$question),
-      tag("p", class = "answer", section$answer),
-      lapply(section$details, tag, .name = "p")
+      paragraphs(section$answer, "answer"),
+      paragraphs(section$details)
     )
   })
-  findings <- new_table(explain_findings(cv, s, exam))
   list(
-    tag("h2", series_names(cv$data)[s]),
+    tag("h2", paste("Verdict on", series_names(cv$data)[s])),
     tag("div", class = "verdict", answers),
-    if (nrow(findings) > 0) list(tag("h3", "Findings"), html_table(findings)),
-    if (nrow(suspects) > 0) {
-      list(tag("h3", "Rows that stand out"), html_table(with_row_names(suspects[-2], cv$data)))
-    }
+    tag("h3", "What to do"),
+    report_advice(explain_findings(cv, s, exam)),
+    if (length(rows) > 0) list(tag("h3", "Rows that stand out"), report_rows(cv, s, suspects))
   )
 }
 
-report_plots <- function(cv) {
-  count <- length(cv$series)
-  overview <- autoplot(cv)
-  residuals <- plot_residuals(cv)
-  panels <- nlevels(residuals$data$panel)
+report_advice <- function(found) {
+  if (length(found$finding) == 0) {
+    return(paragraphs(report_words$no_findings))
+  }
+  lapply(seq_along(found$finding), function(i) {
+    name <- found$finding[i]
+    tag(
+      "div",
+      class = "finding",
+      paragraphs(paste0(finding_words[[name]], " (", name, ")"), "answer"),
+      paragraphs(c(found$evidence[i], paste("Likely cause:", found$cause[i]), found$action[i]))
+    )
+  })
+}
+
+# Some `values` of one output, with the settings of their rows.
+report_rows <- function(cv, s, values) {
+  rows <- match(values$.row, cv$data$rows)
+  scores <- values[c(".observed", ".pred", ".sd", ".z")]
+  names(scores) <- c("measured", "predicted", "sd", "z")
+  settings <- lapply(utils::head(decoded_inputs(cv$data, s), most_listed_inputs), `[`, rows)
+  html_table(c(list(row = row_names(cv$data, rows)), scores, settings))
+}
+
+most_listed_inputs <- 40
+
+report_model <- function(cv) {
+  data <- cv$data
+  formula <- if (!is.null(data$formula)) {
+    whole <- if (length(data$types) <= most_listed_inputs) full_formula(data, baseenv())
+    tag("p", "Formula: ", tag("code", readable(deparse1(whole %||% data$formula))))
+  }
+  own <- any_series(cv, "own")
+  printed <- if (!is.null(cv$model)) {
+    text <- withr::with_options(list(width = 80), utils::capture.output(print(cv$model)))
+    tag("pre", paste(cli::ansi_strip(text), collapse = "\n"))
+  }
   list(
-    tag("h2", "Plots"),
-    html_plot(
-      overview,
-      "Parity, Q-Q, calibration and residual plots",
-      if (count == 1) 9 else 0.5 + 2.8 * count,
-      if (count == 1) 8.4 else 10
-    ),
-    html_plot(
-      residuals,
-      "z against the predictions and each input",
-      0.8 + 2 * ceiling(panels / max(3, sqrt(panels) + 1)),
-      10
-    ),
+    tag("h2", "The model and its data"),
+    paragraphs(if (own) report_words$own else report_words$other),
+    formula,
+    if (length(cv$series) > most_printed) folded("The fit", printed) else printed,
+    html_table(data_ranges(cv)),
+    paragraphs(report_words$ranges, "note")
+  )
+}
+
+data_ranges <- function(cv) {
+  data <- if (cv$method == "holdout") keep_rows(cv$data, cv$series[[1]]$row) else cv$data
+  inputs <- utils::head(decoded_inputs(data, 1), most_listed_inputs)
+  outputs <- lapply(shown_series(cv), function(s) data$y[measured_rows(data, s), s])
+  columns <- unname(c(outputs, inputs))
+  range_of <- function(values) {
+    if (is.factor(values)) {
+      return(listing(levels(droplevels(values)), 12))
+    }
+    ends <- range(values)
+    paste(if (is.numeric(ends)) number(ends, 4) else format(ends), collapse = " to ")
+  }
+  list(
+    column = c(shown_names(cv), names(inputs)),
+    role = rep(c("output", "input"), c(length(outputs), length(inputs))),
+    range = vapply(columns, range_of, ""),
+    `distinct values` = lengths(lapply(columns, unique))
+  )
+}
+
+# A plugged-in model would have to be fitted again in every fold.
+report_inputs <- function(cv) {
+  if (!any_series(cv, "own") || !has_importance(cv) || varying_inputs(cv$data, 1) == 0) {
+    return(NULL)
+  }
+  importance <- cv_importance(cv)
+  effects <- plot_effects(cv$model, outputs = shown_series(cv))
+  sentences <- lapply(shown_names(cv), function(name) {
+    prefix <- if (length(cv$series) > 1) paste0("For ", ticked(name), ":")
+    paste(c(prefix, importance_sentences(importance, name)), collapse = " ")
+  })
+  height <- 1.3 + 0.25 * min(25, length(cv$data$types))
+  list(
+    tag("h2", "Which inputs matter, and how"),
+    paragraphs(c(report_words$importance, sentences)),
+    html_plot(plot_importance(importance), "Importance", height * (1 + (length(sentences) > 3)), 8),
+    paragraphs(report_words$effects),
+    html_panels(effects, "The prediction along each input")
+  )
+}
+
+html_panels <- function(plot, description) {
+  panels <- nlevels(plot$data$panel)
+  columns <- plot$facet$params$ncol %||%
+    min(
+      panels,
+      if (panels == 4) {
+        2
+      } else if (panels > 9) {
+        4
+      } else {
+        3
+      }
+    )
+  plot$facet$params$ncol <- columns
+  html_plot(plot, description, 1 + 2.4 * ceiling(panels / columns), 9)
+}
+
+report_plots <- function(cv) {
+  count <- length(shown_series(cv))
+  size <- if (count == 1) c(9, 8.4) else c(0.7 + 2.8 * count, 10)
+  list(
+    tag("h2", "The errors in pictures"),
+    paragraphs(report_words$overview),
+    html_plot(four_panels(cv), "Parity, Q-Q, calibration and residual plots", size[1], size[2]),
+    paragraphs(report_words$residuals),
+    html_panels(plot_residuals(cv), "z against the predictions and each input"),
     if (!is.null(map_inputs(cv$data))) html_plot(plot_map(cv), "A map of z", 7, 8),
     if (isTRUE(cv$series[[1]]$plan$blocked) && length(cv$data$types) > 0) {
       html_plot(plot_distance(cv), "Errors against the distance to the training rows", 4.5, 8)
@@ -130,70 +245,30 @@ report_plots <- function(cv) {
   )
 }
 
-html_plot <- function(plot, description, height, width) {
-  file <- withr::local_tempfile(fileext = ".png")
-  ggplot2::ggsave(
-    file,
-    plot,
-    grDevices::png,
-    width = width,
-    height = min(height, 100),
-    dpi = 130,
-    limitsize = FALSE
-  )
-  tag("img", alt = description, src = base64enc::dataURI(file = file, mime = "image/png"))
-}
-
 report_tables <- function(cv) {
   values <- as.data.frame(cv)
-  furthest <- utils::head(
-    values[order(-abs(values$.z)), c(".row", ".output", ".observed", ".pred", ".sd", ".z")],
-    10
-  )
+  metrics <- cv_metrics(cv)
+  metrics$meaning <- unname(metric_words[metrics$metric])
+  furthest <- function(s) {
+    own <- values[values$.output == series_names(cv$data)[s], ]
+    rows <- report_rows(cv, s, utils::head(own[order(-abs(own$.z)), ], 10))
+    folded(paste("The furthest rows of", series_names(cv$data)[s]), rows)
+  }
   list(
-    tag("h2", "Tables"),
-    tag("h3", "Metrics"),
-    html_table(cv_metrics(cv)),
-    if (!is_conformal(cv)) {
-      list(
-        tag("h3", "Coverage"),
-        html_table(calibration_curve(cv)),
-        tag(
-          "p",
-          class = "note",
-          "The status is a rule of thumb, not a test: with few rows a right model often misses it."
-        )
-      )
+    tag("h2", "The errors in numbers"),
+    html_table(worded(metrics[if (length(cv$series) == 1) -1 else TRUE])),
+    paragraphs(report_words$std_error, "note"),
+    if (!is.null(cv$shown)) {
+      folded("Every output's metrics", html_table(worded(cv_metrics(replace(cv, "shown", NULL)))))
     },
-    tag("h3", "Furthest rows"),
-    html_table(with_row_names(furthest, cv$data)),
+    if (!is_conformal(cv)) {
+      coverage <- html_table(worded(calibration_curve(cv)))
+      folded("Coverage at each level", coverage, paragraphs(report_words$status, "note"))
+    },
+    lapply(shown_series(cv), furthest),
     if (any_series(cv, "own")) {
-      list(tag("h3", "Hyperparameters on all rows"), html_table(tidy(cv$model)))
+      table <- tidy(cv$model)
+      folded("Hyperparameters", html_table(worded(table[table$output %in% shown_names(cv), ])))
     }
-  )
-}
-
-with_row_names <- function(table, data) {
-  table$.row <- row_names(data, match(table$.row, data$rows))
-  table
-}
-
-html_table <- function(table) {
-  cells <- function(name, text, column) tag(name, class = if (is.numeric(column)) "number", text)
-  text <- lapply(table, function(column) {
-    if (is.double(column)) number(column, 4) else readable(as.character(column))
-  })
-  headers <- chartr("_.", "  ", sub("^[.]", "", names(table)))
-  rows <- lapply(seq_len(nrow(table)), function(i) {
-    tag("tr", unname(Map(cells, "td", lapply(text, `[`, i), table)))
-  })
-  tag(
-    "div",
-    class = "scroll",
-    tag(
-      "table",
-      tag("thead", tag("tr", unname(Map(cells, "th", headers, table)))),
-      tag("tbody", rows)
-    )
   )
 }

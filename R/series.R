@@ -29,19 +29,17 @@ series_data <- function(data, s) {
 # The inputs of one series, with factors and dates as such.
 decoded_inputs <- function(data, s) {
   x <- series_inputs(data, s)
-  Map(
-    function(type, j) {
-      switch(
-        type$kind,
-        ordered = ,
-        factor = factor(x[, j], seq_along(type$levels), type$levels),
-        Date = .Date(x[, j]),
-        POSIXt = .POSIXct(x[, j], "UTC"),
-        x[, j]
-      )
-    },
-    data$types,
-    seq_along(data$types)
+  Map(function(type, j) decoded(x[, j], type), data$types, seq_along(data$types))
+}
+
+decoded <- function(codes, type) {
+  switch(
+    type$kind,
+    ordered = ,
+    factor = factor(codes, seq_along(type$levels), type$levels),
+    Date = .Date(codes),
+    POSIXt = .POSIXct(codes, "UTC"),
+    codes
   )
 }
 
@@ -75,7 +73,7 @@ side_by_side <- function(data, f) {
 for_outputs <- function(cv, f, column = "output", class = NULL) {
   names <- series_names(cv$data)
   stack_tables(
-    lapply(seq_along(names), function(s) c(setNames(list(names[s]), column), f(s))),
+    lapply(shown_series(cv), function(s) c(setNames(list(names[s]), column), f(s))),
     class
   )
 }
@@ -104,3 +102,38 @@ check_input_names <- function(inputs, data) {
   }
   check_names(inputs, names(data$types), "input")
 }
+
+# The series that these `outputs` name or number; NULL means all.
+chosen_series <- function(data, outputs, name = "outputs") {
+  names <- series_names(data)
+  if (is.null(outputs)) {
+    return(seq_along(names))
+  }
+  if (is.numeric(outputs) && length(outputs) > 0) {
+    return(unique(vapply(outputs, check_count, 1L, 1, length(names), name)))
+  }
+  if (!is.character(outputs) || length(outputs) == 0) {
+    wrong_argument(name, "names of outputs", outputs)
+  }
+  check_names(outputs, names, "output")
+  match(outputs, names)
+}
+
+# A result whose tables and plots have only these `outputs`.
+showing <- function(cv, outputs) {
+  cv$shown <- if (is.null(outputs)) cv$shown else chosen_series(cv$data, outputs)
+  cv
+}
+
+shown_series <- function(cv) cv$shown %||% seq_len(ncol(cv$data$y))
+
+# For each input, the columns of the user's table that it was made from.
+input_variables <- function(data) {
+  labels <- names(data$terms) %||% character()
+  lapply(names(data$types), function(name) {
+    term <- c(which(labels == name), which(startsWith(name, labels)))[1]
+    if (is.na(term)) name else all.vars(data$terms[[term]])
+  })
+}
+
+shown_names <- function(cv) series_names(cv$data)[shown_series(cv)]

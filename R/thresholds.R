@@ -114,3 +114,6 @@ pile_up <- list(share = 0.2, rows = 6, width = 0.03)
 # An input is wide if two in five of its values are this many times below the largest: for values
 # spread evenly in the log, from about three decades on.
 wide_ratio <- 50
+
+# RMSE within this factor of the noise's sd leaves more runs little to gain. By judgement.
+near_noise <- 1.12

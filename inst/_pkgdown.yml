@@ -11,6 +11,7 @@ reference:
       - gp_ensemble
       - hyperparameters
       - predict.gpcv_model
+      - simulate.gpcv_model
   - title: Cross-validation
     contents:
       - cross_validate
@@ -19,6 +20,7 @@ reference:
       - loo_cv
       - cv_covariance
       - gen_loo_cv_folds
+      - as_cv_folds
       - batch_cross_validation
   - title: Diagnostics
     contents:
@@ -30,6 +32,8 @@ reference:
       - cv_calibrate
       - learning_curve
       - cv_compare
+  - title: Decisions
+    contents: [cv_importance, plot_effects, cv_ranking, gp_suggest]
   - title: Plots and reports
     contents: [plot_parity, plot_map, plot_learning_curve, cv_report]
   - title: Other models and packages

@@ -19,11 +19,11 @@ as_cv_results(
 \item{mean, sd}{The predictive means and standard deviations, shaped like \code{observed}. \code{sd} should
 include the noise, and may be one number.}
 
-\item{inputs}{A data frame or matrix with a row for each value. Verdicts and plots then look along
-its columns.}
+\item{inputs}{A data frame or matrix with a row for each value. Verdicts and plots then look
+along its columns.}
 
-\item{groups}{A label for each row, or a column of \code{inputs}: the block, window or group in which it
-was held out. Each counts as one observation.}
+\item{groups}{A label for each row, or a column of \code{inputs}: the block, window or group in which
+it was held out. Each counts as one observation.}
 
 \item{covariance}{The errors' covariance matrix, noise included; a list of them for several
 outputs. It takes the place of \code{sd}, and adds the joint diagnostics of \code{\link[=cv_holdout]{cv_holdout()}}.}

@@ -13,10 +13,11 @@ calibration_curve(cv, levels = c(0.5, 0.68, 0.8, 0.9, 0.95, 0.99))
 }
 \value{
 A data frame with \code{output}, \code{level}, \code{coverage}, its 95\% Clopper-Pearson limits \code{lower}
-and \code{upper} (which count a repeated row once, and allow for errors being alike within blocks), and \code{status}. That is \code{"good"} within 0.05 of
-the level, \code{"acceptable"} within 0.10, and beyond that \code{"under-confident"} (too wide) or
-\code{"over-confident"} (too narrow). These are ALchemist's cut-offs and not a test: with few rows
-a right model often misses them. \code{\link[=cv_diagnose]{cv_diagnose()}} is the test.
+and \code{upper} (which count a repeated row once, and allow for errors being alike within blocks),
+and \code{status}. That is \code{"good"} within 0.05 of the level, \code{"acceptable"} within 0.10, and beyond
+that \code{"under-confident"} (too wide) or \code{"over-confident"} (too narrow). These are ALchemist's
+cut-offs and not a test: with few rows a right model often misses them. \code{\link[=cv_diagnose]{cv_diagnose()}} is the
+test.
 }
 \description{
 The share of held-out values inside the central interval of each level.

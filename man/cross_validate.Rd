@@ -29,8 +29,8 @@ and with \code{strata} or \code{repeats};
 \item a number of shuffled folds;
 \item \code{"loo"}: one row at a time, even among replicates;
 \item a fold label for each row, or a list of held-out row numbers;
-\item a \link[=gen_loo_cv_folds]{cv_folds} object, or an rsample or spatialsample \code{rset} or split, made from the same
-rows.
+\item a \link[=gen_loo_cv_folds]{cv_folds} object, or an rsample or spatialsample \code{rset} or split, made
+from the same rows.
 }
 
 With \code{NULL} or a number, rows with the same or nearly the same inputs are held out together, so

@@ -21,8 +21,14 @@ cv_report(cv, file, title = "Model check", nsim = 199, seed = 1)
 \code{file}, invisibly.
 }
 \description{
-One self-contained HTML page with the verdict, the full tests of \code{\link[=cv_diagnose]{cv_diagnose()}} and
-\code{\link[=cv_suspects]{cv_suspects()}}, the plots and the tables. It needs no network, script or other file.
+One self-contained HTML page for a reader who has never used gpcv: the verdict from the full
+tests of \code{\link[=cv_diagnose]{cv_diagnose()}} and \code{\link[=cv_suspects]{cv_suspects()}}, what to do, the model and its data, which inputs
+matter and how, the plots, and the metrics in plain words. It needs no network, script or other
+file.
+}
+\details{
+Beyond four outputs it gives a tally and the metrics of them all, and the rest for the worst
+three.
 }
 \examples{
 cv <- cross_validate(gp_fit(dist ~ speed, cars, kernel = "rbf"), 5, seed = 1)

@@ -24,7 +24,8 @@ covariance is known, as after \code{\link[=cv_holdout]{cv_holdout()}}, \code{.pi
 and \code{.pivot} its place in that order.
 
 \code{print()} gives a verdict from quick, conservative cut-offs; \code{\link[=cv_diagnose]{cv_diagnose()}} and
-\code{\link[=cv_suspects]{cv_suspects()}} are the full tests.
+\code{\link[=cv_suspects]{cv_suspects()}} are the full tests. Beyond four outputs it gives a tally, and the verdict of
+the worst.
 }
 \description{
 What \code{\link[=cross_validate]{cross_validate()}} and its relatives return: a plain list of class \code{gpcv_cv_results}.

@@ -10,7 +10,6 @@
 \alias{residuals.gpcv_model}
 \alias{fitted.gpcv_cv_results}
 \alias{residuals.gpcv_cv_results}
-\alias{simulate.gpcv_model}
 \alias{summary.gpcv_model}
 \alias{summary.gpcv_cv_results}
 \alias{update.gpcv_model}
@@ -33,8 +32,6 @@
 
 \method{residuals}{gpcv_cv_results}(object, ...)
 
-\method{simulate}{gpcv_model}(object, nsim = 1, seed = NULL, ...)
-
 \method{summary}{gpcv_model}(object, ...)
 
 \method{summary}{gpcv_cv_results}(object, ...)
@@ -48,10 +45,6 @@
 
 \item{...}{For \code{update()}, settings of \code{\link[=gp_fit]{gp_fit()}} or \code{\link[=saas_fit]{saas_fit()}} to change. Otherwise it must be
 empty.}
-
-\item{nsim}{The number of draws.}
-
-\item{seed}{A whole number, which leaves R's random stream alone, or \code{NULL} to draw one from it.}
 
 \item{formula.}{Changes to the formula, as in \code{\link[stats:update]{stats::update()}}.}
 
@@ -71,8 +64,6 @@ their means.
 response's units, summed over outputs. A mixture has none.
 \item \code{fitted()}, \code{residuals()}: a vector named by row, or a column for each output. A model's are
 in-sample and flatter it; a result's are held out.
-\item \code{simulate()}: a data frame of joint draws of a repeat measurement at each training row, or a
-list of them for several outputs.
 \item \code{summary()}: prints the model with its hyperparameters, or the verdict with the metrics.
 }
 }
@@ -83,6 +74,5 @@ Base R's methods for models and results
 fit <- gp_fit(stack.loss ~ ., stackloss)
 coef(fit)
 AIC(fit, update(fit, . ~ . - Acid.Conc.), update(fit, kernel = "matern12"))
-head(simulate(fit, 3, seed = 1))
 summary(cross_validate(fit))
 }

@@ -39,8 +39,9 @@ those of \code{\link[=cv_metrics]{cv_metrics()}}, and \code{sd_observed}, the sp
 }
 \description{
 Runs a refit cross-validation on the first \code{n} rows, with the model's own settings, for a
-range of \code{n}. Printing it says when R-squared falls only because the responses have become more
-alike, as they do when an optimisation closes in.
+range of \code{n}. Printing it says whether more runs would help, from how RMSE fell over the last
+three quarters of the rows and how near it is to the noise. It also says when R-squared falls
+only because the responses have become more alike, as they do when an optimisation closes in.
 }
 \examples{
 curve <- learning_curve(gp_fit(mpg ~ wt + hp, mtcars), sizes = c(8, 16, 24, 32))

@@ -13,8 +13,8 @@ plot_learning_curve(lc)
 A ggplot.
 }
 \description{
-RMSE beside the spread of the responses, R-squared (cut off at -1) and sd(z), each with a band of
-one standard error.
+RMSE beside the spread of the responses, MAE, MAPE (unless a response is 0), R-squared (cut off
+at -1) and sd(z), each with a band of one standard error.
 }
 \examples{
 plot_learning_curve(learning_curve(gp_fit(mpg ~ wt, mtcars), sizes = c(8, 16, 24, 32)))

@@ -5,9 +5,9 @@
 \alias{plot_distance}
 \title{Plots of errors in space and time}
 \usage{
-plot_map(cv, inputs = NULL)
+plot_map(cv, inputs = NULL, outputs = NULL)
 
-plot_distance(cv)
+plot_distance(cv, outputs = NULL)
 }
 \arguments{
 \item{cv}{A \link{cv_results} object.}

@@ -243,6 +243,22 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_simulate_new
+Rcpp::NumericVector core_simulate_new(SEXP components, const Rcpp::List& rows, bool noisy, SEXP count, int seed, SEXP stream, SEXP runtime);
+RcppExport SEXP _gpcv_core_simulate_new(SEXP componentsSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_simulate_new(components, rows, noisy, count, seed, stream, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_null_draws
 Rcpp::List core_null_draws(SEXP components, SEXP plan, bool refitted, SEXP count, int seed, SEXP stream, SEXP runtime);
 RcppExport SEXP _gpcv_core_null_draws(SEXP componentsSEXP, SEXP planSEXP, SEXP refittedSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
@@ -484,6 +500,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 4},
     {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 3},
     {"_gpcv_core_simulate", (DL_FUNC) &_gpcv_core_simulate, 5},
+    {"_gpcv_core_simulate_new", (DL_FUNC) &_gpcv_core_simulate_new, 7},
     {"_gpcv_core_null_draws", (DL_FUNC) &_gpcv_core_null_draws, 7},
     {"_gpcv_core_outlier", (DL_FUNC) &_gpcv_core_outlier, 3},
     {"_gpcv_core_null_outliers", (DL_FUNC) &_gpcv_core_null_outliers, 6},

@@ -1,6 +1,7 @@
 // Bindings for fits, predictions and cross-validation.
 #include "core/fitting/fit.h"
 #include "core/validation/closed_form.h"
+#include "core/validation/draws.h"
 #include "core/validation/null.h"
 #include "core/validation/outliers.h"
 #include "core/validation/refit.h"
@@ -120,6 +121,23 @@ Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP st
     return simulate(context, mixture, to_count(count, 1), seed, to_count(stream, 0), true);
   });
   return from_matrix(draws);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_simulate_new(SEXP components, const Rcpp::List& rows, bool noisy,
+                                      SEXP count, int seed, SEXP stream, SEXP runtime) {
+  const Mixture mixture = to_mixture(components);
+  require(length(rows) == length(mixture));
+  std::vector<Targets> targets;
+  targets.reserve(mixture.size());
+  for (int c = 0; c < length(mixture); ++c) {
+    const Targets& own = targets.emplace_back(to_targets(rows[c], mixture[c]));
+    require(own.x.rows() > 0 && own.x.rows() == targets[0].x.rows() && own.x.allFinite());
+  }
+  return from_matrix(result_of(runtime, [&](const Context& context) {
+    return simulate_new(context, mixture, targets, noisy, to_count(count, 1), seed,
+                        to_count(stream, 0));
+  }));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -39,3 +39,41 @@ test_that("folds take memory in proportion to n", {
   size <- function(n) as.double(object.size(gen_loo_cv_folds(cbind(1:n, n:1), sin(1:n))))
   expect_lt(size(5000), 5.5 * size(1000))
 })
+
+test_that("folds from arrays equal the folds that made the arrays", {
+  set.seed(1)
+  x <- array(runif(2 * 9 * 2), c(2, 9, 2))
+  y <- array(rnorm(2 * 9 * 2), c(2, 9, 2))
+  twice <- c(1:9, 9)
+  for (folds in list(
+    gen_loo_cv_folds(x, y, y^2),
+    gen_loo_cv_folds(x[1, twice, ], y[1, twice, 1]),
+    gen_kfold_cv_folds(x[1, , ], y[1, , ], k = 2)
+  )) {
+    rebuilt <- do.call(as_cv_folds, as.list(folds))
+    expect_equal(rebuilt[c("test_X", "test_Y")], folds[c("test_X", "test_Y")])
+    rmse <- function(folds) metric(batch_cross_validation(folds, kernel = "rbf"), "rmse")
+    expect_equal(rmse(rebuilt), rmse(folds), tolerance = 1e-5)
+  }
+  pick <- function(values, ...) lapply(list(...), function(rows) values[rows])
+  ahead <- as_cv_folds(
+    pick(x12, 1:6, 1:9),
+    pick(x12, 7:9, 10:12),
+    pick(y12, 1:6, 1:9),
+    pick(y12, 7:9, 10:12)
+  )
+  expect_identical(lapply(ahead$train_X, c), pick(x12, 1:6, 1:9))
+  expect_equal(
+    held(batch_cross_validation(ahead), ".pred")[1:3],
+    predict(gp_fit(x12[1:6], y12[1:6]), x12[7:9])$.pred
+  )
+  expect_refused(as_cv_folds(list(1:3), list(4), list(1:2), list(1)), "`train_Y` and `train_X`")
+})
+
+test_that("a model of the user's own may have several outputs", {
+  data <- runs(12)
+  folds <- gen_loo_cv_folds(data[1:2], data[4:5], matrix(c(0.01, 0.02), 12, 2, TRUE))
+  own <- batch_cross_validation(folds, function(x, y, ...) gp_fit(x, y, ...))
+  expect_equal(own$posterior, batch_cross_validation(folds)$posterior)
+  expect_refused(batch_cross_validation(folds, function(x, y, ...) gp_fit(x, y[, 1])), "2 outputs")
+})

@@ -86,7 +86,7 @@ test_that("outputs and batch elements are independent models", {
     expect_equal(cv$observed_Y[, , , 1, ], y)
     expect_equal(cv$observed_Yvar[, , , 1, ], noise)
   }
-  expect_match(printed(cv), "batch of 2 x 3.*8 more outputs")
+  expect_match(printed(cv), "batch of 2 x 3.*Of 12 outputs")
   pair <- list(list(noise = 0.1), list(noise = 0.2))
   expect_equal(hyperparameters(gp_fit(x, y, fixed = pair))[["y2[1,2]"]]$noise, 0.2)
   expect_refused(gp_fit(x, y[, , -1, ]), "2 x 3 x 10")

@@ -51,3 +51,10 @@ test_that("rows that are sorted by a column are not taken as the order of the ru
   )
   expect_equal(spread(cbind(data, day = as.Date("2024-01-01") + 1:60)), sd(data$y[1:15]))
 })
+
+test_that("the curve says whether more runs would help", {
+  answer <- function(data) printed(learning_curve(gp_fit(y ~ ., data, kernel = "rbf"), seed = 1))
+  expect_match(answer(noisy(40, sd = 0)), "Would more runs help. Yes")
+  expect_match(answer(noisy(100)), "Would more runs help. Hardly")
+  expect_match(answer(noisy(30, sd = 100)), "learned nothing yet")
+})

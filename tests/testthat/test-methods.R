@@ -69,10 +69,9 @@ test_that("the tidiers keep broom's contracts", {
   expect_equal(yardstick::rmse(augment(cv), .observed, .pred)$.estimate, metric(cv, "rmse"))
 })
 
-test_that("formula(), plot() and a huge simulate() answer in gpcv's terms", {
+test_that("formula() and a huge simulate() answer in gpcv's terms", {
   fit <- gp_fit(y ~ ., runs()[1:4])
   expect_equal(formula(fit), y ~ a + b + g, ignore_attr = TRUE)
   expect_refused(formula(known_fit()), "no formula")
-  expect_refused(plot(fit), "plot\\(cross_validate\\(fit\\)\\)")
   expect_refused(simulate(gp_fit(y ~ a, noisy(100)), 1e6), "at most 500,000 draws")
 })

@@ -146,6 +146,27 @@ bool Cholesky::factor(const Vector& diagonal, const TileFill& fill) {
   return positive;
 }
 
+bool Cholesky::factor(const Matrix& a, const Vector& diagonal) {
+  return factor(diagonal, [&](const View& out, Tile tile) {
+    for (int p = tile.p0; p < tile.p1; ++p) {
+      for (int j = tile.q0 * out.width; j < std::min(tile.q1, p + 1) * out.width; ++j) {
+        for (int r = 0, i = p * out.width; r < out.width; ++r, ++i) {
+          out.at(p, j)[r] = i < a.rows() && j < a.cols() ? a(i, j) : 0;
+        }
+      }
+    }
+  });
+}
+
+Matrix Cholesky::times(const Matrix& b) const {
+  Panels rows(context_);
+  Panels out(context_);
+  rows.assign_transposed(b);
+  out.resize(rows.rows(), rows.cols());
+  multiply(context_, out, rows, lower_);
+  return out.transposed();
+}
+
 double Cholesky::log_determinant() const {
   double sum = 0;
   double running = 1;  // a logarithm is taken only before the product could leave the range

@@ -34,13 +34,14 @@ class Cholesky {
   // `fill` writes one tile of A's lower triangle, with zeros in the padding; `diagonal` is added
   // to it. Returns false if A is not positive definite.
   bool factor(const Vector& diagonal, const TileFill& fill);
+  bool factor(const Matrix& a, const Vector& diagonal);
 
+  Matrix times(const Matrix& b) const;             // L b
   double log_determinant() const;                  // of A
   void solve_rows(Panels& x);                      // x := x L^-T
   Matrix solve(const Matrix& b);                   // L^-1 b
   Vector solve_transposed(const Vector& b) const;  // L^-T b
   void inverse_root(Panels& upper);                // U = L^-T, so that A^-1 = U U'
-  const Panels& lower() const { return lower_; }
 
  private:
   void solve_tile(const View& x, Tile tile);

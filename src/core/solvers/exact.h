@@ -65,7 +65,6 @@ class Exact final : public Solver {
   Adjoint marginal_gradient();
   Adjoint loo_gradient();
   Matrix white_sensitivities();  // L^-1 V, where V_j = (dK/dtheta_j) a
-  Matrix correlated(const Cholesky& cholesky, const Matrix& normals) const;
 
   Context context_;
   const Data& given_;

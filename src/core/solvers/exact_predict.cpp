@@ -110,18 +110,9 @@ Matrix Exact::covariance(const MatrixRef& x, const Uncertainty& uncertainty) {
   return Predictor(*this, uncertainty).covariance(x);
 }
 
-// L times the normals, in the response's units.
-Matrix Exact::correlated(const Cholesky& cholesky, const Matrix& normals) const {
-  Panels rows(context_);
-  Panels draws(context_);
-  rows.assign_transposed(normals);
-  draws.resize(rows.rows(), rows.cols());
-  multiply(context_, draws, rows, cholesky.lower());
-  return draws.transposed() * std::sqrt(scale());
-}
-
 Matrix Exact::simulate(const Matrix& normals) {
-  return correlated(cholesky_, normals).colwise() + basis_.mean_at(theta_, data_.x);
+  return (cholesky_.times(normals) * std::sqrt(scale())).colwise() +
+         basis_.mean_at(theta_, data_.x);
 }
 
 // With N the nugget, a repeat has mean y - N a and covariance 2 N - N Q N.
@@ -134,7 +125,7 @@ Matrix Exact::simulate_repeats(const Matrix& normals) {
   middle.factor(2 * nugget_.cwiseInverse(), [&](const View& out, Tile tile) {
     square_less(context_, out, tile, trend, q.root, q.root);
   });
-  const Matrix out = correlated(middle, normals).colwise() - q.weights * std::sqrt(scale());
+  const Matrix out = (middle.times(normals).colwise() - q.weights) * std::sqrt(scale());
   return (nugget_.asDiagonal() * out).colwise() + data_.y;
 }
 

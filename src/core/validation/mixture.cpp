@@ -4,7 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "core/algebra/random.h"
 #include "core/fitting/tails.h"
 
 namespace gpcv {
@@ -94,13 +93,18 @@ class Forecaster {
     return finish(member_, training_.y, mean, latent.variance, noise);
   }
 
-  // Whatever the marginals add to the latent covariance is independent from row to row.
+  // What the marginals add to a measurement's variance is independent from row to row. The latent
+  // function stays as smooth as it is.
   Joint jointly(const Targets& targets, bool noisy) {
-    Joint out{marginals(targets, noisy, false),
-              solver_->covariance(targets.x, member_.uncertainty)};
-    const Vector inverse = (member_.uncertainty.inflation / variance_.array()).sqrt();
+    Joint out{
+        marginals(targets, noisy, false), solver_->covariance(targets.x, member_.uncertainty), {}};
+    const double scale = member_.model->scale(member_.theta);
+    const Vector variance = noisy ? Vector(variance_ / member_.uncertainty.inflation)
+                                  : out.correlation.diagonal().cwiseMax(kVarianceFloor * scale);
+    const Vector inverse = variance.cwiseSqrt().cwiseInverse();
     out.correlation = inverse.asDiagonal() * out.correlation * inverse.asDiagonal();
     out.correlation.diagonal().setOnes();
+    out.variance = variance / scale;
     out.marginals.normalise();
     return out;
   }
@@ -120,35 +124,6 @@ Member with_form(Member member, const Form& form) {
   member.model = std::make_shared<const Model>(form);
   member.theta = member.model->flatten(values);
   return member;
-}
-
-using Sources = std::vector<std::pair<const Component*, Member>>;
-
-// The source of each draw: in turn if they weigh the same, and otherwise at random.
-Rows deal(const Sources& sources, int count, int stream, Random& random) {
-  std::vector<double> ends;
-  bool equal = true;
-  for (const auto& source : sources) {
-    ends.push_back(source.second.weight + (ends.empty() ? 0 : ends.back()));
-    equal = equal && source.second.weight == sources[0].second.weight;
-  }
-  Rows out(count);
-  for (int j = 0; j < count; ++j) {
-    out[j] = equal ? (j + 1 + stream) % length(sources)
-                   : static_cast<int>(std::lower_bound(ends.begin(), ends.end() - 1,
-                                                       random.uniform() * ends.back()) -
-                                      ends.begin());
-  }
-  return out;
-}
-
-// Adds a member's gross errors to draws from its prior.
-void add_gross_errors(Matrix& draws, const Member& member, Random& random) {
-  const Tails::Shape tails = member.model->tails.at(member.theta);
-  if (!(tails.extra > 0)) return;
-  draws = draws.unaryExpr([&](double v) {
-    return random.uniform() < tails.share ? v + std::sqrt(tails.extra) * random.normal() : v;
-  });
 }
 
 }  // namespace
@@ -206,39 +181,6 @@ Predictive predict(const Context& context, const Data& data, const std::vector<M
 Joint predict_jointly(const Context& context, const Data& data, const Member& member,
                       const Targets& targets, bool noisy) {
   return Forecaster(context, counted_data(data), member).jointly(targets, noisy);
-}
-
-Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,
-                bool repeats) {
-  Sources sources;
-  for (const Component& component : mixture) {
-    for (const Member& member : component.members) sources.emplace_back(&component, member);
-  }
-  const int rows = length(measured_rows(mixture.at(0).data.y));
-  Random random(seed, stream);
-  const Matrix normals =
-      Matrix(Matrix::NullaryExpr(rows, count, [&] { return random.normal(); })).transpose();
-  Matrix out = Matrix::Constant(mixture[0].data.rows(), count, kNaN);
-  const Rows source_of = deal(sources, count, stream, random);
-  for (int source = 0; source < length(sources); ++source) {
-    const auto& [component, member] = sources[source];
-    Rows columns;
-    for (int j = 0; j < count; ++j) {
-      if (source_of[j] == source) columns.push_back(j);
-    }
-    if (columns.empty()) continue;
-    const Counted kept = counted(component->data);
-    const Data given = component->data.subset(kept.rows);
-    const Warp warp = member.warp();
-    const Data training = repeats ? conditioning_data(context, given, member) : warp.apply(given);
-    const auto solver = conditioned(context, training, member);
-    const Matrix own = take_rows(normals, columns).leftCols(training.rows()).transpose();
-    Matrix draws = repeats ? solver->simulate_repeats(own) : solver->simulate(own);
-    if (!repeats) add_gross_errors(draws, member, random);
-    draws = kept.spread(draws.unaryExpr([&](double v) { return warp.inverse(v); }));
-    for (int j = 0; j < length(columns); ++j) out.col(columns[j]) = draws.col(j);
-  }
-  return out;
 }
 
 double log_likelihood(const Context& context, const Component& component) {

@@ -44,16 +44,11 @@ Predictive predict(const Context& context, const Data& data, const std::vector<M
 struct Joint {
   Predictive marginals;
   Matrix correlation;
+  Vector variance;  // that the correlation is relative to, as a share of the output scale
 };
 
 Joint predict_jointly(const Context& context, const Data& data, const Member& member,
                       const Targets& targets, bool noisy);
-
-// Responses, rows x count and NaN where none was measured: from the prior, or
-// with `repeats` a second measurement of each row. Draws take the members by weight, and a copy
-// of a row has its values.
-Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,
-                bool repeats);
 
 // Of the responses, at the member's parameters and fitted trend.
 double log_likelihood(const Context& context, const Component& component);

@@ -1,6 +1,7 @@
 #include "null.h"
 
 #include "closed_form.h"
+#include "draws.h"
 #include "refit.h"
 
 namespace gpcv {

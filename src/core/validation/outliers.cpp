@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/fitting/fit.h"
+#include "draws.h"
 #include "folds.h"
 
 namespace gpcv {

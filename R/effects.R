@@ -1,0 +1,86 @@
+# What a model predicts along some inputs, as a mean over rows of its data for the others.
+
+# The values of input j to predict at: its levels, or up to `size` along its range.
+effect_grid <- function(data, s, j, size) {
+  values <- series_inputs(data, s)[measured_rows(data, s), j]
+  if (!is.null(data$types[[j]]$levels)) {
+    return(sort(as.double(utils::head(names(sort(-table(values))), 60))))
+  }
+  if (all(values %in% 0:1)) {
+    sort(unique(values))
+  } else {
+    seq(min(values), max(values), length.out = size)
+  }
+}
+
+# The other inputs that were made from the same column as input j, and so must move with it.
+twin_inputs <- function(data, j) {
+  variables <- input_variables(data)
+  same <- vapply(variables, identical, NA, variables[[j]]) & length(variables[[j]]) == 1
+  setdiff(which(same & NCOL(data$frame[[variables[[j]][1]]]) == 1), j)
+}
+
+# Rows of the data that are spread over the responses.
+background_rows <- function(data, s, count) {
+  rows <- measured_rows(data, s)
+  rows <- rows[order(data$y[rows, s])]
+  rows[unique(ceiling((seq_len(count) - 0.5) / count * length(rows)))]
+}
+
+# Each row of `grid`, which has a column for each of the `inputs`, with each background row in turn.
+effect_targets <- function(model, s, inputs, grid, background) {
+  all <- series_inputs(model$data, s)
+  x <- all[rep(background, nrow(grid)), , drop = FALSE]
+  for (k in seq_along(inputs)) {
+    j <- inputs[k]
+    x[, j] <- rep(grid[, k], each = length(background))
+    for (twin in setdiff(twin_inputs(model$data, j), inputs)) {
+      method <- if (is_factor(model$data)[twin]) "constant" else "linear"
+      x[, twin] <- stats::approx(all[, j], all[, twin], x[, j], method, ties = min)$y
+    }
+  }
+  as_targets(model, x)
+}
+
+# The mean over the rows is taken within each joint draw, so that the band is that of the mean.
+effect_profile <- function(model, s, j, level) {
+  grid <- effect_grid(model$data, s, j, 25)
+  background <- background_rows(model$data, s, 800 %/% max(12, length(grid)))
+  targets <- effect_targets(model, s, j, cbind(grid), background)
+  draws <- colMeans(array(
+    draw_targets(model, s, targets, FALSE, 400, 1L),
+    c(length(background), length(grid), 400)
+  ))
+  band <- apply(draws, 1, stats::quantile, c(1 - level, 1, 1 + level) / 2, names = FALSE)
+  list(value = grid, estimate = band[2, ], lower = band[1, ], upper = band[3, ])
+}
+
+effect_surface <- function(model, s, inputs) {
+  grid <- as.matrix(expand.grid(lapply(inputs, effect_grid, data = model$data, s = s, size = 30)))
+  others <- ncol(series_inputs(model$data, s)) > 2
+  background <- background_rows(model$data, s, if (others) max(12, 6000 %/% nrow(grid)) else 1)
+  targets <- effect_targets(model, s, inputs, grid, background)
+  points <- matrix(point_of(predict_targets(model, s, targets, FALSE)), length(background))
+  list(x = grid[, 1], y = grid[, 2], estimate = colMeans(points))
+}
+
+most_effects <- 12
+
+# The inputs that vary, one for each column of the user's. Of many, those that move a prediction
+# most.
+default_effects <- function(model, s) {
+  data <- model$data
+  x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
+  inputs <- which(apply(x, 2, function(values) any(values != values[1])))
+  inputs <- Filter(function(j) all(twin_inputs(data, j) > j), unname(inputs))
+  if (length(inputs) <= most_effects) {
+    return(inputs)
+  }
+  rows <- background_rows(data, s, max(2, min(20, 2e7 %/% length(inputs)^2)))
+  swaps <- lapply(c(list(integer()), inputs), function(j) {
+    list(inputs = j, row = rows, donor = rev(rows))
+  })
+  points <- swapped_points(model, s, list(train = measured_rows(data, s)), swaps)
+  points <- matrix(points, length(rows))
+  sort(inputs[order(-colSums((points[, -1] - points[, 1])^2))[seq_len(most_effects)]])
+}

@@ -1,0 +1,100 @@
+#' Do the best runs rank right?
+#'
+#' An optimiser uses only the top of a model's ranking, and a model can order the whole range well
+#' while it cannot tell the good runs apart. This looks at the predicted best: the fifth of the
+#' held-out rows with the best predictions, but at least ten and at most half.
+#'
+#' | Metric | Meaning |
+#' |---|---|
+#' | `spearman` | Rank correlation of responses and predictions, over all rows |
+#' | `spearman_top` | The same among the predicted best |
+#' | `coverage95_top` | The share of the predicted best that are inside their 95% intervals |
+#' | `gain` | How much better their mean response is than that of all rows, in its units |
+#' | `enrichment` | How many times as often as chance they are among the true best |
+#'
+#' Standard errors take the set of the predicted best as given. A narrower range alone lowers a
+#' correlation, so `spearman_top` is below `spearman` even for a right model.
+#'
+#' @inheritParams cv_metrics
+#' @param goal `"max"` or `"min"`.
+#' @return A data frame with `output`, `metric`, `estimate` and `std_error`.
+#' @seealso [gp_suggest()]
+#' @examples
+#' cv_ranking(cross_validate(gp_fit(mpg ~ wt + hp, mtcars)))
+#' @export
+cv_ranking <- function(cv, goal = "max") {
+  cv <- current_results(cv)
+  check_choice(goal, c("max", "min"))
+  if (!cv$options$untransform) {
+    fail("Folds on scales of their own cannot be ranked together.", "Leave `untransform` at TRUE.")
+  }
+  table <- for_outputs(cv, function(s) ranking(cv, s, goal_sign(goal)), class = "gpcv_ranking")
+  attr(table, "goal") <- goal
+  table
+}
+
+ranking <- function(cv, s, sign) {
+  p <- judged_points(cv, s)
+  n <- length(p$at)
+  if (n < 6) {
+    fail(paste0("A ranking needs at least 6 held-out rows, and there are ", n, "."))
+  }
+  size <- min(max(10, round(n / 5)), n %/% 2)
+  # Rows that tie with the last are in too, so that the order of the rows decides nothing.
+  best <- function(values) rank(-sign * values, ties.method = "min") <= size
+  top <- best(p$predicted)
+  picked <- function(points, names) {
+    table <- series_metrics(cv, s, points)
+    cbind(table$estimate, table$std_error)[match(names, table$metric), ]
+  }
+  mean_of <- function(values, rows = TRUE) ask_core(core_pooled_mean, values, as_ids(p$unit[rows]))
+  y <- sign * p$observed
+  within <- ifelse(top, (y - mean(y[top])) / mean(top), 0)
+  values <- rbind(
+    picked(p, "spearman"),
+    picked(pointwise(cv, s, p$at[top]), c("spearman", "coverage95")),
+    mean_of(mean(y[top]) + within - y),
+    mean_of(best(p$observed)[top] / mean(best(p$observed)), top)
+  )
+  list(
+    metric = c("spearman", "spearman_top", "coverage95_top", "gain", "enrichment"),
+    estimate = values[, 1],
+    std_error = values[, 2]
+  )
+}
+
+# `rows` are one output's.
+ranking_sentences <- function(rows) {
+  value <- setNames(rows$estimate, rows$metric)
+  shows <- setNames((rows$estimate > 2 * rows$std_error) %in% TRUE, rows$metric)
+  c(
+    paste0(
+      "Does picking by the model beat chance? ",
+      if (shows[["gain"]]) "Yes: " else "That does not show: ",
+      "the predicted best average ",
+      paste(number(abs(value[["gain"]])), if (value[["gain"]] < 0) "worse" else "better"),
+      " than all rows, and are among the true best ",
+      paste(number(value[["enrichment"]], 2), "times as often as chance.")
+    ),
+    paste0(
+      "Does it rank the best among themselves? ",
+      if (shows[["spearman_top"]]) "Yes: " else "That does not show, so try several of them: ",
+      paste("their rank correlation is", number(value[["spearman_top"]], 2)),
+      paste0(", against ", number(value[["spearman"]], 2), " overall.")
+    )
+  )
+}
+
+#' @export
+print.gpcv_ranking <- function(x, ...) {
+  columns <- c("output", "metric", "estimate", "std_error")
+  if (!all(columns %in% names(x)) || !identical(unique(c(table(x$output))), 5L)) {
+    return(NextMethod())
+  }
+  print_outputs(x, function(rows) {
+    print(rows[columns[-1]], digits = 3, row.names = FALSE)
+    for (sentence in ranking_sentences(rows)) {
+      say(sentence, exdent = 2)
+    }
+  })
+}

@@ -1,0 +1,64 @@
+#' Draw responses from a fitted model
+#'
+#' Joint draws, given the data. Use them for anything that depends on several rows at once, such as
+#' a total, or the chance that one setting beats another.
+#'
+#' @inheritParams predict.gpcv_model
+#' @inheritParams saas_fit
+#' @param nsim The number of draws. There may be 50 million values in all.
+#' @param newdata Up to 5,000 new rows, each of which has the distribution that [predict()] gives
+#'   it. `NULL` draws a repeat measurement at each training row, at the fitted hyperparameters.
+#' @return A data frame with a column for each draw, or a list of them for several outputs.
+#' @examples
+#' fit <- gp_fit(dist ~ speed, cars)
+#' draws <- simulate(fit, 1000, seed = 1, newdata = data.frame(speed = c(15, 17)))
+#' mean(draws[1, ] < draws[2, ])
+#' @importFrom stats simulate
+#' @export
+simulate.gpcv_model <- function(
+  object,
+  nsim = 1,
+  seed = NULL,
+  newdata = NULL,
+  ...,
+  observation_noise = TRUE
+) {
+  check_no_dots(...)
+  nsim <- check_count(nsim)
+  seed <- take_seed(seed)
+  object <- current_model(object)
+  repeats <- check_flag(observation_noise) && is.null(newdata)
+  new <- new_targets(object, newdata, NULL, observation_noise, parent.frame())
+  rows <- nrow(new[[1]][[1]]$x)
+  check_draw_limit(nsim, rows * length(new))
+  if (!repeats) {
+    check_joint_limit(rows)
+  }
+  labels <- if (is.null(newdata)) {
+    object$data$rows
+  } else if (NROW(newdata) == rows) {
+    rownames(newdata)
+  }
+  tables <- lapply(seq_along(new), function(s) {
+    draws <- if (repeats) {
+      call_core(core_simulate, core_mixture(object, s), nsim, seed, s)
+    } else {
+      draw_targets(object, s, new[[s]], observation_noise, nsim, seed)
+    }
+    dimnames(draws) <- list(labels, paste0("sim_", seq_len(nsim)))
+    as.data.frame(draws)
+  })
+  by_output(object$data, tables)
+}
+
+# Rows x count, with NA where an input is missing.
+draw_targets <- function(model, s, targets, noisy, count, seed) {
+  whole <- complete_targets(targets)
+  out <- matrix(NA_real_, nrow(targets[[1]]$x), count)
+  if (length(whole) > 0) {
+    targets <- target_rows(targets, whole)
+    mixture <- core_mixture(model, s)
+    out[whole, ] <- call_core(core_simulate_new, mixture, targets, noisy, count, seed, s)
+  }
+  out
+}

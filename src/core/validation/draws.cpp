@@ -1,0 +1,124 @@
+#include "draws.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/algebra/dense.h"
+#include "core/algebra/random.h"
+#include "core/fitting/tails.h"
+
+namespace gpcv {
+namespace {
+
+using Sources = std::vector<std::pair<const Component*, Member>>;
+
+// The source of each draw: in turn if they weigh the same, and otherwise at random.
+Rows deal(const Sources& sources, int count, int stream, Random& random) {
+  std::vector<double> ends;
+  bool equal = true;
+  for (const auto& source : sources) {
+    ends.push_back(source.second.weight + (ends.empty() ? 0 : ends.back()));
+    equal = equal && source.second.weight == sources[0].second.weight;
+  }
+  Rows out(count);
+  for (int j = 0; j < count; ++j) {
+    out[j] = equal ? (j + 1 + stream) % length(sources)
+                   : static_cast<int>(std::lower_bound(ends.begin(), ends.end() - 1,
+                                                       random.uniform() * ends.back()) -
+                                      ends.begin());
+  }
+  return out;
+}
+
+// Adds a member's gross errors to draws from its prior.
+void add_gross_errors(Matrix& draws, const Member& member, Random& random) {
+  const Tails::Shape tails = member.model->tails.at(member.theta);
+  if (!(tails.extra > 0)) return;
+  draws = draws.unaryExpr([&](double v) {
+    return random.uniform() < tails.share ? v + std::sqrt(tails.extra) * random.normal() : v;
+  });
+}
+
+// Fills each source's columns with draw(its component, its member, those columns).
+template <class Draw>
+Matrix by_source(const Mixture& mixture, int rows, int count, int stream, Random& random,
+                 Draw draw) {
+  Sources sources;
+  for (const Component& component : mixture) {
+    for (const Member& member : component.members) sources.emplace_back(&component, member);
+  }
+  Matrix out = Matrix::Constant(rows, count, kNaN);
+  const Rows source_of = deal(sources, count, stream, random);
+  for (int source = 0; source < length(sources); ++source) {
+    Rows columns;
+    for (int j = 0; j < count; ++j) {
+      if (source_of[j] == source) columns.push_back(j);
+    }
+    if (columns.empty()) continue;
+    const Matrix draws = draw(*sources[source].first, sources[source].second, columns);
+    for (int j = 0; j < length(columns); ++j) out.col(columns[j]) = draws.col(j);
+  }
+  return out;
+}
+
+Matrix standard_normals(int rows, int count, Random& random) {
+  return Matrix::NullaryExpr(rows, count, [&] { return random.normal(); });
+}
+
+// Normal scores with the joint's correlation, which rounding may have left indefinite.
+Matrix scores(const Context& context, const Joint& joint, const Matrix& normals) {
+  Cholesky cholesky(context);
+  for (int power = -14; power < 0; power += 2) {
+    const Vector jitter = std::pow(10, power) * joint.variance.cwiseInverse().cwiseMax(1);
+    if (!cholesky.factor(joint.correlation, jitter)) continue;
+    return (1 + jitter.array()).rsqrt().matrix().asDiagonal() * cholesky.times(normals);
+  }
+  throw FitError("the covariance of the new rows cannot be factorised");
+}
+
+}  // namespace
+
+Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,
+                bool repeats) {
+  const Data& all = mixture.at(0).data;
+  Random random(seed, stream);
+  const Matrix normals = standard_normals(length(measured_rows(all.y)), count, random).transpose();
+  const auto draw = [&](const Component& component, const Member& member, const Rows& columns) {
+    const Counted kept = counted(component.data);
+    const Data given = component.data.subset(kept.rows);
+    const Warp warp = member.warp();
+    const Data training = repeats ? conditioning_data(context, given, member) : warp.apply(given);
+    const auto solver = conditioned(context, training, member);
+    const Matrix own = take_rows(normals, columns).leftCols(training.rows()).transpose();
+    Matrix draws = repeats ? solver->simulate_repeats(own) : solver->simulate(own);
+    if (!repeats) add_gross_errors(draws, member, random);
+    return kept.spread(draws.unaryExpr([&](double v) { return warp.inverse(v); }));
+  };
+  return by_source(mixture, all.rows(), count, stream, random, draw);
+}
+
+// Gross errors strike row by row. Other tails are doubt about the scale, which all rows share.
+Matrix simulate_new(const Context& context, const Mixture& mixture,
+                    const std::vector<Targets>& targets, bool noisy, int count, int seed,
+                    int stream) {
+  const int rows = static_cast<int>(targets.at(0).x.rows());
+  Random random(seed, stream);
+  const auto draw = [&](const Component& component, const Member& member, const Rows& columns) {
+    const Targets& own = targets.at(&component - mixture.data());
+    const Joint joint = predict_jointly(context, component.data, member, own, noisy);
+    const Tails::Shape tails = member.model->tails.at(member.theta);
+    const Warp warp = member.warp();
+    Matrix draws = scores(context, joint, standard_normals(rows, length(columns), random));
+    for (int j = 0; j < draws.cols(); ++j) {
+      for (int i = 0, k = 0; i < rows; ++i) {
+        if (i == 0 || (noisy && tails.extra > 0)) k = random.uniform() < tails.share ? 1 : 0;
+        draws(i, j) = warp.inverse(joint.marginals.location(i, k) +
+                                   joint.marginals.scale(i, k) * draws(i, j));
+      }
+    }
+    return draws;
+  };
+  return by_source(mixture, rows, count, stream, random, draw);
+}
+
+}  // namespace gpcv

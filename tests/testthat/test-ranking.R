@@ -1,0 +1,23 @@
+test_that("the ranking's metrics are what their names say", {
+  set.seed(1)
+  mean <- rnorm(100)
+  y <- mean + rnorm(100, sd = 0.5)
+  top <- rank(-mean) <= 20
+  expected <- c(
+    cor(y, mean, method = "spearman"),
+    cor(y[top], mean[top], method = "spearman"),
+    mean(abs(y - mean)[top] < qnorm(0.975) / 2),
+    mean(y[top]) - mean(y),
+    mean(rank(-y)[top] <= 20) / 0.2
+  )
+  expect_close(cv_ranking(as_cv_results(y, mean, 0.5))$estimate, expected)
+  expect_close(cv_ranking(as_cv_results(-y, -mean, 0.5), "min")$estimate, expected)
+  expect_refused(cv_ranking(as_cv_results(y[1:5], mean[1:5], 1)), "at least 6")
+})
+
+test_that("a model that cannot order its best runs is told so", {
+  set.seed(1)
+  mean <- runif(200, 0, 2)
+  ranking <- cv_ranking(as_cv_results(pmin(mean, 1.5) + rnorm(200, sd = 0.05), mean, 0.2))
+  expect_match(printed(ranking), "beat chance. Yes.*themselves. That does not show")
+})

@@ -1,0 +1,40 @@
+test_that("joint draws have the dense posterior covariance", {
+  x <- cbind(x12)
+  new <- cbind(c(0.05, 0.1, 0.5, 1.2))
+  h <- c(known, kernel = "rbf")
+  dense <- dense_predict(x, y12, new, h)
+  latent <- dense_kernel(new, new, h) - dense_kernel(new, x, h) %*% dense$weights
+  for (noisy in c(TRUE, FALSE)) {
+    draws <- t(simulate(known_fit(), 4e4, 1, new[, 1], observation_noise = noisy))
+    expected <- latent + diag(noisy * known$noise, 4)
+    sd <- sqrt(diag(expected))
+    expect_lt(max(abs(colMeans(draws) - dense$mean) / sd), 0.02)
+    expect_lt(max(abs(cov(draws) - expected) / tcrossprod(sd)), 0.025)
+  }
+})
+
+test_that("each row's draws follow predict(), for every kind of model", {
+  data <- yields(30)
+  new <- data.frame(a = c(0.2, 0.7, NA), b = 0.5, row.names = c("p", "q", "r"))
+  models <- list(
+    gp_auto(y ~ ., data, bounds = c(0, 100)),
+    gp_fit(y ~ ., data, outcome_transform = "log", noise_model = "robust"),
+    gp_ensemble(list(gp_fit(y ~ a, data), gp_fit(y ~ b + a, data))),
+    quick_saas(y ~ ., data)
+  )
+  for (model in models) {
+    draws <- as.matrix(simulate(model, 5000, 1, new))
+    bars <- predict(model, new, level = 0.6)
+    expect_lt(max(abs(rowMeans(draws < bars$.pred_upper)[1:2] - 0.8)), 0.025)
+    expect_true(all(is.na(draws["r", ])))
+  }
+  expect_true(all(abs(as.matrix(simulate(models[[1]], 500, 1, new[1:2, ])) - 50) <= 50))
+})
+
+test_that("draws without noise pass through the data, and repeat at a repeated row", {
+  fit <- gp_fit(x12, x12^2, noise_var = 0, kernel = "rbf")
+  draws <- as.matrix(simulate(fit, 5, 1, c(x12, 2, 2, 0:300 / 300), observation_noise = FALSE))
+  expect_lt(max(abs(draws[1:12, ] - x12^2)), 1e-3)
+  expect_lt(max(abs(draws[13, ] - draws[14, ])), 1e-3)
+  expect_refused(simulate(fit, newdata = runif(5001)), "at most 5,000 rows")
+})
