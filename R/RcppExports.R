@@ -49,20 +49,32 @@ core_between_clusters <- function(rows) {
     .Call(`_gpcv_core_between_clusters`, rows)
 }
 
+core_forecasts <- function(components, keeps, runtime) {
+    .Call(`_gpcv_core_forecasts`, components, keeps, runtime)
+}
+
+core_release <- function(pointer) {
+    invisible(.Call(`_gpcv_core_release`, pointer))
+}
+
+core_predict <- function(pointer, rows, noisy, runtime) {
+    .Call(`_gpcv_core_predict`, pointer, rows, noisy, runtime)
+}
+
+core_predict_jointly <- function(pointer, rows, noisy, runtime) {
+    .Call(`_gpcv_core_predict_jointly`, pointer, rows, noisy, runtime)
+}
+
+core_simulate_new <- function(pointer, rows, noisy, count, seed, stream, runtime) {
+    .Call(`_gpcv_core_simulate_new`, pointer, rows, noisy, count, seed, stream, runtime)
+}
+
 core_fit <- function(components, runtime) {
     .Call(`_gpcv_core_fit`, components, runtime)
 }
 
 core_estimated <- function(component, runtime) {
     .Call(`_gpcv_core_estimated`, component, runtime)
-}
-
-core_predict <- function(components, rows, noisy, runtime) {
-    .Call(`_gpcv_core_predict`, components, rows, noisy, runtime)
-}
-
-core_predict_jointly <- function(component, rows, noisy, runtime) {
-    .Call(`_gpcv_core_predict_jointly`, component, rows, noisy, runtime)
 }
 
 core_refit <- function(series, plan, noisy, runtime) {
@@ -79,10 +91,6 @@ core_residual_covariance <- function(component, plan, runtime) {
 
 core_simulate <- function(components, count, seed, stream, runtime) {
     .Call(`_gpcv_core_simulate`, components, count, seed, stream, runtime)
-}
-
-core_simulate_new <- function(components, rows, noisy, count, seed, stream, runtime) {
-    .Call(`_gpcv_core_simulate_new`, components, rows, noisy, count, seed, stream, runtime)
 }
 
 core_null_draws <- function(components, plan, refitted, count, seed, stream, runtime) {

@@ -24,7 +24,7 @@ cv_covariance <- function(cv) {
       "Use cross_validate(fit, hyperparameters = \"fixed\")."
     )
   }
-  check_row_limit(length(cv$series[[1]]$place))
+  check_exact_limit(max(length(cv$series[[1]]$place), length(cv$data$rows)), "Use fewer rows.")
   by_output(
     cv$data,
     Map(series_covariance, cv$series, seq_along(cv$series), list(pooled_model(cv)))

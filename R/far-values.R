@@ -18,6 +18,11 @@ are_far <- function(values, leap) {
   turn <- order(coded, abs(distinct - centre))
   inner <- seq_len(min(sum(!coded), max(3, length(distinct) %/% 2)))
   inside <- range(distinct[turn[inner]])
+  # So is all that follows in steps of less than their range.
+  reach <- cummax(distinct[turn]) - cummin(distinct[turn])
+  leaps <- which(c(0, diff(reach)) > diff(inside) & seq_along(turn) > length(inner))
+  inner <- seq_len(c(leaps - 1, length(turn))[1])
+  inside <- range(distinct[turn[inner]])
   for (i in turn[-inner]) {
     gap <- max(inside[1] - distinct[i], distinct[i] - inside[2])
     # A skewed positive column leaps that much in its ordinary course.

@@ -134,8 +134,9 @@ examine <- function(cv, s, nsim = NULL, seed = NULL) {
 
 # What passes the limits is found with or without refits, so that print() is never the bolder one.
 test_findings <- function(cv, s, exam, nsim, seed) {
-  p <- exam$points
   open <- large_enough(exam$symptoms)
+  exam <- sampled_exam(cv, s, exam)
+  p <- exam$points
   blocks <- has_blocks(cv, s, p)
   if (!any(open) && !blocks) {
     return(NULL)
@@ -155,6 +156,15 @@ test_findings <- function(cv, s, exam, nsim, seed) {
     found[unsettled] <- refitted_test(cv, s, exam, scores[unsettled], nsim, seed)
   }
   list(found = names(which(found)), power = if (blocks && !sharp) test_power(null, limits, exam))
+}
+
+# A fault that is large enough to matter shows in a sample of very many rows.
+sampled_exam <- function(cv, s, exam) {
+  if (exam$n <= most_tested_rows) {
+    return(exam)
+  }
+  p <- pointwise(cv, s, evenly(exam$points$at, most_tested_rows))
+  replace(exam, c("points", "n", "symptoms"), list(p, length(p$z), find_symptoms(cv, s, p)))
 }
 
 refitted_test <- function(cv, s, exam, observed, nsim, seed) {

@@ -68,14 +68,14 @@ auto_recipe <- function(model) {
 }
 
 fit_auto <- function(data, settings) {
-  check_row_limit(length(data$rows))
   check_responses(data)
   if (!is.null(settings$kernel)) {
     settings$kernel <- kernel_text(settings$kernel, "kernel")
   }
   model <- new_object(list(data = data, settings = settings), c("gpcv_auto", "gpcv_model"))
   defaults <- replace(default_settings(gp_fit), "bounds", settings["bounds"])
-  defaults$control <- gp_control(tolerance = 0.03)
+  model$neighbours <- model_neighbours(data, defaults)
+  defaults$control <- gp_control(tolerance = if (length(data$rows) < 2000) 0.03)
   model$recipe <- lapply(auto_recipe(model), function(changes) {
     check_settings(replace(defaults, names(changes), changes))
   })
@@ -92,7 +92,7 @@ refit.gpcv_auto <- function(model, data, settings) fit_auto(data, settings)
 
 #' @export
 core_spec.gpcv_auto <- function(fit, s) {
-  list(recipe = lapply(fit$recipe, single_spec, list(), fit$data, s))
+  list(recipe = lapply(fit$recipe, single_spec, list(), fit$data, s, fit$neighbours))
 }
 
 #' @export

@@ -1,6 +1,6 @@
 #' Fit a Gaussian process
 #'
-#' Fits an exact Gaussian process regression at the posterior mode of its hyperparameters. Several
+#' Fits a Gaussian process regression at the posterior mode of its hyperparameters. Several
 #' outputs, and the elements of a batch, are independent models. `vignette("methods")` gives the
 #' priors and formulas.
 #'
@@ -26,7 +26,15 @@
 #' `max(x)`, are kept as they were at the fit; a term that depends on the other rows in any other
 #' way, such as `rank(x)`, is refused.
 #'
-#' The limits are 20,000 rows and 5,000 inputs.
+#' @section Many rows:
+#' The limits are 5,000,000 rows and 5,000 inputs. An exact model takes 20,000 rows, and its time
+#' grows with their cube. Replicates cost only what their settings cost, unless the noise is robust,
+#' partly known, or known under a learned warp; so at up to 2,000 settings, any number stay exact.
+#'
+#' Vecchia's approximation conditions each row on its nearest neighbours, in time that grows with
+#' the rows. It is close to exact for rough or noisy responses, and less so for smooth ones of many
+#' inputs without noise. The folds of an approximate model are approximate too, however few their
+#' rows.
 #'
 #' @param x A formula, with `cbind(a, b) ~ .` for several outputs. Or the inputs: a vector, matrix
 #'   or data frame, or a `batch x n x d` array with any number of leading dimensions.
@@ -39,7 +47,8 @@
 #'   in new rows. Columns are matched to outputs by name. `NULL` infers one noise variance, and so
 #'   does `NA` for the rows that have it.
 #' @param kernel `"rbf"`, `"matern52"`, `"matern32"`, `"matern12"` or `"rq"` (rational quadratic).
-#'   `"auto"` fits the first three and keeps the one with the highest mode. `"product"` multiplies
+#'   `"auto"` fits the first three and keeps the one with the highest mode; beyond 20,000 rows it
+#'   tries the fourth too. `"product"` multiplies
 #'   a Matérn 5/2 for each input, and `"anova"` lets each of those matter less, so that the response
 #'   can be nearly additive. Or a formula; see below.
 #' @param ard One length-scale for each input? If `FALSE`, the transformed inputs share one.
@@ -66,6 +75,7 @@
 #'   for several outputs, a list of such lists.
 #'   These values carry no uncertainty. If they were fitted to the same rows, cross-validation is
 #'   optimistic, and says so where it can tell.
+#' @param approximation `"none"`, `"vecchia"`, or `"auto"`, which is exact up to 20,000 rows.
 #' @param control See [gp_control()].
 #' @return A `gpcv_fit`: a plain list that [saveRDS()] can keep.
 #' @seealso [predict.gpcv_model()], [cross_validate()], [gpcv-methods]
@@ -93,7 +103,8 @@ gp_fit <- function(
   fixed = NULL,
   control = gp_control(),
   bounds = NULL,
-  noise_model = "constant"
+  noise_model = "constant",
+  approximation = "auto"
 ) {
   check_no_dots(...)
   settings <- check_settings(list(
@@ -107,15 +118,17 @@ gp_fit <- function(
     fixed = fixed,
     control = control,
     bounds = bounds,
-    noise_model = noise_model
+    noise_model = noise_model,
+    approximation = approximation
   ))
   given <- data_arguments(if (!missing(x)) x, y, formula, data)
   fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var), trend_formula(mean)), settings)
 }
 
 fit_gp <- function(data, settings) {
-  check_row_limit(length(data$rows))
+  neighbours <- model_neighbours(data, settings)
   model <- list(data = data, settings = settings, given = given_values(settings, data))
+  model$neighbours <- neighbours
   check_responses(data, positive = settings$outcome_transform == "log")
   model <- new_object(model, c("gpcv_fit", "gpcv_model"))
   for (s in seq_along(model$given)) {
@@ -134,7 +147,9 @@ fit_gp <- function(data, settings) {
 refit.gpcv_fit <- function(model, data, settings) fit_gp(data, check_settings(settings))
 
 #' @export
-core_spec.gpcv_fit <- function(fit, s) single_spec(fit$settings, fit$given[[s]], fit$data, s)
+core_spec.gpcv_fit <- function(fit, s) {
+  single_spec(fit$settings, fit$given[[s]], fit$data, s, fit$neighbours)
+}
 
 #' @export
 traits.gpcv_fit <- function(model) model_traits()

@@ -1,7 +1,8 @@
 #' @section Options:
 #' * `gpcv.threads`: the number of threads, by default 2. Results do not depend on it.
-#' * `gpcv.simd`: `"baseline"`, `"avx2"` or `"avx512"`. By default `"avx2"` where the CPU has
-#'   it. The tests have not been run on `"avx512"`, so it is used only when asked for.
+#' * `gpcv.simd`: `"baseline"`, `"avx2"` or `"avx512"`. By default the widest that the CPU has.
+#' * `gpcv.cache_mb`: the memory, by default 2,000 MB, in which the session keeps the factorisations
+#'   of the models that predicted last, so that they predict again quickly. 0 keeps none.
 #'
 #' @section Errors:
 #' Every error inherits from `gpcv_error`.

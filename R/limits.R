@@ -1,9 +1,19 @@
 # The sizes that gpcv takes.
 
-max_rows <- 20000
+max_exact_rows <- 20000
+max_rows <- 5e6
 
 check_row_limit <- function(n) {
   if (n > max_rows) {
+    fail(
+      paste0("A model takes at most 5,000,000 rows, and these data have ", count_of(n, "row"), "."),
+      "Fit a random sample of the rows."
+    )
+  }
+}
+
+check_exact_limit <- function(n, fix) {
+  if (n > max_exact_rows) {
     gigabytes <- format(signif(1.5 * 8 * as.double(n)^2 / 1e9, 2), big.mark = ",")
     fail(
       paste0(
@@ -13,7 +23,7 @@ check_row_limit <- function(n) {
         gigabytes,
         " GB of memory."
       ),
-      "Fit a random sample of the rows, or average the replicates."
+      fix
     )
   }
 }

@@ -15,7 +15,10 @@ from_format_1.gpcv_model <- function(x) {
   })
   x$data$loose_terms <- if (any(vapply(x$data$terms, is.call, NA))) TRUE
   if (is.null(x$settings$chains)) {
-    x$settings <- c(x$settings, list(bounds = NULL, noise_model = "constant"))
+    x$settings <- c(
+      x$settings,
+      list(bounds = NULL, noise_model = "constant", approximation = "auto")
+    )
   }
   given <- if (is.null(x$settings$chains)) list(given = given_values(x$settings, x$data))
   new_object(c(x[c("data", "settings")], given, list(fits = fits)), class(x))

@@ -1,6 +1,7 @@
 #' Diagnostic plots
 #'
-#' Each returns a ggplot with a facet for each output, and its `$data` is a tidy table.
+#' Each returns a ggplot with a facet for each output, and its `$data` is a tidy table. Of more than
+#' 30,000 points, an even sample and the furthest are drawn.
 #'
 #' * `plot_parity()`: predictions with intervals against measurements. Misses are orange triangles,
 #'   and the worst carry their row numbers.
@@ -77,7 +78,7 @@ parity_layers <- function(table, n) {
   list(
     ggplot2::geom_linerange(
       aes(.data$observed, ymin = .data$lower, ymax = .data$upper),
-      table,
+      table[is_drawn(table), ],
       colour = if (n > 300) band_fill else "#8FBBD9",
       linewidth = if (n > 100) 0.25 else 0.45,
       inherit.aes = FALSE

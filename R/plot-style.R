@@ -56,11 +56,17 @@ band_layer <- function(table, x) {
   ggplot2::geom_ribbon(limits, table, fill = band_fill, inherit.aes = FALSE, na.rm = TRUE)
 }
 
+# Beyond this many, more ordinary points only take time.
+most_drawn <- 30000
+
+is_drawn <- function(table) seq_len(nrow(table)) %in% evenly(seq_len(nrow(table)), most_drawn)
+
 # A miss differs in shape as well as in colour. Among many points, the furthest keep full size.
 point_layers <- function(table, mapping, n) {
   miss <- table$miss %||% logical(nrow(table))
   far <- abs(table$z) > z_limit(n, 0.5)
   layer <- function(rows, colour, shape, n) {
+    rows <- rows & (far | is_drawn(table))
     if (any(rows)) {
       ggplot2::geom_point(
         mapping,

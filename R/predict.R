@@ -104,16 +104,12 @@ shared_columns <- function(part, whole) {
 predict_targets <- function(model, s, targets, noisy) {
   steps <- nrow(targets[[1]]$x) * length(series_members(model, s))
   mixture <- core_mixture(model, s)
-  call_core(core_predict, mixture, targets, noisy, label = "Predicting", steps = steps)
+  forecast(core_predict, mixture, targets, noisy, label = "Predicting", steps = steps)
 }
 
 # The heaviest member's `predictive`, and the `correlation` of its normal scores.
 predict_jointly <- function(model, s, targets, noisy) {
-  mixture <- core_mixture(model, s)
-  members <- lapply(pluck(mixture, "members"), heaviest)
-  k <- which.max(gather(members, "weight", 0))
-  component <- replace(mixture[[k]], "members", list(members[k]))
-  call_core(core_predict_jointly, component, targets[[k]], noisy)
+  forecast(core_predict_jointly, core_mixture(model, s), targets, noisy)
 }
 
 # As a share of the responses'. It is taken from quantiles, as a warp's far tail can make it huge.

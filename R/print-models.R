@@ -1,5 +1,8 @@
 print_model <- function(model, title, print_series) {
   writeLines(cli::style_bold(paste0(title, ": ", data_phrase(model$data))))
+  for (note in approximation_note(model)) {
+    say(note)
+  }
   names <- series_names(model$data)
   for (s in utils::head(seq_along(names), most_printed)) {
     logged <- series_members(model, s)[[1]]$form$warp$link == "log"

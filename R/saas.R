@@ -59,7 +59,7 @@ fit_saas <- function(data, settings) {
     chains = check_count(settings$chains, most = 256, name = "chains"),
     seed = take_seed(settings$seed)
   )
-  check_row_limit(length(data$rows))
+  check_exact_limit(length(data$rows), "Fit a random sample of the rows, or use gp_fit().")
   check_responses(data)
   for (s in seq_len(ncol(data$y))) {
     check_exact_replicates(data, s)

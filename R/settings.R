@@ -1,19 +1,22 @@
-#' Settings of the optimiser
+#' Settings of the optimiser and the approximation
 #'
 #' @param max_iterations The most steps from each start.
-#' @param tolerance Stop when the next step promises less than this gain in log posterior.
+#' @param tolerance Stop when the next step promises less than this gain in log posterior. `NULL` is
+#'   0.001, rising from some 300 rows to 0.5 at 7,000, where a step is dear.
+#' @param neighbours Under Vecchia's approximation, how many earlier rows each row is conditioned
+#'   on, up to 500. A prediction takes four times as many, up to 600.
 #' @return A list for the `control` argument of [gp_fit()].
 #' @param ... Must be empty.
 #' @examples
 #' gp_fit(dist ~ speed, cars, control = gp_control(tolerance = 1e-8))
 #' @export
-gp_control <- function(max_iterations = 200, tolerance = 1e-3, ...) {
+gp_control <- function(max_iterations = 200, tolerance = NULL, ..., neighbours = 30) {
   check_no_dots(...)
-  if (!is_number(tolerance) || tolerance <= 0) {
+  if (!is.null(tolerance) && (!is_number(tolerance) || tolerance <= 0)) {
     wrong_argument("tolerance", "above 0", tolerance)
   }
   fields <- list(max_iterations = check_count(max_iterations), tolerance = tolerance)
-  new_object(fields, "gpcv_control")
+  new_object(c(fields, neighbours = check_count(neighbours, most = 500)), "gpcv_control")
 }
 
 # Checks the settings of gp_fit(), other than the data and `fixed`.
@@ -35,6 +38,7 @@ check_settings <- function(settings) {
   settings$noise_model <- check_noise_model(settings$noise_model)
   check_choice(settings$prior, c("default", "botorch", "none"), "prior")
   check_choice(settings$objective, c("mll", "loo"), "objective")
+  check_choice(settings$approximation, c("auto", "none", "vecchia"), "approximation")
   made <- "made by gp_control()"
   settings$control <- current(settings$control, "gpcv_control", made, name = "control")
   settings

@@ -1,8 +1,12 @@
 # The settings of gp_fit() as the core takes them, for one series with its `given` values.
 
-single_spec <- function(spec, given, data, s) {
+single_spec <- function(spec, given, data, s, neighbours = NULL) {
   kernel <- given$kernel %||% spec$kernel
   spec$kernels <- as.list(candidate_kernels(kernel))
+  if (kernel == "auto" && !is.null(neighbours) && data$n_given > max_exact_rows) {
+    spec$kernels <- c(spec$kernels, "matern12")
+  }
+  spec$neighbours <- neighbours
   spec$inputs <- length(data$types) - length(data$trend_only)
   spec$given <- given[names(given) != "kernel"]
   if (is_kernel_formula(kernel)) {

@@ -7,7 +7,7 @@
 #' For a [gp_fit()] model, the evidence is how much better it fits when it is refitted without the
 #' row, and that is compared with simulations. So a gross error is found even though it spoils the
 #' fit of every other fold. Mixtures, and models with more than a few hundred rows, keep their
-#' hyperparameters and use closed-form z. Other models use their held-out z.
+#' hyperparameters and use closed-form z. Approximate and plugged-in models use their held-out z.
 #'
 #' Values far from all the rest of their column, such as -999, are named first, in inputs too. A row
 #' is not named for lying in the long tail of a response that the other rows show to be skewed.
@@ -114,7 +114,7 @@ far_suspects <- function(cv, s, p, certain) {
 suspect_test <- function(cv, s, nsim, spoilt) {
   facts <- facts_of(cv, s)
   affordable <- can_afford(cv, s, (suspect_rules$candidates + 1) * nsim)
-  if (cv$method == "holdout") {
+  if (cv$method == "holdout" || is_approximate(cv$model)) {
     suspect_by_z
   } else if (facts$single && facts$parameters > 0 && affordable) {
     suspect_by_refit

@@ -15,6 +15,9 @@ tested_findings <- c(
 # The fewest rows for which the kurtosis test is defined.
 least_tested_rows <- 5
 
+# The most that are set against the reference, whose draws would otherwise fill the memory.
+most_tested_rows <- 50000
+
 # The sizes below which a fault would not matter. By judgement: an sd(z) of 1.25 takes a 95%
 # interval down to 88%, and the others are about as mild.
 least_sizes <- list(

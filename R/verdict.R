@@ -21,6 +21,7 @@ results_notes <- function(cv) {
   stalled <- sum(cv$fold_fits$converged == FALSE, na.rm = TRUE) * !any_series(cv, "sampled")
   c(
     plan_notes(cv),
+    approximation_note(cv$model),
     if (any_series(cv, "optimistic")) {
       "The hyperparameters have seen the held-out rows, so these figures are optimistic."
     },
@@ -147,10 +148,10 @@ bars_verdict <- function(cv, s, exam) {
   found <- intersect(exam$found, tested_findings)
   z <- exam$points$z
   counted <- paste0(
-    sum(abs(z) <= level_z(0.95)),
+    format(sum(abs(z) <= level_z(0.95)), big.mark = ","),
     " of ",
-    exam$n,
-    " rows are inside their 95% intervals",
+    count_of(exam$n, "row"),
+    " are inside their 95% intervals",
     if (is_conformal(cv)) " before calibration",
     "; sd(z) is ",
     number(exam$symptoms$sd, 2),

@@ -25,10 +25,11 @@ there. Use it for a test design, or for the next batch of runs.
 }
 \details{
 Errors at new rows are correlated, and the verdict allows for that. It also gives Bastos and
-O'Hagan's diagnostics (2009, Technometrics 51, 425-438), for up to 3,000 rows. The Mahalanobis
-distance takes all the errors at once. The pivoted Cholesky errors are each row's error given the
-rows before it, with the least certain first: large ones early point to the output scale, and
-large ones late to the length-scales or the noise. A mixture gets those of its heaviest member.
+O'Hagan's diagnostics (2009, Technometrics 51, 425-438), for an exact model and up to 3,000 rows.
+The Mahalanobis distance takes all the errors at once. The pivoted Cholesky errors are each row's
+error given the rows before it, with the least certain first: large ones early point to the
+output scale, and large ones late to the length-scales or the noise. A mixture gets those of its
+heaviest member.
 
 A row that copies one of the model's own, response included, tests nothing and is left out.
 }

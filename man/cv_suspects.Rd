@@ -26,7 +26,7 @@ row is about 5\%.
 For a \code{\link[=gp_fit]{gp_fit()}} model, the evidence is how much better it fits when it is refitted without the
 row, and that is compared with simulations. So a gross error is found even though it spoils the
 fit of every other fold. Mixtures, and models with more than a few hundred rows, keep their
-hyperparameters and use closed-form z. Other models use their held-out z.
+hyperparameters and use closed-form z. Approximate and plugged-in models use their held-out z.
 
 Values far from all the rest of their column, such as -999, are named first, in inputs too. A row
 is not named for lying in the long tail of a response that the other rows show to be skewed.

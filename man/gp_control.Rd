@@ -2,22 +2,26 @@
 % Please edit documentation in R/settings.R
 \name{gp_control}
 \alias{gp_control}
-\title{Settings of the optimiser}
+\title{Settings of the optimiser and the approximation}
 \usage{
-gp_control(max_iterations = 200, tolerance = 0.001, ...)
+gp_control(max_iterations = 200, tolerance = NULL, ..., neighbours = 30)
 }
 \arguments{
 \item{max_iterations}{The most steps from each start.}
 
-\item{tolerance}{Stop when the next step promises less than this gain in log posterior.}
+\item{tolerance}{Stop when the next step promises less than this gain in log posterior. \code{NULL} is
+0.001, rising from some 300 rows to 0.5 at 7,000, where a step is dear.}
 
 \item{...}{Must be empty.}
+
+\item{neighbours}{Under Vecchia's approximation, how many earlier rows each row is conditioned
+on, up to 500. A prediction takes four times as many, up to 600.}
 }
 \value{
 A list for the \code{control} argument of \code{\link[=gp_fit]{gp_fit()}}.
 }
 \description{
-Settings of the optimiser
+Settings of the optimiser and the approximation
 }
 \examples{
 gp_fit(dist ~ speed, cars, control = gp_control(tolerance = 1e-8))

@@ -21,7 +21,8 @@ gp_fit(
   fixed = NULL,
   control = gp_control(),
   bounds = NULL,
-  noise_model = "constant"
+  noise_model = "constant",
+  approximation = "auto"
 )
 }
 \arguments{
@@ -41,7 +42,8 @@ in new rows. Columns are matched to outputs by name. \code{NULL} infers one nois
 does \code{NA} for the rows that have it.}
 
 \item{kernel}{\code{"rbf"}, \code{"matern52"}, \code{"matern32"}, \code{"matern12"} or \code{"rq"} (rational quadratic).
-\code{"auto"} fits the first three and keeps the one with the highest mode. \code{"product"} multiplies
+\code{"auto"} fits the first three and keeps the one with the highest mode; beyond 20,000 rows it
+tries the fourth too. \code{"product"} multiplies
 a Matérn 5/2 for each input, and \code{"anova"} lets each of those matter less, so that the response
 can be nearly additive. Or a formula; see below.}
 
@@ -79,12 +81,14 @@ and a response may lie on one. The warp is then learned between a straight line 
 \item{noise_model}{\code{"constant"}; \code{"varying"}, whose logarithm is a smooth function of the inputs;
 \code{"robust"}, whose fit ignores gross errors and whose predictions allow for more of them; or
 both of the last two.}
+
+\item{approximation}{\code{"none"}, \code{"vecchia"}, or \code{"auto"}, which is exact up to 20,000 rows.}
 }
 \value{
 A \code{gpcv_fit}: a plain list that \code{\link[=saveRDS]{saveRDS()}} can keep.
 }
 \description{
-Fits an exact Gaussian process regression at the posterior mode of its hyperparameters. Several
+Fits a Gaussian process regression at the posterior mode of its hyperparameters. Several
 outputs, and the elements of a batch, are independent models. \code{vignette("methods")} gives the
 priors and formulas.
 }
@@ -112,8 +116,18 @@ Write \code{factor(x)} in the formula to insist that such text is categories.
 A row that was entered twice counts once. A formula's constants, helpers and summaries, such as
 \code{max(x)}, are kept as they were at the fit; a term that depends on the other rows in any other
 way, such as \code{rank(x)}, is refused.
+}
 
-The limits are 20,000 rows and 5,000 inputs.
+\section{Many rows}{
+
+The limits are 5,000,000 rows and 5,000 inputs. An exact model takes 20,000 rows, and its time
+grows with their cube. Replicates cost only what their settings cost, unless the noise is robust,
+partly known, or known under a learned warp; so at up to 2,000 settings, any number stay exact.
+
+Vecchia's approximation conditions each row on its nearest neighbours, in time that grows with
+the rows. It is close to exact for rough or noisy responses, and less so for smooth ones of many
+inputs without noise. The folds of an approximate model are approximate too, however few their
+rows.
 }
 
 \examples{

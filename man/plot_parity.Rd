@@ -41,7 +41,8 @@ which z is most uneven or most alike.}
 A ggplot. \code{plot()} draws it too.
 }
 \description{
-Each returns a ggplot with a facet for each output, and its \verb{$data} is a tidy table.
+Each returns a ggplot with a facet for each output, and its \verb{$data} is a tidy table. Of more than
+30,000 points, an even sample and the furthest are drawn.
 }
 \details{
 \itemize{

@@ -143,6 +143,69 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_forecasts
+SEXP core_forecasts(SEXP components, bool keeps, SEXP runtime);
+RcppExport SEXP _gpcv_core_forecasts(SEXP componentsSEXP, SEXP keepsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< bool >::type keeps(keepsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_forecasts(components, keeps, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_release
+void core_release(SEXP pointer);
+RcppExport SEXP _gpcv_core_release(SEXP pointerSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    core_release(pointer);
+    return R_NilValue;
+END_RCPP
+}
+// core_predict
+Rcpp::List core_predict(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP runtime);
+RcppExport SEXP _gpcv_core_predict(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict(pointer, rows, noisy, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_predict_jointly
+Rcpp::List core_predict_jointly(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP runtime);
+RcppExport SEXP _gpcv_core_predict_jointly(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict_jointly(pointer, rows, noisy, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_simulate_new
+Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP count, int seed, SEXP stream, SEXP runtime);
+RcppExport SEXP _gpcv_core_simulate_new(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_simulate_new(pointer, rows, noisy, count, seed, stream, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
 Rcpp::List core_fit(SEXP components, SEXP runtime);
 RcppExport SEXP _gpcv_core_fit(SEXP componentsSEXP, SEXP runtimeSEXP) {
@@ -162,32 +225,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_estimated(component, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_predict
-Rcpp::List core_predict(SEXP components, const Rcpp::List& rows, bool noisy, SEXP runtime);
-RcppExport SEXP _gpcv_core_predict(SEXP componentsSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_predict(components, rows, noisy, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_predict_jointly
-Rcpp::List core_predict_jointly(SEXP component, SEXP rows, bool noisy, SEXP runtime);
-RcppExport SEXP _gpcv_core_predict_jointly(SEXP componentSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_predict_jointly(component, rows, noisy, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -240,22 +277,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_simulate(components, count, seed, stream, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_simulate_new
-Rcpp::NumericVector core_simulate_new(SEXP components, const Rcpp::List& rows, bool noisy, SEXP count, int seed, SEXP stream, SEXP runtime);
-RcppExport SEXP _gpcv_core_simulate_new(SEXP componentsSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
-    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_simulate_new(components, rows, noisy, count, seed, stream, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -492,15 +513,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_are_blocks", (DL_FUNC) &_gpcv_core_are_blocks, 2},
     {"_gpcv_core_cover", (DL_FUNC) &_gpcv_core_cover, 3},
     {"_gpcv_core_between_clusters", (DL_FUNC) &_gpcv_core_between_clusters, 1},
-    {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
-    {"_gpcv_core_estimated", (DL_FUNC) &_gpcv_core_estimated, 2},
+    {"_gpcv_core_forecasts", (DL_FUNC) &_gpcv_core_forecasts, 3},
+    {"_gpcv_core_release", (DL_FUNC) &_gpcv_core_release, 1},
     {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
     {"_gpcv_core_predict_jointly", (DL_FUNC) &_gpcv_core_predict_jointly, 4},
+    {"_gpcv_core_simulate_new", (DL_FUNC) &_gpcv_core_simulate_new, 7},
+    {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
+    {"_gpcv_core_estimated", (DL_FUNC) &_gpcv_core_estimated, 2},
     {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 4},
     {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 4},
     {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 3},
     {"_gpcv_core_simulate", (DL_FUNC) &_gpcv_core_simulate, 5},
-    {"_gpcv_core_simulate_new", (DL_FUNC) &_gpcv_core_simulate_new, 7},
     {"_gpcv_core_null_draws", (DL_FUNC) &_gpcv_core_null_draws, 7},
     {"_gpcv_core_outlier", (DL_FUNC) &_gpcv_core_outlier, 3},
     {"_gpcv_core_null_outliers", (DL_FUNC) &_gpcv_core_null_outliers, 6},

@@ -1,4 +1,4 @@
-// Bindings for fits, predictions and cross-validation.
+// Bindings for fits and cross-validation.
 #include "core/fitting/fit.h"
 #include "core/validation/closed_form.h"
 #include "core/validation/draws.h"
@@ -15,20 +15,6 @@ Rcpp::List from_fold_fit(const FoldFit& fold) {
   if (fold.fits.empty()) return named_list({{"failure", Rcpp::wrap(fold.failure)}});
   return named_list(
       {{"predictive", from_predictive(fold.predictive)}, {"fits", from_each(fold.fits, from_fit)}});
-}
-
-// One component's new rows, which are read in place.
-Targets to_targets(SEXP rows, const Component& component) {
-  SEXP x = field(rows, "x");
-  require(TYPEOF(x) == REALSXP && Rf_isMatrix(x) && Rf_ncols(x) == component.data.inputs());
-  const Vector noise = to_vector(field(rows, "noise"));
-  require(noise.size() == 0 || noise.size() == Rf_nrows(x));
-  return {Eigen::Map<const Matrix>(REAL(x), Rf_nrows(x), Rf_ncols(x)), noise};
-}
-
-Predictive predict_rows(const Context& context, const Component& component, SEXP rows, bool noisy) {
-  return predict(context, component.data, component.members, to_targets(rows, component), noisy,
-                 true);
 }
 
 }  // namespace
@@ -53,36 +39,6 @@ Rcpp::List core_estimated(SEXP component, SEXP runtime) {
   });
   return named_list(
       {{"count", Rcpp::wrap(estimated_count(one.data, one.spec))}, {"seen", Rcpp::wrap(seen)}});
-}
-
-// `rows` has the new inputs and their known noise for each component.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_predict(SEXP components, const Rcpp::List& rows, bool noisy, SEXP runtime) {
-  const Mixture mixture = to_mixture(components);
-  require(length(rows) == length(mixture));
-  return from_predictive(result_of(runtime, [&](const Context& context) {
-    Predictive out = predict_rows(context, mixture[0], rows[0], noisy);
-    for (int c = 1; c < length(mixture); ++c) {
-      const Predictive more = predict_rows(context, mixture[c], rows[c], noisy);
-      require(more.rows() == out.rows());
-      out.append_members(more);
-    }
-    out.normalise();
-    return out;
-  }));
-}
-
-// Of the component's first member.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_predict_jointly(SEXP component, SEXP rows, bool noisy, SEXP runtime) {
-  const Component one = to_component(component);
-  const Targets targets = to_targets(rows, one);
-  require(targets.x.rows() > 0 && targets.x.allFinite());
-  const Joint joint = result_of(runtime, [&](const Context& context) {
-    return predict_jointly(context, one.data, one.members.at(0), targets, noisy);
-  });
-  return named_list({{"predictive", from_predictive(joint.marginals)},
-                     {"correlation", from_matrix(joint.correlation)}});
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -121,23 +77,6 @@ Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP st
     return simulate(context, mixture, to_count(count, 1), seed, to_count(stream, 0), true);
   });
   return from_matrix(draws);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_simulate_new(SEXP components, const Rcpp::List& rows, bool noisy,
-                                      SEXP count, int seed, SEXP stream, SEXP runtime) {
-  const Mixture mixture = to_mixture(components);
-  require(length(rows) == length(mixture));
-  std::vector<Targets> targets;
-  targets.reserve(mixture.size());
-  for (int c = 0; c < length(mixture); ++c) {
-    const Targets& own = targets.emplace_back(to_targets(rows[c], mixture[c]));
-    require(own.x.rows() > 0 && own.x.rows() == targets[0].x.rows() && own.x.allFinite());
-  }
-  return from_matrix(result_of(runtime, [&](const Context& context) {
-    return simulate_new(context, mixture, targets, noisy, to_count(count, 1), seed,
-                        to_count(stream, 0));
-  }));
 }
 
 // [[Rcpp::export(rng = false)]]

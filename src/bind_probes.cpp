@@ -30,7 +30,7 @@ Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime) {
       return;
     }
     settle(parameters.start);
-    const auto solver = make_solver(context, scaling.data(), parameters.model().trend);
+    const auto solver = make_solver(context, scaling.data(), parameters.model(), spec.method());
     Posterior posterior(*solver, parameters, spec.objective);
     value = -posterior.value_at(at);
     if (std::isfinite(value)) gradient = -posterior.gradient();

@@ -95,9 +95,14 @@ Rcpp::List named_list(const Fields& fields) {
 }
 
 void run(SEXP runtime, const std::function<void(const Context&)>& job) {
+  Monitor monitor;
+  run(runtime, monitor, job);
+}
+
+void run(SEXP runtime, Monitor& monitor, const std::function<void(const Context&)>& job) {
   SEXP progress = field(runtime, "progress");
   // R's own jump is held as an exception until every thread has been joined.
-  Monitor monitor([&](int steps) {
+  monitor.start([progress](int steps) {
     Rcpp::unwindProtect([] {
       R_CheckUserInterrupt();
       return R_NilValue;
@@ -107,7 +112,7 @@ void run(SEXP runtime, const std::function<void(const Context&)>& job) {
   try {
     job({find_ops(field(runtime, "simd")), &monitor, get<int>(runtime, "threads")});
   } catch (const Cancelled&) {
-    std::rethrow_exception(monitor.reason());
+    std::rethrow_exception(monitor.take_reason());
   }
 }
 

@@ -49,6 +49,7 @@ Rcpp::List named_list(const Fields& fields);
 
 // Runs `job` with the threads and instruction set in `runtime`, passing on interrupts and progress.
 void run(SEXP runtime, const std::function<void(const Context&)>& job);
+void run(SEXP runtime, Monitor& monitor, const std::function<void(const Context&)>& job);
 
 template <class Job>
 auto result_of(SEXP runtime, Job job) {

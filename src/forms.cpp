@@ -29,6 +29,11 @@ bool is_on(SEXP list, const char* name) {
   return !Rf_isNull(field(list, name)) && get<bool>(list, name);
 }
 
+int to_neighbours(SEXP owner) {
+  SEXP count = field(owner, "neighbours");
+  return Rf_isNull(count) ? 0 : to_count(count, 1, 500);
+}
+
 Factor to_factor(SEXP factor, int inputs) {
   Factor out{to_enum<Profile>(factor, "profile", profile_names()),
              to_enum<Map>(factor, "map", map_names()), to_rows(field(factor, "inputs"), inputs),
@@ -141,7 +146,8 @@ Form to_form(SEXP form, const Data& data) {
            get<bool>(form, "inferred_noise"),
            to_warp(field(form, "warp")).link,
            to_ripples(form, data, *kernel),
-           is_on(form, "tails")};
+           is_on(form, "tails"),
+           to_neighbours(form)};
   require(out.inferred_noise || out.ripples.empty());
   return out;
 }
@@ -156,6 +162,7 @@ Rcpp::List from_form(const Form& form) {
   if (!form.trend.empty()) fields.emplace_back("trend", from_pairs(form.trend));
   if (!form.ripples.empty()) fields.emplace_back("ripples", from_pairs(form.ripples));
   if (form.tails) fields.emplace_back("tails", Rcpp::wrap(true));
+  if (form.neighbours > 0) fields.emplace_back("neighbours", Rcpp::wrap(form.neighbours));
   if (form.warped_inputs) fields.emplace_back("warped_inputs", Rcpp::wrap(true));
   return named_list(fields);
 }
@@ -193,7 +200,8 @@ Spec to_spec(SEXP spec, const Data& data) {
   out.thins = out.prior != Prior::botorch;
   out.given = to_values(field(spec, "given"));
   out.max_iterations = to_count(field(field(spec, "control"), "max_iterations"), 1);
-  out.tolerance = get<double>(field(spec, "control"), "tolerance");
+  out.tolerance = to_vector(field(field(spec, "control"), "tolerance")).sum();
+  out.neighbours = to_neighbours(spec);
   return out;
 }
 

@@ -42,9 +42,6 @@ std::vector<const Ops*> supported_ops() {
   return all;
 }
 
-const Ops& default_ops() {
-  const std::vector<const Ops*> all = supported_ops();
-  return *all[std::min<std::size_t>(all.size() - 1, 1)];
-}
+const Ops& default_ops() { return *supported_ops().back(); }
 
 }  // namespace gpcv::simd

@@ -56,44 +56,45 @@ inline void clear_padding(const View& v, int p, int begin, int end) {
   }
 }
 
-template <Profile K>
-void correlate_with(const Correlation& out, const Pairs& pairs, Tile tile) {
+// Turns the squared distances in columns [begin, end) of panel p into values and slopes.
+template <std::size_t Index = 0>
+void apply_profile(const Correlation& out, int p, int begin, int end) {
+  constexpr auto K = static_cast<Profile>(Index);
+  if constexpr (Index + 1 < kProfiles.size()) {
+    if (out.profile != K) return apply_profile<Index + 1>(out, p, begin, end);
+  }
   constexpr bool kHasShape = facts(K).shape != nullptr;
   const double shape = out.shape;
+  double* value = out.value.at(p, 0);
+  double* slope = out.slope.data ? out.slope.at(p, 0) : nullptr;
+  double* shape_slope = out.shape_slope.data ? out.shape_slope.at(p, 0) : nullptr;
+  for (std::ptrdiff_t j = begin; j < end; j += kWidth) {
+    KernelTerms terms[kWidth];
+    GPCV_UNROLL
+    for (int c = 0; c < kWidth; ++c) terms[c] = evaluate<K>(load(value + (j + c) * kWidth), shape);
+    GPCV_UNROLL
+    for (int c = 0; c < kWidth; ++c) {
+      const std::ptrdiff_t at = (j + c) * kWidth;
+      store(value + at, terms[c].value);
+      if (slope) store(slope + at, terms[c].slope);
+      if (kHasShape && shape_slope) store(shape_slope + at, terms[c].shape_slope);
+    }
+  }
+}
+
+inline void correlate(const Correlation& out, const Pairs& pairs, Tile tile) {
   for (int p = tile.p0; p < tile.p1; ++p) {
     const int q1 = out.value.shape == Shape::lower ? std::min(tile.q1, p + 1) : tile.q1;
     const int begin = tile.q0 * kWidth;
     const int end = q1 * kWidth;
-    double* value = out.value.at(p, 0);
-    double* slope = out.slope.data ? out.slope.at(p, 0) : nullptr;
-    double* shape_slope = out.shape_slope.data ? out.shape_slope.at(p, 0) : nullptr;
     for (std::ptrdiff_t q = tile.q0; q < q1; ++q) {
-      distances(value + q * kWidth * kWidth, pairs.left.at(p, 0), pairs.right.at(q, 0), pairs);
+      distances(out.value.at(p, q * kWidth), pairs.left.at(p, 0), pairs.right.at(q, 0), pairs);
     }
-    for (std::ptrdiff_t j = begin; j < end; j += kWidth) {
-      KernelTerms terms[kWidth];
-      GPCV_UNROLL
-      for (int c = 0; c < kWidth; ++c)
-        terms[c] = evaluate<K>(load(value + (j + c) * kWidth), shape);
-      GPCV_UNROLL
-      for (int c = 0; c < kWidth; ++c) {
-        const std::ptrdiff_t at = (j + c) * kWidth;
-        store(value + at, terms[c].value);
-        if (slope) store(slope + at, terms[c].slope);
-        if (kHasShape && shape_slope) store(shape_slope + at, terms[c].shape_slope);
-      }
-    }
+    apply_profile(out, p, begin, end);
     clear_padding(out.value, p, begin, end);
     clear_padding(out.slope, p, begin, end);
     clear_padding(out.shape_slope, p, begin, end);
   }
-}
-
-template <std::size_t Index = 0>
-void correlate(const Correlation& out, const Pairs& pairs, Tile tile) {
-  constexpr auto kProfile = static_cast<Profile>(Index);
-  if (out.profile == kProfile) return correlate_with<kProfile>(out, pairs, tile);
-  if constexpr (Index + 1 < kProfiles.size()) correlate<Index + 1>(out, pairs, tile);
 }
 
 // sum_j w[j] distance(i, j)^2 along one input, over `blocks` panels that lie `step` apart.

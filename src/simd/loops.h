@@ -10,11 +10,13 @@
 #include "products.h"
 #include "kernels.h"
 #include "compose.h"
+#include "lanes.h"
 // clang-format on
 
 static_assert(kTileRows % (kWidth * kPanels) == 0, "register blocks must fill a tile");
 
 constexpr Ops named_ops(const char* name) {
-  return {name,    kWidth,          multiply,        solve,      correlate<>,
-          compose, contract_matrix, contract_vector, row_squares};
+  return {name,        kWidth,          multiply,        solve,       correlate,
+          compose,     contract_matrix, contract_vector, row_squares, lane_correlate,
+          lane_factor, lane_solve,      lane_contract};
 }

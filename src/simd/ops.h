@@ -23,6 +23,9 @@ struct Tile {
 
 constexpr int kTileRows = 96;  // a multiple of every target's register block
 
+// Columns of a product that are summed at a time, so that both operands stay in cache.
+constexpr int kDepthStep = 256;
+
 // A matrix cut into panels of `width` rows, one vector register high. A panel's columns are
 // contiguous, so products need no packing. Triangular shapes store only their own blocks.
 struct View {
@@ -85,6 +88,16 @@ struct Composition {
   bool adds;  // to `out`, rather than replacing it
 };
 
+// A small set of points in each lane of a register: `inputs` x `size` registers. Its matrices are
+// lower triangles of registers, packed row by row.
+struct Lanes {
+  const double *left, *right;
+  int size, inputs;
+  const double* cap;  // as in Pairs
+};
+
+constexpr int kLaneBlock = 4;  // `size` is a multiple of this
+
 enum class Update { assign, subtract };
 
 struct Ops {
@@ -114,6 +127,20 @@ struct Ops {
 
   // out[i] = sum_j a(i, j)^2 for the rows of panels [p0, p1).
   void (*row_squares)(double* out, const View& a, int p0, int p1);
+
+  // As `correlate`, into views of one panel; or with `dot`, the points' dot products.
+  void (*lane_correlate)(const Correlation& out, const Lanes& points, bool dot);
+
+  // A Cholesky factor in place. The diagonal gets its reciprocals; but the last entry gets its
+  // square, which is the variance of the last point given the others.
+  void (*lane_factor)(double* packed, int size);
+
+  // v := L^-T v among the first `size` points; or with `forward`, L^-T L^-1 v.
+  void (*lane_solve)(double* packed, double* v, int size, bool forward);
+
+  // `sides` holds vectors c, g and h, and room for two more. With S = slope * distance_k^2, it adds
+  // c' S g and c' S h to a pair of `sums` for each input k, and those of the slope to a last pair.
+  void (*lane_contract)(double* sums, double* slope, const Lanes& points, double* sides);
 };
 
 const Ops& baseline_ops();
@@ -123,7 +150,6 @@ const Ops& avx512_ops();
 // The targets that this CPU can run, slowest first.
 std::vector<const Ops*> supported_ops();
 
-// The fastest of those on which the tests have passed, which AVX-512 is not.
-const Ops& default_ops();
+const Ops& default_ops();  // the fastest
 
 }  // namespace gpcv::simd

@@ -1,9 +1,6 @@
 // Matrix products and triangular solves on register blocks. Included by loops.h.
 #pragma once
 
-// Columns of a product that are summed at a time, so that both operands stay in cache.
-constexpr int kDepthStep = 256;
-
 // M row panels by one column panel.
 template <int M>
 struct Block {

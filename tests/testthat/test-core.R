@@ -181,7 +181,6 @@ test_that("the low-rank optimiser stops at a mode", {
   expect_lt(max(abs(log_posterior_of(fit)(free)$gradient)), 1e-3)
 })
 
-test_that("AVX-512 is used only when asked for", {
-  tested <- setdiff(core_instruction_sets(), "avx512")
-  expect_identical(core_default_instruction_set(), tested[length(tested)])
+test_that("the widest instruction set is the default", {
+  expect_identical(core_default_instruction_set(), rev(core_instruction_sets())[1])
 })

@@ -125,7 +125,7 @@ test_that("tiny and wide data give a result or a clear error", {
   wide <- withr::with_seed(1, matrix(runif(6 * 20), 6))
   expect_true(all(is.finite(held(cross_validate(gp_fit(wide, 1:6)), ".z"))))
   expect_refused(gp_fit(wide, 1:6, mean = "linear"), "as many terms as there are rows")
-  expect_refused(gp_fit(1:20001, 1:20001), "at most 20,000 rows.*4.8 GB")
+  expect_refused(gp_fit(1:20001, 1:20001, approximation = "none"), "at most 20,000 rows.*4.8 GB")
 })
 
 test_that("a misspelt argument or value gets a suggestion", {

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#ifdef __SSE2__
-#include <xmmintrin.h>
-#endif
+#include "denormals.h"
 
 namespace gpcv {
 namespace {
@@ -14,23 +12,7 @@ using simd::kTileRows;
 
 // Smaller matrices are done before a thread could start.
 constexpr double kEntriesForThreads = 300 * 300;
-
-// Short length-scales fill the factors with denormal numbers, which x86 handles very slowly.
-#ifdef __SSE2__
-class FlushDenormals {
- public:
-  FlushDenormals() { _mm_setcsr(saved_ | kFlushAndReadAsZero); }
-  ~FlushDenormals() { _mm_setcsr(saved_); }
-  FlushDenormals(const FlushDenormals&) = delete;
-  FlushDenormals& operator=(const FlushDenormals&) = delete;
-
- private:
-  static constexpr unsigned kFlushAndReadAsZero = 0x8040;
-  unsigned saved_ = _mm_getcsr();
-};
-#else
-struct FlushDenormals {};
-#endif
+constexpr int kColumnsForThreads = 1500;
 
 int tiles(int size) { return (size + kTileRows - 1) / kTileRows; }
 
@@ -185,13 +167,34 @@ void Cholesky::solve_tile(const View& x, Tile tile) {
   context_.ops->solve(x, lower_.view(), pivots_.data(), tile);
 }
 
-void Cholesky::solve_rows(Panels& x) {
-  for_tiles(context_, x.view(), [&](Tile tile) { solve_tile(x.view(), tile); });
+// A few rows are one long chain of tiles. Threads share it by summing ahead over the columns that
+// are solved already, in the steps that a lone thread takes.
+void Cholesky::solve_rows(const Context& context, Panels& x) {
+  const View& v = x.view();
+  if (tiles(v.rows) > 1 || v.cols < kColumnsForThreads) {
+    return for_tiles(context, v, [&](Tile tile) { solve_tile(v, tile); });
+  }
+  std::atomic<int> solved{0};
+  parallel_for(context, tiles(v.cols), [&](int col) {
+    [[maybe_unused]] const FlushDenormals flush;
+    const Tile tile = tile_at(v, 0, col);
+    const int ready = solved * kTileRows / simd::kDepthStep * simd::kDepthStep;
+    context.ops->multiply(v, v, lower_.view(), tile, ready, Update::subtract);
+    while (solved < col) {
+      context.monitor->check();
+      std::this_thread::yield();
+    }
+    View rest[2] = {v, lower_.view()};
+    for (View& one : rest) one.origin += ready;
+    context.ops->multiply(v, rest[0], rest[1], tile, col * kTileRows - ready, Update::subtract);
+    context.ops->solve(v, lower_.view(), pivots_.data(), tile);
+    ++solved;
+  });
 }
 
 Matrix Cholesky::solve(const Matrix& b) {
   rows_.assign_transposed(b);
-  solve_rows(rows_);
+  solve_rows(context_, rows_);
   return rows_.transposed();
 }
 

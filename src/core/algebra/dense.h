@@ -36,12 +36,12 @@ class Cholesky {
   bool factor(const Vector& diagonal, const TileFill& fill);
   bool factor(const Matrix& a, const Vector& diagonal);
 
-  Matrix times(const Matrix& b) const;             // L b
-  double log_determinant() const;                  // of A
-  void solve_rows(Panels& x);                      // x := x L^-T
-  Matrix solve(const Matrix& b);                   // L^-1 b
-  Vector solve_transposed(const Vector& b) const;  // L^-T b
-  void inverse_root(Panels& upper);                // U = L^-T, so that A^-1 = U U'
+  Matrix times(const Matrix& b) const;                 // L b
+  double log_determinant() const;                      // of A
+  void solve_rows(const Context& context, Panels& x);  // x := x L^-T
+  Matrix solve(const Matrix& b);                       // L^-1 b
+  Vector solve_transposed(const Vector& b) const;      // L^-T b
+  void inverse_root(Panels& upper);                    // U = L^-T, so that A^-1 = U U'
 
  private:
   void solve_tile(const View& x, Tile tile);

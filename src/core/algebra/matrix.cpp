@@ -18,6 +18,14 @@ Rows first_rows(int count) {
   return rows;
 }
 
+Rows evenly(const Rows& rows, int most) {
+  const int count = std::min(most, length(rows));
+  Rows out(count);
+  for (int i = 0; i < count; ++i)
+    out[i] = rows[(2 * static_cast<std::size_t>(i) + 1) * rows.size() / count / 2];
+  return out;
+}
+
 void append_columns(Matrix& to, const MatrixRef& more) {
   to.conservativeResize(more.rows(), to.cols() + more.cols());
   to.rightCols(more.cols()) = more;

@@ -36,6 +36,8 @@ T take_rows(const T& from, const Rows& rows) {
 
 Rows first_rows(int count);  // 0, 1, ..., count - 1
 
+Rows evenly(const Rows& rows, int most);  // so many, evenly spaced
+
 void append_columns(Matrix& to, const MatrixRef& more);
 
 // Row numbers that sort `values`; ties keep their order, and NaN goes last.

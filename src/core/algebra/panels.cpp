@@ -61,6 +61,12 @@ void Panels::resize(int rows, int cols, Shape shape) {
   view_ = {view_.data, shape, view_.width, rows, cols, padded(cols), 0};
 }
 
+void Panels::release() {
+  buffer_.reset();
+  capacity_ = 0;
+  resize(0, 0);
+}
+
 void Panels::set_zero() { std::fill_n(view_.data, size_, 0.0); }
 
 void Panels::assign(const Matrix& from) {

@@ -22,6 +22,7 @@ class Panels {
   // Leaves the contents undefined, and allocates only to grow.
   void resize(int rows, int cols, Shape shape = Shape::full);
   void set_zero();
+  void release();  // the memory
 
   // Copies in or out. Padding is zero.
   void assign(const Matrix& from);

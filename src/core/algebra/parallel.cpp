@@ -10,6 +10,14 @@ constexpr std::chrono::milliseconds kPollInterval{100};
 constexpr int kRowsToShareThreads = 2500;
 }  // namespace
 
+void Monitor::start(std::function<void(int)> poll) {
+  poll_ = std::move(poll);
+  host_ = std::this_thread::get_id();
+  polled_ = Clock::now();
+  stopped_ = false;
+  steps_ = 0;
+}
+
 void Monitor::check() {
   if (!stopped_ && std::this_thread::get_id() == host_ && Clock::now() - polled_ > kPollInterval) {
     try {

@@ -6,6 +6,7 @@
 #include <exception>
 #include <functional>
 #include <thread>
+#include <utility>
 
 #include "callback.h"
 #include "simd/ops.h"
@@ -20,17 +21,17 @@ class Monitor {
  public:
   // `poll` gets the number of finished steps, about ten times a second. It stops the job by
   // throwing.
-  explicit Monitor(std::function<void(int)> poll) : poll_(std::move(poll)) {}
+  void start(std::function<void(int)> poll);
 
   void check();  // throws Cancelled once the job has been stopped
   void step(int count = 1) { steps_ += count; }
-  std::exception_ptr reason() const { return reason_; }
+  std::exception_ptr take_reason() { return std::exchange(reason_, nullptr); }
 
  private:
   using Clock = std::chrono::steady_clock;
   std::function<void(int)> poll_;
-  std::thread::id host_ = std::this_thread::get_id();
-  Clock::time_point polled_ = Clock::now();
+  std::thread::id host_;
+  Clock::time_point polled_;
   std::atomic<bool> stopped_{false};
   std::atomic<int> steps_{0};
   std::exception_ptr reason_;

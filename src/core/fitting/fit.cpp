@@ -49,7 +49,7 @@ void discount_near_copies(const Context& context, const Data& data, const Spec& 
   const Data after = member.warp().apply(data);
   auto noise = model.noise.variance.of(member.theta);
   if (spec.given.count("noise") == 0) noise = noise.cwiseMax(least * variance(after));
-  const auto solver = make_solver(context, after, model.trend);
+  const auto solver = make_solver(context, after, model);
   solver->condition(model, member.theta, false);
   member.theta = solver->fitted_theta();
   fit.evaluations += again.evaluations;
@@ -105,14 +105,15 @@ bool was_fitted_here(const Context& context, const Data& data, Spec spec, const 
   for (const Sharing sharing : {spec.sharing, Sharing::discrete}) {
     const Parameters parameters(scaling, spec, 0, sharing);
     if (parameters.lengthscales() == 0) return false;
-    const auto solver = make_solver(context, scaling.data(), parameters.model().trend);
+    const auto solver = make_solver(context, scaling.data(), parameters.model(), spec.method());
     Posterior posterior(*solver, parameters, spec.objective);
     Vector free = parameters.free(scaled);
-    if (!(distance_from_mode(posterior, free) < 2 * spec.tolerance)) continue;
+    const double tolerance = spec.tolerance_for(solver->size());
+    if (!(distance_from_mode(posterior, free) < 2 * tolerance)) continue;
     // A plateau, as where every row is far from every other, is no sign of fitting.
     const double here = posterior.value_at(free);
     free.head(parameters.lengthscales()).array() -= 1;
-    return posterior.value_at(free) > here + spec.tolerance;
+    return posterior.value_at(free) > here + tolerance;
   }
   return false;
 }

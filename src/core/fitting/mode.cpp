@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "posterior.h"
-#include "search.h"
+#include "stages.h"
 
 namespace gpcv {
 namespace {
@@ -28,11 +28,6 @@ void check_given(const Values& given, const Layout& layout) {
   }
 }
 
-struct Mode {
-  const Parameters* parameters;
-  Minimum at;
-};
-
 // The search for the best mode among the kernels, under one prior.
 class Candidates {
  public:
@@ -47,14 +42,7 @@ class Candidates {
   }
 
   Mode search(Solver& solver, int& evaluations) const {
-    Mode best{&first(), {{}, kInfinity, false}};
-    for (const Parameters& parameters : all_) {
-      const Found found = search_mode(solver, parameters, spec_, best.at.value);
-      evaluations += found.evaluations;
-      // The first wins a tie.
-      if (found.best.value < best.at.value - 1e-9) best = {&parameters, found.best};
-    }
-    return best;
+    return best_mode(solver, all_, spec_, evaluations);
   }
 
  private:
@@ -65,6 +53,7 @@ class Candidates {
 // How many length-scales the default prior would draw together.
 int pooled_count(const Data& data, const Spec& spec) {
   if (spec.prior != Prior::standard || spec.sharing != Sharing::none) return 0;
+  if (data.rows() >= kManyRows) return 0;
   int count = 0;
   for (int j = 0; j < spec.kernels.at(0)->inputs; ++j) count += data.is_discrete(j) ? 1 : 0;
   return count > 1 && spec.given.count("lengthscale") == 0 ? count : 0;
@@ -91,8 +80,9 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   const Scaling scaling(data, spec);
   const Candidates free(scaling, spec, spec.sharing);
   const Parameters& first = free.first();
-  const auto solver = make_solver(context, scaling.data(), first.model().trend);
-  const int integrated = data.rows() - solver->freedom();
+  const auto solver = make_solver(context, scaling.data(), first.model(), spec.method());
+  const int integrated =
+      Basis(first.model().trend, scaling.data(), first.model().trend.integrated).size();
   const int trend = integrated + first.basis().size();
   check_given(spec.given, first.model().layout);
   Fit fit = scaling.empty_fit();

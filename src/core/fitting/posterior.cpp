@@ -13,9 +13,8 @@ void Posterior::set_theta(const Vector& free) {
 }
 
 // A restricted likelihood is the density of fewer values than there are rows.
-double Posterior::jacobian_share() const {
-  const double rows = solver_.data().rows();
-  return objective_ == Objective::marginal ? solver_.freedom() / rows : 1;
+Vector Posterior::jacobian_shares() const {
+  return objective_ == Objective::marginal ? solver_.shares() : Vector::Ones(solver_.data().rows());
 }
 
 // The warp moves the responses, the Jacobian, and whatever noise is given in the response's units.
@@ -24,11 +23,11 @@ Vector Posterior::warp_gradient(const Adjoint& adjoint) const {
   Vector given = adjoint.noise_by_row;
   if (inferred.cols() > 0) given.array() *= 1 - inferred.col(0).array();
   return cross(warped_->y_slopes, adjoint.response_by_row) +
-         cross(warped_->log_slope_slopes, (2 * given.array() + jacobian_share()).matrix());
+         cross(warped_->log_slope_slopes, 2 * given + jacobian_shares());
 }
 
 double Posterior::current_value() {
-  const double jacobian = warped_ ? jacobian_share() * warped_->log_slope.sum() : 0;
+  const double jacobian = warped_ ? jacobian_shares().dot(warped_->log_slope) : 0;
   const double value = -solver_.value(objective_) - jacobian - parameters_.log_prior(free_);
   if (!std::isfinite(value)) return kInfinity;
   return value;
@@ -38,7 +37,9 @@ double Posterior::value_at(const Vector& free) {
   ++evaluations_;
   free_ = free;
   set_theta(free);
-  if (!solver_.try_condition(parameters_.model(), theta_, true)) return kInfinity;
+  const Model& model = parameters_.model();
+  if (!solver_.is_at(model, theta_) && !solver_.try_condition(model, theta_, true))
+    return kInfinity;
   return current_value();
 }
 
@@ -80,7 +81,7 @@ double Posterior::best_log_rescale() const {
 
 Vector Posterior::gradient() {
   const Adjoint adjoint = solver_.gradient(objective_);
-  residuals_ = solver_.loo().z();
+  residuals_ = solver_.residuals();
   Vector slope = spread_gradient(parameters_.model(), theta_, solver_.responded(), adjoint);
   if (warped_) {
     slope.conservativeResize(slope.size() + 2);
@@ -100,7 +101,7 @@ Symmetric Posterior::curvature() {
   if (warped_) append_columns(root, -std::sqrt(2) * solver_.whiten(warped_->y_slopes));
   root = parameters_.to_free(root.transpose(), theta_);
   if (basis.size() > 0) {
-    Matrix trend = Matrix::Zero(parameters_.size(), solver_.data().rows());
+    Matrix trend = Matrix::Zero(parameters_.size(), root.cols());
     trend.bottomRows(basis.size()) = solver_.whiten(basis.training()).transpose();
     append_columns(root, trend);
   }

@@ -28,14 +28,14 @@ class Posterior : public Minimisable {
   Uncertainty uncertainty();
   const Warped* warped() const { return warped_ ? &*warped_ : nullptr; }
 
-  // Standardised leave-one-out residuals at the last gradient().
+  // Standardised residuals at the last gradient().
   const Vector& last_residuals() const { return residuals_; }
 
   int evaluations() const { return evaluations_; }
 
  private:
   void set_theta(const Vector& free);
-  double jacobian_share() const;
+  Vector jacobian_shares() const;
   Vector warp_gradient(const Adjoint& adjoint) const;
   double current_value();
   double best_log_rescale() const;

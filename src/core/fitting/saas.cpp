@@ -40,7 +40,7 @@ double log_prior(const Vector& theta, Vector& gradient) {
 }  // namespace
 
 SaasDensity::SaasDensity(const Context& context, const Data& data, const Model& model)
-    : data_(data), model_(model), solver_(make_solver(context, data, model.trend)) {
+    : data_(data), model_(model), solver_(make_solver(context, data, model)) {
   for (int j = 0; j < data.inputs(); ++j) {
     if (data.varies(j)) varying_.push_back(model.covariance.lengthscale.start + j);
   }

@@ -8,56 +8,30 @@
 namespace gpcv {
 namespace {
 
-// With fewer rows than this for each parameter, the posterior often has several modes. When
-// much of the variance is put down to noise, it takes four times as many to settle.
-constexpr int kRowsPerParameter = 10;
+// When so much of the variance is put down to noise, it takes four times the rows to settle.
 constexpr double kMuchNoise = 0.1;
 
 constexpr int kManyInputs = 8;  // from here on, inputs can often stand in for each other
 constexpr int kFewInputs = 4;   // up to here, rows can be close enough to show a fast signal
-constexpr int kRowsToSubsample = 360;
-
-// Every third row by response.
-Data subsample(const Data& data) {
-  Vector key = data.y;
-  for (int j = 0; j < data.inputs(); ++j) {
-    if (!data.factor[j]) key += 1e-6 * data.x.col(j).array().sin().matrix();  // breaks ties
-  }
-  const Rows order = sorted_order(key);
-  Rows rows;
-  for (int i = 1; i < length(order); i += 3) rows.push_back(order[i]);
-  return data.subset(rows);
-}
 
 class Search {
  public:
-  Search(Solver& solver, const Parameters& parameters, const Spec& spec, double rival)
+  Search(Solver& solver, const Parameters& parameters, const Spec& spec, const Effort& effort)
       : solver_(solver),
         parameters_(parameters),
         spec_(spec),
         posterior_(solver, parameters, spec.objective),
-        rival_(rival) {}
+        effort_(effort) {}
 
-  Found run() {
+  Found run(const Vector& start) {
+    climb(start);
     const bool single = spec_.prior == Prior::botorch || parameters_.lengthscales() == 0;
-    climb(single ? parameters_.start : first_start());
-    if (!single) try_other_starts();
+    if (!single && (effort_.restarts || !std::isfinite(best_.value))) try_other_starts();
     return {best_, posterior_.evaluations()};
   }
 
  private:
   bool is_scarce(int rows) const { return rows < kRowsPerParameter * parameters_.size(); }
-
-  // Many rows start from the mode for a third of them, which costs a twenty-seventh.
-  Vector first_start() const {
-    const int rows = solver_.data().rows();
-    if (rows < kRowsToSubsample || is_scarce(rows / 3)) return parameters_.start;
-    const Data part = subsample(solver_.data());
-    const auto small = make_solver(solver_.context(), part, parameters_.model().trend);
-    Spec rough = spec_;
-    rough.tolerance = 0.1;
-    return search_mode(*small, parameters_, rough, kInfinity).best.x;
-  }
 
   void try_other_starts() {
     const int rows = solver_.data().rows();
@@ -100,25 +74,26 @@ class Search {
   }
 
   void climb(const Vector& start) {
-    const Stopping stopping{spec_.max_iterations, spec_.tolerance, std::min(rival_, best_.value),
-                            best_.x};
+    const Stopping stopping{spec_.max_iterations, effort_.tolerance,
+                            std::min(effort_.rival, best_.value), best_.x};
     const Minimum found = minimise(posterior_, start, stopping);
     // A mere repeat of the best is not taken, so that rounding cannot decide between the two.
-    if (best_.x.size() == 0 || found.value < best_.value - spec_.tolerance) best_ = found;
+    if (best_.x.size() == 0 || found.value < best_.value - effort_.tolerance) best_ = found;
   }
 
   Solver& solver_;
   const Parameters& parameters_;
   const Spec& spec_;
   Posterior posterior_;
-  double rival_;
+  Effort effort_;
   Minimum best_{{}, kInfinity, false};
 };
 
 }  // namespace
 
-Found search_mode(Solver& solver, const Parameters& parameters, const Spec& spec, double rival) {
-  return Search(solver, parameters, spec, rival).run();
+Found search_mode(Solver& solver, const Parameters& parameters, const Spec& spec,
+                  const Vector& start, const Effort& effort) {
+  return Search(solver, parameters, spec, effort).run(start);
 }
 
 }  // namespace gpcv

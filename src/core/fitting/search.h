@@ -7,12 +7,22 @@
 
 namespace gpcv {
 
+// With fewer rows than this for each parameter, the posterior often has several modes.
+constexpr int kRowsPerParameter = 10;
+
 struct Found {
   Minimum best;
   int evaluations;
 };
 
-// Gives up once `rival`, the value that another kernel has reached, is out of reach.
-Found search_mode(Solver& solver, const Parameters& parameters, const Spec& spec, double rival);
+struct Effort {
+  double tolerance;
+  double
+      rival;  // the value that another kernel has reached; the search ends once it is out of reach
+  bool restarts;
+};
+
+Found search_mode(Solver& solver, const Parameters& parameters, const Spec& spec,
+                  const Vector& start, const Effort& effort);
 
 }  // namespace gpcv

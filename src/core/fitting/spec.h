@@ -1,6 +1,7 @@
 // How a model is to be fitted, and what a fit returns.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "core/solvers/solver.h"
@@ -35,7 +36,8 @@ struct Spec {
   Values given;       // by the user, in the data's units
   bool thins = true;  // near copies, where they would mislead
   int max_iterations = 200;
-  double tolerance = 1e-3;
+  double tolerance = 0;              // 0 leaves it to tolerance_for()
+  int neighbours = 0;                // for Vecchia's approximation; 0 is exact
   std::optional<Sampling> sampling;  // present: the SAAS model, with all of the above at default
   std::vector<Spec> recipe;          // present: a blend of these, with nothing else set
 
@@ -47,6 +49,12 @@ struct Spec {
     out.given.erase("bounds");
     return out;
   }
+  Method method() const { return {neighbours, Method().terms, objective}; }
+
+  // Where a step is dear, one that gains under half a log unit is not worth taking.
+  double tolerance_for(int rows) const {
+    return tolerance > 0 ? tolerance : std::clamp(std::pow(rows / 1e4, 2), 1e-3, 0.5);
+  }
   bool estimates_mean() const { return !zero_mean && given.count("mean") == 0; }
 
   // BoTorch's models take a point estimate of the trend, or sample it.
@@ -54,7 +62,7 @@ struct Spec {
     const bool integrated = estimates_mean() && prior != Prior::botorch && !sampling;
     return std::make_shared<const Model>(Form{kernels.at(kernel), warped_inputs, trend, integrated,
                                               data.infers_noise(), warp.link, ripples,
-                                              robust || tails});
+                                              robust || tails, neighbours});
   }
 };
 

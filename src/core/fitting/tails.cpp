@@ -14,6 +14,9 @@ constexpr double kPriorShare = 0.03;
 constexpr double kPriorRows = 15;
 constexpr double kPriorSize = 4;
 
+// Among many rows some always waver, so one in this many may.
+constexpr int kRowsPerUnsettled = 1000;
+
 double median(const Vector& values) { return values[sorted_order(values)[values.size() / 2]]; }
 
 struct Errors {
@@ -22,13 +25,16 @@ struct Errors {
   Loo loo;        // with each row's own extra noise taken off its variance
 };
 
-Loo clean_loo(const Context& context, const Data& data, const Member& member) {
-  const auto solver = make_solver(context, data, member.model->trend);
-  solver->condition(*member.model, member.theta, false);
-  Loo loo = solver->loo();
-  if (data.extra.size() > 0)
-    loo.variance = (loo.variance - data.extra).cwiseMax(1e-12 * loo.variance);
+Loo clean_loo(Solver& solver, const Member& member) {
+  solver.condition(*member.model, member.theta, false);
+  Loo loo = solver.loo();
+  const Vector& extra = solver.data().extra;
+  if (extra.size() > 0) loo.variance = (loo.variance - extra).cwiseMax(1e-12 * loo.variance);
   return loo;
+}
+
+Loo clean_loo(const Context& context, const Data& data, const Member& member) {
+  return clean_loo(*make_solver(context, data, *member.model), member);
 }
 
 // A gross error spoils its neighbours' residuals too, so only the worst rows gain noise in each
@@ -37,12 +43,15 @@ Errors find_errors(const Context& context, Data data, const Member& member) {
   const Tails::Shape tails = member.model->tails.at(member.theta);
   const int n = data.rows();
   Errors out{Vector::Zero(n), Vector::Zero(n), {}};
+  data.extra = out.extra;
+  const auto solver = make_solver(context, data, *member.model);
   for (int round = 0; round < 40; ++round) {
     data.extra = out.extra;
-    out.loo = clean_loo(context, data, member);
+    solver->respond(data.y, Vector::Ones(n));
+    out.loo = clean_loo(*solver, member);
     const Vector z = out.loo.z().cwiseAbs();
     const double worst = (out.chance.array() < 0.5).select(z, 0).maxCoeff();
-    double change = 0;
+    int moved = 0;
     for (int i = 0; i < n; ++i) {
       const double clean = out.loo.variance[i];
       if (std::isinf(clean) || (out.chance[i] < 0.5 && worst > 4 && z[i] < 0.7 * worst)) continue;
@@ -52,10 +61,10 @@ Errors find_errors(const Context& context, Data data, const Member& member) {
       out.chance[i] = 1 / (1 + std::exp(-odds));
       const double extra =
           out.chance[i] * tails.extra * ratio / (1 - out.chance[i] + out.chance[i] * ratio);
-      change = std::max(change, std::abs(std::log((clean + extra) / (clean + out.extra[i]))));
+      moved += std::abs(std::log((clean + extra) / (clean + out.extra[i]))) >= 0.05 ? 1 : 0;
       out.extra[i] = extra;
     }
-    if (change < 0.05) break;
+    if (moved <= n / kRowsPerUnsettled && (worst <= 4 || moved == 0)) break;
   }
   return out;
 }
@@ -112,11 +121,13 @@ Fit fit_robust(const Context& context, const Data& data, const Spec& spec,
     if (tails.at(member.theta).extra == 0) break;  // nothing varies within this fold
     const Vector chance = errors.chance;
     errors = find_errors(context, warped, member);
-    if (round > 0 && (errors.chance - chance).cwiseAbs().maxCoeff() < 0.1) break;
+    if (round > 0 &&
+        ((errors.chance - chance).array().abs() >= 0.1).count() <= data.rows() / kRowsPerUnsettled)
+      break;
   }
   Member& member = out.members[0];
   const Data final = conditioning_data(context, data, member);
-  const auto solver = make_solver(context, final, member.model->trend);
+  const auto solver = make_solver(context, final, *member.model);
   solver->condition(*member.model, member.theta, false);
   member.theta = solver->fitted_theta();
   return out;

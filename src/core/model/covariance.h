@@ -26,6 +26,9 @@ struct Covariance {
   Covariance(std::shared_ptr<const Kernel> choice, bool warped, Layout& layout);
   int size() const { return bend.start + bend.size; }
   bool needs_span() const;
+  double weight_of(const Vector& theta, int term) const {
+    return term == 0 ? 1 : theta[weight.start + term - 1];
+  }
 
   // The first length-scale that is a distance along this input, or -1.
   int lengthscale_of(int input) const;

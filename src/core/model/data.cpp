@@ -18,7 +18,11 @@ bool Data::is_discrete(int input) const {
 Data Data::subset(const Rows& rows) const {
   if (rows.empty()) throw FitError("there are no rows to train on");
   const auto take = [&](const Vector& v) { return v.size() > 0 ? take_rows(v, rows) : v; };
-  return {take_rows(x, rows), factor, take(y), take(noise), take(extra)};
+  return {take_rows(x, rows), factor, take(y), take(noise), take(extra), take(repeats)};
+}
+
+Vector Data::caps() const {
+  return Vector::NullaryExpr(inputs(), [&](Eigen::Index j) { return factor[j] ? 1.0 : 0.0; });
 }
 
 void Data::scale_noise(const Vector& slope) {

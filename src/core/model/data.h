@@ -23,6 +23,7 @@ struct Data {
   Vector y;                  // n; NaN where this output was not measured
   Vector noise;              // n known variances: NaN where one is not known, or empty if none is
   Vector extra{};            // n variances on top of the noise, for gross errors; or empty
+  Vector repeats{};          // how many measurements each row is the mean of; or empty, for one
 
   int rows() const { return length(y); }
   int inputs() const { return length(factor); }
@@ -30,6 +31,9 @@ struct Data {
   bool infers_noise() const { return !known_noise() || noise.hasNaN(); }
   bool varies(int input) const { return gpcv::varies(x.col(input)); }
   bool is_discrete(int input) const;  // a factor, or two to four values in a fit's units
+
+  Vector caps()
+      const;  // of squared gaps along each input: 1 for a factor, and otherwise 0 for none
 
   void scale_noise(const Vector& slope);  // both kinds, as a map of y with this slope does
   Data subset(const Rows& rows) const;

@@ -19,6 +19,19 @@ struct Features {
 
   // A dot product's derivatives pair each point with these, where others pair it with its like.
   Matrix partners;
+
+  bool is_linear() const { return partners.size() > 0; }
+
+  // Adds a slope's `sums` to the columns of their parameters: the one to its `slot`, or without a
+  // slot, that along each of the points' columns as the contributions say.
+  template <class Sums>
+  void add_sums(Matrix& out, const Sums& sums, int slot) const {
+    if (slot >= 0) {
+      out.col(slot) += sums.col(0);
+      return;
+    }
+    for (const Contribution& c : contributions) out.col(c.slot) += c.times * sums.col(c.column);
+  }
 };
 
 // Gaps are taken from the first row of `training`, so that a large origin costs no digits.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/algebra/dense.h"
+#include "factors.h"
 #include "features.h"
 
 namespace gpcv {
@@ -31,14 +32,13 @@ class Gram {
   // dK a for each of those parameters: rows x parameters.
   Matrix slopes_times(const Vector& a) const;
 
+  void release_slopes();  // to save memory, once only other rows are set against these
+
  private:
   struct Piece;
   class Sums;
   void place(const MatrixRef& x, int columns, Shape shape, bool derivatives);
   simd::Pairs pairs(int f, bool derivatives) const;
-  void correlate(int f, const View& value, Tile tile) const;
-  double weight_of(int term) const;
-  bool is_fused() const;
 
   Context context_;
   const Covariance* covariance_ = nullptr;
@@ -46,7 +46,7 @@ class Gram {
   const Data* data_ = nullptr;
   const Gram* training_ = this;
   std::vector<std::unique_ptr<Piece>> pieces_;  // one for each factor
-  std::vector<simd::Ingredient> ingredients_;
+  Factors factors_;
   Panels scratch_;
 };
 

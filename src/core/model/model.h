@@ -24,6 +24,7 @@ struct Form {
   Link link = Link::identity;
   std::vector<Ripple> ripples;
   bool tails = false;
+  int neighbours = 0;  // for Vecchia's approximation; 0 is exact
 };
 
 using Values = std::map<std::string, Vector>;  // parameters by name

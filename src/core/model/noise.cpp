@@ -7,6 +7,7 @@ namespace gpcv {
 namespace {
 
 constexpr int kNeighbours = 5;
+constexpr int kMostTies = 2000;
 
 // The share of the spread of `values` that lies between the parts of an input, less chance's.
 double explained(const Rows& part, const Vector& values) {
@@ -22,6 +23,18 @@ double explained(const Rows& part, const Vector& values) {
       sums.cwiseAbs2().cwiseQuotient(sizes.cwiseMax(1)).sum() / centred.squaredNorm();
   const double chance = static_cast<double>((sizes.array() > 0).count() - 1) / length(part);
   return share > chance ? share - chance : 0;
+}
+
+// An input counts by how much the variances change along it.
+Vector stretches(const Data& data, const Vector& variances) {
+  const Vector order = ranks(variances);
+  Vector out = Vector::Zero(data.inputs());
+  for (int j = 0; j < data.inputs(); ++j) {
+    if (!data.varies(j)) continue;
+    const double range = data.factor[j] ? 1 : data.x.col(j).maxCoeff() - data.x.col(j).minCoeff();
+    out[j] = std::sqrt(0.01 + explained(parts_of(data.x.col(j), data.factor[j]), order)) / range;
+  }
+  return out;
 }
 
 }  // namespace
@@ -48,6 +61,7 @@ Vector Noise::at(const Vector& theta, const Data& data, const MatrixRef& x) cons
 
 Vector Noise::by_row(const Vector& theta, const Data& data) const {
   Vector out = at(theta, data, data.x);
+  if (data.repeats.size() > 0) out.array() /= data.repeats.array();
   if (data.known_noise()) out = data.noise.array().isNaN().select(out, data.noise);
   if (data.extra.size() > 0) out += data.extra;
   return out;
@@ -94,30 +108,31 @@ void Noise::convert(Vector& theta, const Units& units) const {
   variance.of(theta) *= units.scale * units.scale;
 }
 
-// An input counts by how much the variances change along it.
 NearbyNoise::NearbyNoise(const Data& data, Vector variances)
-    : data_(data), variances_(std::move(variances)), weight_(Vector::Zero(data.inputs())) {
-  const Vector order = ranks(variances_);
-  for (int j = 0; j < data.inputs(); ++j) {
-    if (!data.varies(j)) continue;
-    const double range = data.factor[j] ? 1 : data.x.col(j).maxCoeff() - data.x.col(j).minCoeff();
-    weight_[j] = (0.01 + explained(parts_of(data.x.col(j), data.factor[j]), order)) / range / range;
-  }
-}
+    : variances_(std::move(variances)),
+      stretch_(stretches(data, variances_)),
+      origin_(data.x.row(0)),
+      cap_(data.caps().cwiseProduct(stretch_.cwiseAbs2())),
+      points_((data.x.rowwise() - origin_.transpose()) * stretch_.asDiagonal()),
+      tree_(points_, cap_, variances_) {}
 
 // A mean over the nearest rows and their ties, by inverse distance.
 double NearbyNoise::at(const Vector& x) const {
-  Eigen::ArrayXd squares = Eigen::ArrayXd::Constant(data_.rows(), 1e-24);
-  for (int j = 0; j < data_.inputs(); ++j) {
-    const auto gaps = (data_.x.col(j).array() - x[j]).square();
-    squares += weight_[j] * gaps.min(data_.factor[j] ? 1 : 1e200);
+  if (x.hasNaN()) return kNaN;
+  const Vector point = (x - origin_).cwiseProduct(stretch_).cwiseMin(1e100).cwiseMax(-1e100);
+  Neighbours::Search search(tree_);
+  Rows near;
+  const double reach = search.find(point, {kNeighbours}, near) * (1 + 1e-9) + 1e-300;
+  search.find(point, {kMostTies, INT_MAX, -1, reach}, near);
+  std::sort(near.begin(), near.end());
+  near.erase(std::unique(near.begin(), near.end()), near.end());
+  const Vector cap = (cap_.array() > 0).select(cap_, kInfinity);
+  Vector share(length(near));
+  for (int i = 0; i < length(near); ++i) {
+    const Vector gaps = points_.row(near[i]).transpose() - point;
+    share[i] = 1 / std::sqrt(1e-24 + gaps.cwiseAbs2().cwiseMin(cap).sum());
   }
-  if (squares.hasNaN()) return kNaN;
-  Eigen::ArrayXd sorted = squares;
-  const int last = std::min(kNeighbours, data_.rows()) - 1;
-  std::nth_element(sorted.data(), sorted.data() + last, sorted.data() + sorted.size());
-  const Eigen::ArrayXd share = (squares <= sorted[last] * (1 + 1e-9)).select(squares.rsqrt(), 0);
-  return (share * variances_.array()).sum() / share.sum();
+  return share.dot(take_rows(variances_, near)) / share.sum();
 }
 
 }  // namespace gpcv

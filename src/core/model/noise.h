@@ -1,6 +1,7 @@
 // The noise: a variance for each row, known or inferred.
 #pragma once
 
+#include "core/algebra/neighbours.h"
 #include "layout.h"
 
 namespace gpcv {
@@ -58,13 +59,15 @@ struct Tails {
 // The variance of a new measurement that brings none of its own: that of the rows nearby.
 class NearbyNoise {
  public:
-  NearbyNoise(const Data& data, Vector variances);  // `data` must outlive this
+  NearbyNoise(const Data& data, Vector variances);
   double at(const Vector& x) const;
 
  private:
-  const Data& data_;
   Vector variances_;
-  Vector weight_;  // of each input in the squared distance
+  Vector stretch_, origin_;  // of each input in the distance
+  Vector cap_;
+  Matrix points_;
+  Neighbours tree_;
 };
 
 }  // namespace gpcv

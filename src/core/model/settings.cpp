@@ -207,6 +207,7 @@ Data counted_data(const Data& data) { return data.subset(counted(data).rows); }
 
 // Rows are taken by response, so that their order does not matter.
 Rows thinned(const Data& data) {
+  if (data.rows() > kMostToLink) return {};
   const Matrix points = coordinates(data.x, data.factor);
   if (points.rows() == 0) return {};
   const double radius = std::min(kNear, kOfSpacing * spacing(points));

@@ -23,8 +23,7 @@ Adjoint Exact::adjoint(const Weights& weights, const Vector& mean_slope) {
                 square_less(context_, t, tile, weights.m, left, right);
               }),
               weights.diagonal.cwiseProduct(noise_share_) / -2, mean_slope / -std::sqrt(scale())};
-  out.covariance[model_->covariance.scale.start] = weights.total - out.noise_by_row.sum();
-  return out;
+  return completed(std::move(out), weights.total);
 }
 
 // T = Q - a a'.
@@ -57,15 +56,11 @@ Adjoint Exact::loo_gradient() {
 }
 
 double Exact::value(Objective objective) {
+  if (objective == Objective::marginal) return marginal_value(cholesky_.log_determinant());
+  const Precision& q = precision();
+  const auto diagonal = q.diagonal.array();
   const double per_row = kLogTwoPi + std::log(scale());
-  if (objective == Objective::leave_one_out) {
-    const Precision& q = precision();
-    const auto diagonal = q.diagonal.array();
-    return (diagonal.log() - q.weights.array().square() / diagonal - per_row).sum() / 2;
-  }
-  // log |F' K^-1 F| - log |F' F|, which does not depend on the choice of basis.
-  const double trend = -2 * (trend_map_.diagonal().array() * std::sqrt(data_.rows())).log().sum();
-  return -(misfit() + cholesky_.log_determinant() + trend + freedom() * per_row) / 2;
+  return (diagonal.log() - q.weights.array().square() / diagonal - per_row).sum() / 2;
 }
 
 Adjoint Exact::gradient(Objective objective) {
@@ -75,8 +70,7 @@ Adjoint Exact::gradient(Objective objective) {
 Matrix Exact::white_sensitivities() {
   Matrix v = gram_.slopes_times(weights());
   const Vector noise = noise_share_.cwiseProduct(weights());
-  const Vector residual = data_.y - basis_.mean_at(fitted_theta(), data_.x);
-  v.col(model_->covariance.scale.start) = residual / std::sqrt(scale()) - noise;
+  v.col(model_->covariance.scale.start) = residual() - noise;
   append_columns(v, noise.asDiagonal() * model_->noise.slopes(theta_, data_));
   return cholesky_.solve(v);
 }

@@ -6,9 +6,9 @@
 namespace gpcv {
 
 // Predicts one block of rows at a time, so that memory does not grow with their number.
-class Exact::Predictor {
+class Exact::Kriging final : public Predictor {
  public:
-  Predictor(Exact& gp, const Uncertainty& uncertainty)
+  Kriging(Exact& gp, const Uncertainty& uncertainty)
       : gp_(gp), covariance_(uncertainty.covariance), targets_(gp.context_) {
     const Matrix v = is_uncertain() ? gp.white_sensitivities() : Matrix(gp.data_.rows(), 0);
     if (is_uncertain()) weights_ = gp.weights();
@@ -18,20 +18,26 @@ class Exact::Predictor {
     targets.middleCols(1, gp.basis_.size()) = gp.directions_;
     targets.rightCols(v.cols()) = gp.remove_trend(v);
     targets_.assign_transposed(targets);
+    gp.gram_.release_slopes();
   }
 
-  Moments block(const MatrixRef& x) const {
-    const Context context = gp_.context_.with_threads(1);
-    const Terms terms(*this, context, x);
-    Vector variance = terms.gram.own_variance() - row_squares(context, terms.u) +
-                      terms.trend.rowwise().squaredNorm();
-    variance = variance.cwiseMax(kVarianceFloor);
-    if (is_uncertain()) variance += covariance_.quadratic(terms.jacobian).cwiseMax(0);
-    return {gp_.basis_.mean_at(gp_.theta_, x) + terms.mean * std::sqrt(gp_.scale()),
-            variance * gp_.scale()};
+  Moments predict(const MatrixRef& x, bool report) const override {
+    constexpr int kBlock = 96;
+    const int rows = static_cast<int>(x.rows());
+    Moments out{Matrix(rows, 1), Vector(rows)};
+    parallel_for(gp_.context_, (rows + kBlock - 1) / kBlock, [&](int index) {
+      const int first = index * kBlock;
+      const int count = std::min(kBlock, rows - first);
+      const Moments moments = block(rows > kBlock ? gp_.context_.with_threads(1) : gp_.context_,
+                                    x.middleRows(first, count));
+      out.mean.middleRows(first, count) = moments.mean;
+      out.variance.segment(first, count) = moments.variance;
+      if (report) gp_.context_.monitor->step(count);
+    });
+    return out;
   }
 
-  Matrix covariance(const MatrixRef& x) const {
+  Matrix covariance(const MatrixRef& x) const override {
     const Context& context = gp_.context_;
     const Terms terms(*this, context, x);
     const Data rows{x, gp_.data_.factor, Vector::Zero(x.rows()), {}};
@@ -58,13 +64,13 @@ class Exact::Predictor {
     Matrix trend;     // a root of what estimating the trend adds to the covariance
     Matrix jacobian;  // of the mean, if the parameters are uncertain
 
-    Terms(const Predictor& predictor, const Context& context, const MatrixRef& x)
+    Terms(const Kriging& predictor, const Context& context, const MatrixRef& x)
         : gram(context), u(context) {
       Exact& gp = predictor.gp_;
       gram.set(gp.gram_, x, predictor.is_uncertain());
       u.resize(static_cast<int>(x.rows()), gp.data_.rows());
       for_tiles(context, u.view(), [&](Tile tile) { gram.fill(u.view(), tile); });
-      gp.cholesky_.solve_rows(u);
+      gp.cholesky_.solve_rows(context, u);
       Panels sums(context);
       sums.resize(u.rows(), predictor.targets_.rows());
       multiply(context, sums, u, predictor.targets_);
@@ -81,6 +87,16 @@ class Exact::Predictor {
     }
   };
 
+  Moments block(const Context& context, const MatrixRef& x) const {
+    const Terms terms(*this, context, x);
+    Vector variance = terms.gram.own_variance() - row_squares(context, terms.u) +
+                      terms.trend.rowwise().squaredNorm();
+    variance = variance.cwiseMax(kVarianceFloor);
+    if (is_uncertain()) variance += covariance_.quadratic(terms.jacobian).cwiseMax(0);
+    return {gp_.basis_.mean_at(gp_.theta_, x) + terms.mean * std::sqrt(gp_.scale()),
+            variance * gp_.scale()};
+  }
+
   bool is_uncertain() const { return covariance_.size() > 0; }
 
   Exact& gp_;
@@ -90,24 +106,8 @@ class Exact::Predictor {
   Matrix trend_sensitivity_;
 };
 
-Moments Exact::predict(const MatrixRef& x, const Uncertainty& uncertainty, bool report) {
-  constexpr int kBlock = 96;
-  const int rows = static_cast<int>(x.rows());
-  const Predictor predictor(*this, uncertainty);
-  Moments out{Matrix(rows, 1), Vector(rows)};
-  parallel_for(context_, (rows + kBlock - 1) / kBlock, [&](int index) {
-    const int first = index * kBlock;
-    const int count = std::min(kBlock, rows - first);
-    const Moments moments = predictor.block(x.middleRows(first, count));
-    out.mean.middleRows(first, count) = moments.mean;
-    out.variance.segment(first, count) = moments.variance;
-    if (report) context_.monitor->step(count);
-  });
-  return out;
-}
-
-Matrix Exact::covariance(const MatrixRef& x, const Uncertainty& uncertainty) {
-  return Predictor(*this, uncertainty).covariance(x);
+std::unique_ptr<Predictor> Exact::predictor(const Uncertainty& uncertainty) {
+  return std::make_unique<Kriging>(*this, uncertainty);
 }
 
 Matrix Exact::simulate(const Matrix& normals) {

@@ -1,6 +1,8 @@
 #include "solver.h"
 
 #include "exact.h"
+#include "pooled.h"
+#include "vecchia.h"
 
 namespace gpcv {
 
@@ -10,8 +12,35 @@ void Solver::condition(const Model& model, const Vector& theta, bool derivatives
   }
 }
 
-std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Trend& trend) {
-  return std::make_unique<Exact>(context, data, trend);
+// Residuals are linear in the responses, so those of a root of the prior are a root of theirs.
+Matrix Solver::residual_covariance(const std::vector<Held>& folds, int places) {
+  const int n = data().rows();
+  Matrix root = simulate(Matrix::Identity(n, n));
+  Matrix residuals = -held_out(folds, places, root).mean;
+  for (const Held& fold : folds) {
+    for (const auto [i, place] : fold.places) residuals.row(place) += root.row(fold.rows[i]);
+  }
+  return product(residuals, residuals.transpose());
+}
+
+std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model,
+                                    const Method& method) {
+  const Trend trend = model.trend;
+  const auto plain = [context, trend, method](const Data& rows) -> std::unique_ptr<Solver> {
+    if (method.neighbours > 0) return std::make_unique<Vecchia>(context, rows, trend, method);
+    if (rows.rows() > kMostExactRows) {
+      throw FitError(
+          "an exact model cannot take so many distinct rows; use approximation = \"vecchia\"");
+    }
+    return std::make_unique<Exact>(context, rows, trend);
+  };
+  Rows setting = method.objective == Objective::marginal ? worth_pooling(data, model) : Rows();
+  if (setting.empty()) return plain(data);
+  return std::make_unique<Pooled>(data, std::move(setting), plain);
+}
+
+std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model) {
+  return make_solver(context, data, model, {model.form.neighbours});
 }
 
 Vector spread_gradient(const Model& model, const Vector& theta, const Data& data,

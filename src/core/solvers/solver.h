@@ -42,6 +42,15 @@ struct Held {
   std::vector<Place> places;
 };
 
+class Predictor {
+ public:
+  virtual ~Predictor() = default;
+
+  // With `report`, each row is one step of the monitor.
+  virtual Moments predict(const MatrixRef& x, bool report) const = 0;
+  virtual Matrix covariance(const MatrixRef& x) const = 0;  // of the latent function
+};
+
 class Solver {
  public:
   virtual ~Solver() = default;
@@ -64,6 +73,8 @@ class Solver {
   virtual void respond(const Vector& y, const Vector& slope) = 0;
   virtual const Data& responded() const = 0;
 
+  virtual int size() const = 0;             // the rows that the algebra sees
+  virtual Vector shares() const = 0;        // how much each row counts in the marginal likelihood
   virtual int freedom() const = 0;          // rows less the terms of an integrated trend
   virtual double misfit() const = 0;        // the residuals' squared Mahalanobis length
   virtual Vector fitted_theta() const = 0;  // with an integrated trend at its estimate
@@ -77,17 +88,15 @@ class Solver {
   virtual Matrix information() = 0;
   virtual Matrix whiten(const Matrix& columns) = 0;  // the same, for changes in the prior mean
   virtual Loo loo() = 0;
+  virtual Vector residuals() { return loo().z(); }  // standardised, and cheap after gradient()
 
-  // With `report`, each row is one step of the monitor.
-  virtual Moments predict(const MatrixRef& x, const Uncertainty& uncertainty, bool report) = 0;
-
-  // Of the latent function among these rows.
-  virtual Matrix covariance(const MatrixRef& x, const Uncertainty& uncertainty) = 0;
+  // This solver and `uncertainty` must outlive it, and the solver serves nothing else from then on.
+  virtual std::unique_ptr<Predictor> predictor(const Uncertainty& uncertainty) = 0;
 
   // Each fold given the other rows, with `responses` standing in for the data's. NaN at the
   // `places` that no fold fills, and where the other rows cannot determine the trend.
   virtual Moments held_out(const std::vector<Held>& folds, int places, const Matrix& responses) = 0;
-  virtual Matrix residual_covariance(const std::vector<Held>& folds, int places) = 0;
+  virtual Matrix residual_covariance(const std::vector<Held>& folds, int places);
 
   // Turns standard normals (rows x count) into responses: from the prior, or a second measurement
   // of each row given the first.
@@ -95,8 +104,19 @@ class Solver {
   virtual Matrix simulate_repeats(const Matrix& normals) = 0;
 };
 
-// For models that have this trend. `data` must outlive it.
-std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Trend& trend);
+// An exact solver takes no more rows than this.
+constexpr int kMostExactRows = 20000;
+
+struct Method {
+  int neighbours = 0;  // for Vecchia's approximation; 0 is exact
+  int terms = 30000;   // the most rows whose terms then make up the likelihood
+  Objective objective = Objective::marginal;
+};
+
+// For models that have this one's trend and warp. `data` must outlive it.
+std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model,
+                                    const Method& method);
+std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model);
 
 // The gradient over Model::spread().
 Vector spread_gradient(const Model& model, const Vector& theta, const Data& data,

@@ -10,15 +10,23 @@
 namespace gpcv {
 namespace {
 
-using Sources = std::vector<std::pair<const Component*, Member>>;
+struct Source {
+  int component, member;
+  double weight;
+};
+using Sources = std::vector<Source>;
+
+void add_sources(Sources& sources, int component, const std::vector<Member>& members) {
+  for (int k = 0; k < length(members); ++k) sources.push_back({component, k, members[k].weight});
+}
 
 // The source of each draw: in turn if they weigh the same, and otherwise at random.
 Rows deal(const Sources& sources, int count, int stream, Random& random) {
   std::vector<double> ends;
   bool equal = true;
   for (const auto& source : sources) {
-    ends.push_back(source.second.weight + (ends.empty() ? 0 : ends.back()));
-    equal = equal && source.second.weight == sources[0].second.weight;
+    ends.push_back(source.weight + (ends.empty() ? 0 : ends.back()));
+    equal = equal && source.weight == sources[0].weight;
   }
   Rows out(count);
   for (int j = 0; j < count; ++j) {
@@ -39,14 +47,10 @@ void add_gross_errors(Matrix& draws, const Member& member, Random& random) {
   });
 }
 
-// Fills each source's columns with draw(its component, its member, those columns).
+// Fills each source's columns with draw(the source, those columns).
 template <class Draw>
-Matrix by_source(const Mixture& mixture, int rows, int count, int stream, Random& random,
+Matrix by_source(const Sources& sources, int rows, int count, int stream, Random& random,
                  Draw draw) {
-  Sources sources;
-  for (const Component& component : mixture) {
-    for (const Member& member : component.members) sources.emplace_back(&component, member);
-  }
   Matrix out = Matrix::Constant(rows, count, kNaN);
   const Rows source_of = deal(sources, count, stream, random);
   for (int source = 0; source < length(sources); ++source) {
@@ -55,7 +59,7 @@ Matrix by_source(const Mixture& mixture, int rows, int count, int stream, Random
       if (source_of[j] == source) columns.push_back(j);
     }
     if (columns.empty()) continue;
-    const Matrix draws = draw(*sources[source].first, sources[source].second, columns);
+    const Matrix draws = draw(sources[source], columns);
     for (int j = 0; j < length(columns); ++j) out.col(columns[j]) = draws.col(j);
   }
   return out;
@@ -83,7 +87,9 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
   const Data& all = mixture.at(0).data;
   Random random(seed, stream);
   const Matrix normals = standard_normals(length(measured_rows(all.y)), count, random).transpose();
-  const auto draw = [&](const Component& component, const Member& member, const Rows& columns) {
+  const auto draw = [&](const Source& source, const Rows& columns) {
+    const Component& component = mixture[source.component];
+    const Member& member = component.members[source.member];
     const Counted kept = counted(component.data);
     const Data given = component.data.subset(kept.rows);
     const Warp warp = member.warp();
@@ -94,18 +100,21 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
     if (!repeats) add_gross_errors(draws, member, random);
     return kept.spread(draws.unaryExpr([&](double v) { return warp.inverse(v); }));
   };
-  return by_source(mixture, all.rows(), count, stream, random, draw);
+  Sources sources;
+  for (int c = 0; c < length(mixture); ++c) add_sources(sources, c, mixture[c].members);
+  return by_source(sources, all.rows(), count, stream, random, draw);
 }
 
 // Gross errors strike row by row. Other tails are doubt about the scale, which all rows share.
-Matrix simulate_new(const Context& context, const Mixture& mixture,
+Matrix simulate_new(const Context& context, std::vector<Forecasts>& components,
                     const std::vector<Targets>& targets, bool noisy, int count, int seed,
                     int stream) {
   const int rows = static_cast<int>(targets.at(0).x.rows());
   Random random(seed, stream);
-  const auto draw = [&](const Component& component, const Member& member, const Rows& columns) {
-    const Targets& own = targets.at(&component - mixture.data());
-    const Joint joint = predict_jointly(context, component.data, member, own, noisy);
+  const auto draw = [&](const Source& source, const Rows& columns) {
+    Forecasts& component = components[source.component];
+    const Member& member = component.members()[source.member];
+    const Joint joint = component.jointly(source.member, targets.at(source.component), noisy);
     const Tails::Shape tails = member.model->tails.at(member.theta);
     const Warp warp = member.warp();
     Matrix draws = scores(context, joint, standard_normals(rows, length(columns), random));
@@ -118,7 +127,9 @@ Matrix simulate_new(const Context& context, const Mixture& mixture,
     }
     return draws;
   };
-  return by_source(mixture, rows, count, stream, random, draw);
+  Sources sources;
+  for (int c = 0; c < length(components); ++c) add_sources(sources, c, components[c].members());
+  return by_source(sources, rows, count, stream, random, draw);
 }
 
 }  // namespace gpcv

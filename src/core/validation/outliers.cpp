@@ -17,7 +17,8 @@ Outlier weigh(const Context& context, const Data& data, const Spec& spec, const 
   Member member = fit.members.at(0);
   member.uncertainty = {};
   const Data own = member.warp().apply(data.subset({row}));
-  const double sd = predict(context, rest, {member}, {own.x, {}}, false).scale(0, 0);
+  const double sd =
+      Forecasts(context, rest, {member}, false).predict({own.x, {}}, false).scale(0, 0);
   const double variance = sd * sd + member.model->noise.by_row(member.theta, own)[0];
   // A warp that is learned has its Jacobian in both modes.
   const double slope = spec.warp.is_unlearned() ? member.warp().slope(data.y[row]) : 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/algebra/neighbours.h"
 #include "core/algebra/random.h"
 #include "core/algebra/tree.h"
 
@@ -17,13 +18,6 @@ constexpr int kSample = 400;  // rows that are enough to tell blocks or clusters
 constexpr double kLongLink = 4;
 constexpr double kLongShare = 0.6;
 constexpr int kLeastRows = 20;
-
-Rows evenly(const Rows& rows, int most) {
-  const int count = std::min(most, length(rows));
-  Rows out(count);
-  for (int i = 0; i < count; ++i) out[i] = rows[i * rows.size() / count];
-  return out;
-}
 
 // Those with something between their values, as the steps of a designed experiment have not.
 Rows continuous_inputs(const Data& data) {
@@ -67,9 +61,14 @@ Vector training_distances(const Context& context, const Data& data,
   const Rows offsets = fold_offsets(folds);
   Vector out = Vector::Constant(offsets.back(), kInfinity);
   for_each_model(context, length(folds), 0, [&](int f, const Context& inner) {
-    const Data train = data.subset(folds[f].training_rows(data.rows()));
-    parallel_for(inner, train.rows() > 0 ? length(folds[f].test) : 0, [&](int i) {
-      out[offsets[f] + i] = distances_to(train, data.x.row(folds[f].test[i])).minCoeff();
+    const Rows rows = measured(data.y, folds[f].training_rows(data.rows()));
+    if (rows.empty()) return;
+    const Neighbours tree(take_rows(data.x, rows), data.caps(), take_rows(data.y, rows));
+    parallel_for(inner, length(folds[f].test), [&](int i) {
+      Rows nearest;
+      const double square =
+          Neighbours::Search(tree).find(data.x.row(folds[f].test[i]), {1}, nearest);
+      out[offsets[f] + i] = std::sqrt(square);
     });
   });
   return out;
@@ -102,14 +101,19 @@ bool are_blocks(const Data& data, const std::vector<Fold>& folds) {
 
 Rows cover(const Context& context, const Data& data, const Vector& reach) {
   Rows out(data.rows(), -1);
+  const Neighbours tree(data.x, data.caps(), Vector::Zero(data.rows()));
+  Neighbours::Search search(tree);
+  Rows near;
   int count = 0;
   for (int i = 0; i < data.rows(); ++i) {
     if (out[i] >= 0) continue;
     context.monitor->check();
-    const Vector gaps = distances_to(data, data.x.row(i));
+    near.clear();
+    search.find(data.x.row(i), {data.rows(), INT_MAX, -1, std::pow(reach[i] * (1 - 1e-9), 2)},
+                near);
     out[i] = count++;
-    for (int k = i + 1; k < data.rows(); ++k) {
-      if (out[k] < 0 && gaps[k] < reach[i] * (1 - 1e-9)) out[k] = out[i];
+    for (const int k : near) {
+      if (out[k] < 0) out[k] = out[i];
     }
   }
   return out;

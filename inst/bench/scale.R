@@ -1,0 +1,128 @@
+# Times gpcv beside libKriging and GpGp in one run, and then alone on up to a million rows.
+# Usage: OMP_NUM_THREADS=2 Rscript inst/bench/scale.R [a pattern that picks jobs] [Heaton's data]
+# Run R on a tuned BLAS, which the peers need. The data are AllSatelliteTemps.RData, from Heaton et
+# al. (2019), "A case study competition among methods for analyzing large spatial data".
+
+library(gpcv)
+source("inst/bench/problems.R")
+arguments <- c(commandArgs(TRUE), "", "")
+wanted <- function(name) grepl(arguments[1], name)
+
+# The median of as many runs as fit in three seconds, and the last one's value.
+timed <- function(job) {
+  seconds <- double()
+  while (sum(seconds) < 3) {
+    gpcv:::release_forecasts()
+    start <- Sys.time()
+    value <- job()
+    seconds <- c(seconds, as.double(Sys.time() - start, units = "secs"))
+  }
+  list(seconds = median(seconds), value = value)
+}
+
+# The peer and each of ours give predictions of `y`.
+race <- function(name, y, peer, ...) {
+  if (!wanted(name)) {
+    return(invisible())
+  }
+  runs <- lapply(list(peer = peer, ...), timed)
+  cat(name, "\n")
+  for (who in names(runs)) {
+    run <- runs[[who]]
+    rmse <- sqrt(mean((y - run$value)^2))
+    ratio <- runs$peer$seconds / run$seconds
+    cat(sprintf("  %-9s %9.4f s %6.1fx  RMSE %.4f\n", who, run$seconds, ratio, rmse))
+  }
+}
+
+inputs <- function(data) as.matrix(data[names(data) != "y"])
+
+libkriging <- function(old, new) {
+  model <- rlibkriging::Kriging(old$y, inputs(old), "gauss", noise = "nugget")
+  c(predict(model, inputs(new))$mean)
+}
+
+gpgp <- function(old, new, covariance) {
+  ones <- function(data) matrix(1, nrow(data))
+  model <- GpGp::fit_model(old$y, inputs(old), ones(old), covariance, silent = TRUE)
+  GpGp::predictions(model, inputs(new), ones(new))
+}
+
+ours <- function(old, new, ...) predict(gp_fit(y ~ ., old, ...), new)$.pred
+rows <- function(n, seed = n) simulated(friedman(6), n, 0.2, seed)
+
+for (n in c(29, 31, 97, 107)) {
+  data <- rows(n)
+  loo <- function(...) as.data.frame(cross_validate(gp_fit(y ~ ., data, ...)))$.pred
+  race(
+    paste("Refit LOO against libKriging,", n, "rows"),
+    data$y,
+    function() vapply(seq_len(n), function(i) libkriging(data[-i, ], data[i, ]), 1),
+    rbf = function() loo(kernel = "rbf"),
+    defaults = loo
+  )
+}
+
+new <- rows(2000, 0)
+for (n in c(1000, 1013)) {
+  old <- rows(n)
+  name <- paste("Fit and predict against libKriging,", n, "rows")
+  few <- new[1:200, ]
+  race(name, few$y, function() libkriging(old, few), defaults = function() ours(old, few))
+}
+
+old <- rows(20000)
+race(
+  "Fit and predict against GpGp, 20,000 rows",
+  new$y,
+  function() gpgp(old, new, "matern25_scaledim"),
+  vecchia = function() ours(old, new, approximation = "vecchia")
+)
+
+if (file.exists(arguments[2]) && wanted("Satellite")) {
+  all <- get(load(arguments[2]))
+  all <- data.frame(all[c("Lon", "Lat")], y = all$TrueTemp, known = !is.na(all$MaskTemp))
+  old <- all[all$known, 1:3]
+  new <- all[!all$known & !is.na(all$y), 1:3]
+  race(
+    "Satellite temperatures against GpGp",
+    new$y,
+    function() gpgp(old, new, "exponential_isotropic"),
+    defaults = function() ours(old, new)
+  )
+  bars <- predict(gp_fit(y ~ ., old), new)
+  cat("  Coverage", mean(bars$.pred_lower <= new$y & new$y <= bars$.pred_upper), "\n")
+}
+
+if (wanted("Exact")) {
+  for (problem in list(friedman(6), franke, kinked)) {
+    data <- simulated(problem, 10000, 0.1, 1)
+    fit <- timed(function() gp_fit(y ~ ., data))
+    task <- gpcv:::core_component(fit$value, 1)
+    gradient <- timed(function() gpcv:::call_core(gpcv:::core_log_posterior, task, NULL))$seconds
+    cat(sprintf(
+      "Exact fit, 10,000 rows: %.0f s, %.1f gradients\n",
+      fit$seconds,
+      fit$seconds / gradient
+    ))
+  }
+}
+
+if (wanted("Second prediction")) {
+  fit <- gp_fit(y ~ ., rows(5000))
+  first <- timed(function() predict(fit, rows(1)))$seconds
+  again <- system.time(
+    for (i in 1:100) {
+      predict(fit, rows(1, i))
+    }
+  )[["elapsed"]] /
+    100
+  cat(sprintf("One row from 5,000: %.2f s, and then %.0f times as fast\n", first, first / again))
+}
+
+for (n in if (wanted("Verdict")) c(1e5, 1e6)) {
+  data <- simulated(kinked, n, 0.1, 1)
+  run <- timed(function() utils::capture.output(cross_validate(gp_fit(y ~ ., data))))
+  peak <- grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
+  cat(sprintf("Ten-fold verdict, %.0f rows: %.0f s; %s\n", n, run$seconds, peak))
+}

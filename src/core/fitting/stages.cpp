@@ -1,0 +1,160 @@
+#include "stages.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "posterior.h"
+#include "search.h"
+
+namespace gpcv {
+namespace {
+
+constexpr int kRowsToSubsample = 360;
+constexpr int kPilotRows = 300;
+constexpr int kScoutRows = 120000;
+constexpr Method kScout{30, 4000};
+constexpr double kRoughTolerance = 0.1;
+
+// A kernel stays in the race if it starts a stage within so many log units of the best.
+constexpr double kCloseBehind = 4;
+constexpr double kClearLoss = 0.5;
+
+// Which kernels climb: all, those close behind, or only the one that starts best, with no restarts.
+enum class Field { all, close, best };
+
+// The sizes of the exact fits that go first, smallest first. A third of the rows costs a
+// twenty-seventh.
+Rows pilot_sizes(const Solver& solver, const Parameters& parameters, const Spec& spec) {
+  const int enough = kRowsPerParameter * parameters.size();
+  if (spec.neighbours > 0) {
+    const int rows = std::max(kPilotRows, enough);
+    return rows <= std::min(solver.size(), kManyRows) / 2 ? Rows{rows} : Rows();
+  }
+  Rows out;
+  for (int rows = solver.size(); rows >= kRowsToSubsample && rows / 3 >= enough; rows /= 3) {
+    out.insert(out.begin(), rows / 3);
+  }
+  return spec.prior == Prior::botorch ? Rows() : out;
+}
+
+// So many rows, spread evenly over the responses.
+Data subsample(const Data& data, int rows) {
+  Vector key = data.y;
+  for (int j = 0; j < data.inputs(); ++j) {
+    if (!data.factor[j]) key += 1e-6 * data.x.col(j).array().sin().matrix();  // breaks ties
+  }
+  return data.subset(evenly(sorted_order(key), rows));
+}
+
+// The first wins a tie.
+bool is_ahead(const Mode& a, const Mode& b) { return a.at.value < b.at.value - 1e-9; }
+
+void leader_first(std::vector<Mode>& modes) {
+  const auto leader = std::min_element(modes.begin(), modes.end(), is_ahead);
+  std::rotate(modes.begin(), leader, leader + 1);
+}
+
+class Race {
+ public:
+  Race(const std::vector<Parameters>& kernels, const Spec& spec) : spec_(spec) {
+    for (const Parameters& own : kernels) modes_.push_back({&own, {own.start, kInfinity, false}});
+  }
+
+  // All kernels run in the first stage.
+  void run(Solver& solver, Field field, double tolerance) {
+    if (!std::isfinite(leader().at.value)) field = Field::all;
+    const int count = field == Field::all ? length(modes_)
+                                          : close(solver, field == Field::close ? kCloseBehind : 0);
+    Effort effort{tolerance, kInfinity, field != Field::best};
+    for (int k = 0; k < length(modes_); ++k) {
+      Minimum& at = modes_[k].at;
+      at.value = kInfinity;
+      if (k >= count && std::isfinite(effort.rival)) continue;
+      if (const Mode* between = beaten_between(k)) {
+        at.x = between->at.x;
+        continue;
+      }
+      const Found found = search_mode(solver, *modes_[k].parameters, spec_, at.x, effort);
+      at = found.best;
+      evaluations += found.evaluations;
+      effort.rival = std::min(effort.rival, at.value);
+    }
+    leader_first(modes_);
+  }
+
+  // Only the two leaders go on.
+  void meet(const Race& other) { modes_ = {leader(), other.leader()}; }
+
+  const Mode& leader() const { return modes_[0]; }
+  int evaluations = 0;
+
+ private:
+  // The fit falls away on both sides of the best smoothness. So kernel k cannot win if one that
+  // lies between it and a better one has clearly lost.
+  const Mode* beaten_between(int k) const {
+    const auto roughness = [&](int i) {
+      return facts(modes_[i].parameters->model().covariance.factors[0].factor->profile).roughness;
+    };
+    for (int best = 0; best < k; ++best) {
+      for (int j = 0; j < k; ++j) {
+        const bool between = (roughness(k) - roughness(j)) * (roughness(j) - roughness(best)) > 0;
+        const double gap = modes_[j].at.value - modes_[best].at.value;
+        if (between && gap > kClearLoss && std::isfinite(gap)) return &modes_[j];
+      }
+    }
+    return nullptr;
+  }
+
+  // Puts first those that start close to the best, and counts them. The leader is tried last, so
+  // that its factorisation serves again.
+  int close(Solver& solver, double margin) {
+    if (modes_.size() == 1) return 1;
+    for (auto mode = modes_.rbegin(); mode != modes_.rend(); ++mode) {
+      mode->at.value = Posterior(solver, *mode->parameters, spec_.objective).value(mode->at.x);
+      ++evaluations;
+    }
+    leader_first(modes_);
+    const double limit = modes_[0].at.value + margin;
+    const auto is_close = [&](const Mode& mode) { return mode.at.value <= limit; };
+    return static_cast<int>(std::stable_partition(modes_.begin(), modes_.end(), is_close) -
+                            modes_.begin());
+  }
+
+  const Spec& spec_;
+  std::vector<Mode> modes_;
+};
+
+}  // namespace
+
+Mode best_mode(Solver& solver, const std::vector<Parameters>& kernels, const Spec& spec,
+               int& evaluations) {
+  const Data& data = solver.data();
+  const bool exact = spec.neighbours == 0;
+  const auto stage = [&](Race& race, int rows, const Method& method, Field field) {
+    const Data part = rows < data.rows() ? subsample(data, rows) : data;
+    race.run(*make_solver(solver.context(), part, kernels[0].model(), method), field,
+             kRoughTolerance);
+  };
+  const auto field_for = [&](int rows) {
+    return rows > (exact ? kManyRows : kScoutRows) ? Field::best : Field::close;
+  };
+  Race race(kernels, spec);
+  if (kernels.at(0).lengthscales() > 0) {
+    for (const int rows : pilot_sizes(solver, kernels[0], spec)) {
+      stage(race, rows, {0, 0, spec.objective}, field_for(rows));
+    }
+    if (!exact) stage(race, std::min(data.rows(), kScoutRows), kScout, Field::all);
+    // A sample misses what only close rows show, and neighbours what only all the rows do.
+    if (exact && solver.size() > kManyRows && spec.objective == Objective::marginal) {
+      Race scout = race;
+      stage(scout, data.rows(), kScout, Field::all);
+      race.meet(scout);
+    }
+  }
+  race.evaluations = 0;
+  race.run(solver, field_for(solver.size()), spec.tolerance_for(solver.size()));
+  evaluations += race.evaluations;
+  return race.leader();
+}
+
+}  // namespace gpcv

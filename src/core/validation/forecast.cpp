@@ -1,0 +1,149 @@
+#include "forecast.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/fitting/tails.h"
+
+namespace gpcv {
+namespace {
+
+// The inferred noise at new rows. Where it varies, this is its mean over the uncertainty in how.
+Vector inferred_noise(const Member& member, const Data& training, const MatrixRef& x) {
+  const Noise& noise = member.model->noise;
+  Vector out = noise.at(member.theta, training, x);
+  const LowRank& all = member.uncertainty.covariance;
+  if (noise.shape.size == 0 || all.size() == 0) return out;
+  const int first = noise.variance.start;
+  const int count = 1 + noise.shape.size;
+  const LowRank own{all.diagonal.segment(first, count), all.left.middleRows(first, count),
+                    all.right.middleRows(first, count)};
+  Matrix slopes = Matrix::Ones(x.rows(), 1);
+  append_columns(slopes, noise.basis(member.theta, training, x));
+  return out.array() * (own.quadratic(slopes).array() / kSensitivityWeight / 2).min(1).exp();
+}
+
+// The noise variances of new measurements that are predicted at `location`.
+Vector new_noise(const Context& context, const Member& member, const Data& training,
+                 const Targets& targets, const Vector& location, Vector noise) {
+  constexpr int kBlock = 1000;
+  const Model& model = *member.model;
+  const bool given = targets.noise.size() > 0;
+  const bool inferred = model.noise.variance.size > 0 && (given || !training.known_noise());
+  std::optional<NearbyNoise> nearby;
+  if (!inferred && (!given || targets.noise.hasNaN())) {
+    Data plain = training;
+    plain.extra = {};
+    nearby.emplace(training, model.noise.by_row(member.theta, plain));
+  }
+  const Warp warp = member.warp();
+  const int rows = length(noise);
+  parallel_for(context.with_threads(nearby ? context.threads : 1), 1 + rows / kBlock, [&](int b) {
+    for (int i = b * kBlock; i < std::min(rows, (b + 1) * kBlock); ++i) {
+      if (given && !std::isnan(targets.noise[i])) {
+        noise[i] = warp.unseen_variance(targets.noise[i], location[i]);
+      } else if (nearby) {
+        noise[i] = warp.held_back(nearby->at(targets.x.row(i).transpose()));
+      }
+    }
+  });
+  return noise.cwiseMax(kNoiseFloor * model.scale(member.theta));
+}
+
+// One or two levels that happen to agree say little about another. So a level that training never
+// saw keeps a latent variance of four times the responses', over the cube of the levels seen.
+void widen_new_levels(Vector& variance, const Member& member, const Data& training,
+                      const MatrixRef& x) {
+  const bool estimated = member.uncertainty.covariance.size() > 0;
+  for (int j = 0; j < training.inputs(); ++j) {
+    if (!training.factor[j]) continue;
+    const int slot = member.model->covariance.lengthscale_of(j);
+    const double* codes = training.x.col(j).data();
+    const std::set<double> seen(codes, codes + training.rows());
+    if (slot >= 0 && std::isinf(member.theta[slot]) ? seen.size() > 1 : !estimated) continue;
+    const double least = 4 * std::pow(standard_deviation(training.y), 2) / std::pow(seen.size(), 3);
+    for (int i = 0; i < length(variance); ++i) {
+      if (seen.count(x(i, j)) == 0) variance[i] = std::max(variance[i], least);
+    }
+  }
+}
+
+}  // namespace
+
+// One member, conditioned on its rows.
+class Forecaster {
+ public:
+  Forecaster(const Context& context, const Data& counted_rows, const Member& member)
+      : context_(context),
+        member_(member),
+        training_(conditioning_data(context, counted_rows, member)),
+        solver_(conditioned(context, training_, member, member.uncertainty.covariance.size() > 0)),
+        predictor_(solver_->predictor(member.uncertainty)) {}
+
+  Predictive marginals(const Targets& targets, bool noisy, bool report) {
+    const double inflation = member_.uncertainty.inflation;
+    Moments latent = predictor_->predict(targets.x, report);
+    const Vector mean = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
+    Vector noise = inferred_noise(member_, training_, targets.x);
+    latent.variance *= inflation;
+    if (!training_.known_noise()) latent.variance += noise * (inflation - 1);
+    widen_new_levels(latent.variance, member_, training_, targets.x);
+    noise =
+        noisy ? new_noise(context_, member_, training_, targets, mean, std::move(noise)) : Vector();
+    variance_ = noisy ? latent.variance + noise : latent.variance;
+    return finish(member_, training_.y, mean, latent.variance, noise);
+  }
+
+  // What the marginals add to a measurement's variance is independent from row to row. The latent
+  // function stays as smooth as it is.
+  Joint jointly(const Targets& targets, bool noisy) {
+    Joint out{marginals(targets, noisy, false), predictor_->covariance(targets.x), {}};
+    const double scale = member_.model->scale(member_.theta);
+    const Vector variance = noisy ? Vector(variance_ / member_.uncertainty.inflation)
+                                  : out.correlation.diagonal().cwiseMax(kVarianceFloor * scale);
+    const Vector inverse = variance.cwiseSqrt().cwiseInverse();
+    out.correlation = inverse.asDiagonal() * out.correlation * inverse.asDiagonal();
+    out.correlation.diagonal().setOnes();
+    out.variance = variance / scale;
+    out.marginals.normalise();
+    return out;
+  }
+
+ private:
+  Context context_;
+  const Member& member_;
+  Data training_;
+  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<Predictor> predictor_;
+  Vector variance_;  // of the last marginals, before tails and warp
+};
+
+Forecasts::Forecasts(const Context& context, const Data& data, std::vector<Member> members,
+                     bool keeps)
+    : context_(context),
+      rows_(counted_data(data)),
+      members_(std::move(members)),
+      kept_(members_.size()),
+      keeps_(keeps) {}
+
+std::shared_ptr<Forecaster> Forecasts::forecaster(const Context& context, int member) {
+  if (kept_.at(member)) return kept_[member];
+  auto out = std::make_shared<Forecaster>(context, rows_, members_[member]);
+  if (keeps_) kept_[member] = out;
+  return out;
+}
+
+Predictive Forecasts::predict(const Targets& targets, bool noisy, bool report) {
+  std::vector<Predictive> out(members_.size());
+  for_each_model(context_, length(members_), rows_.rows(), [&](int k, const Context& inner) {
+    out[k] = forecaster(inner, k)->marginals(targets, noisy, report);
+  });
+  return joined(std::move(out));
+}
+
+Joint Forecasts::jointly(int member, const Targets& targets, bool noisy) {
+  return forecaster(context_, member)->jointly(targets, noisy);
+}
+
+}  // namespace gpcv
