@@ -19,7 +19,8 @@
 #'   * a number of shuffled folds;
 #'   * `"loo"`: one row at a time, even among replicates;
 #'   * a fold label for each row, or a list of held-out row numbers;
-#'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample or spatialsample `rset` or split, made
+#'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample or spatialsample split or `rset` (but
+#'     not `permutations()` or `apparent()`, which hold nothing out), made
 #'     from the same rows.
 #'
 #'   With `NULL` or a number, rows with the same or nearly the same inputs are held out together, so

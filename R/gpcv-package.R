@@ -5,11 +5,12 @@
 #'   of the models that predicted last, so that they predict again quickly. 0 keeps none.
 #'
 #' @section Errors:
-#' Every error inherits from `gpcv_error`.
+#' The errors that gpcv raises inherit from `gpcv_error`. Those that R raises for it, as for a
+#' missing argument or a plot that cannot be drawn, do not.
 #'
 #' @section Limits:
-#' A model takes at most 20,000 rows and 5,000 inputs. It keeps its data and hyperparameters but no
-#' n x n matrix, so each call of [predict()] factorises once: pass all new rows together.
+#' A model takes at most 5,000,000 rows and 5,000 inputs, and beyond 20,000 rows it is approximate.
+#' It keeps its data and hyperparameters, but no n x n matrix.
 #' @keywords internal
 #' @useDynLib gpcv, .registration = TRUE
 #' @importFrom Rcpp evalCpp

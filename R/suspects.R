@@ -129,7 +129,7 @@ suspect_test <- function(cv, s, nsim, spoilt) {
 
 worst_row <- function(p, limit, dropped = NULL) {
   i <- which.max(replace(abs(p$z), p$row %in% dropped, 0))
-  if (abs(p$z[i]) > limit && !p$row[i] %in% dropped) suspect_at(p, i)
+  if (isTRUE(abs(p$z[i]) > limit) && !p$row[i] %in% dropped) suspect_at(p, i)
 }
 
 suspect_by_z <- function(cv, s, dropped, alpha, ...) {

@@ -42,4 +42,4 @@ reference:
 articles:
   - title: Manual
     navbar: ~
-    contents: [gpcv, diagnostics, choosing-folds, other-tools, methods]
+    contents: [gpcv, diagnostics, repairing, choosing-folds, other-tools, methods]

@@ -10,7 +10,8 @@ gp_control(max_iterations = 200, tolerance = NULL, ..., neighbours = 30)
 \item{max_iterations}{The most steps from each start.}
 
 \item{tolerance}{Stop when the next step promises less than this gain in log posterior. \code{NULL} is
-0.001, rising from some 300 rows to 0.5 at 7,000, where a step is dear.}
+0.001, rising from 500 rows to 1 at 5,000 and at most 5, as steps grow dear. That step is still
+taken.}
 
 \item{...}{Must be empty.}
 

@@ -6,7 +6,7 @@
 \alias{gpcv-package}
 \title{gpcv: Cross-Validation and Diagnostics for Gaussian Processes}
 \description{
-Tells whether a Gaussian process's predictions and error bars can be trusted. Fits exact Gaussian process regressions, fits them again in every fold of a cross-validation or uses the closed form, and turns the held-out errors into metrics, plots, calibrated intervals and a verdict with a known false-alarm rate. Handles several outputs, known noise, log outcomes, ensembles, fully Bayesian sparse models, and other packages' models.
+Tells whether a Gaussian process's predictions and error bars can be trusted, and what to do if not. Fits exact and approximate Gaussian process regressions, fits them again in every fold of a cross-validation or uses the closed form, and turns the held-out errors into metrics, plots and a verdict with a known false-alarm rate. Repairs models with warps, bounds, noise models and mixtures, ranks the inputs, and suggests the next runs. Handles several outputs, spatial and temporal folds, fully Bayesian sparse models, and other packages' models.
 }
 \section{Options}{
 
@@ -20,13 +20,14 @@ of the models that predicted last, so that they predict again quickly. 0 keeps n
 
 \section{Errors}{
 
-Every error inherits from \code{gpcv_error}.
+The errors that gpcv raises inherit from \code{gpcv_error}. Those that R raises for it, as for a
+missing argument or a plot that cannot be drawn, do not.
 }
 
 \section{Limits}{
 
-A model takes at most 20,000 rows and 5,000 inputs. It keeps its data and hyperparameters but no
-n x n matrix, so each call of \code{\link[=predict]{predict()}} factorises once: pass all new rows together.
+A model takes at most 5,000,000 rows and 5,000 inputs, and beyond 20,000 rows it is approximate.
+It keeps its data and hyperparameters, but no n x n matrix.
 }
 
 \author{

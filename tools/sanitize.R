@@ -36,6 +36,18 @@ exercise <- function(count) {
     cv <- gpcv::cross_validate(fit, 3, hyperparameters = "fixed")
     list(predict(fit), gpcv::cv_covariance(cv), gpcv::plot_qq(cv), simulate(fit))
   }
+  # Large enough for stages, a shared solve, sampled terms and coarse neighbours.
+  new <- home$runs(40, 2)
+  predict(gpcv::gp_fit(y ~ a + b, home$runs(1600), fixed = home$truth), new[1, ])
+  near <- gpcv::gp_fit(
+    y ~ a + g,
+    home$runs(31000),
+    fixed = home$truth[c(1, 5)],
+    control = gpcv::gp_control(neighbours = 3)
+  )
+  list(simulate(near), simulate(near, newdata = new), gpcv::gp_suggest(near, new, 2))
+  near <- gpcv::gp_fit(y ~ a + g, home$runs(700), approximation = "vecchia")
+  list(gpcv::loo_cv(near), gpcv::cross_validate(near, 2, target = new))
   gpcv::cv_diagnose(gpcv::loo_cv(home$quick_saas(y ~ a + b, home$runs(), chains = 3)))
   cat(sum(outcomes), "results and", sum(!outcomes), "gpcv errors, with no sanitizer report\n")
 }

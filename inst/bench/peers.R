@@ -8,7 +8,7 @@ as_numbers <- function(data) {
   factors <- Filter(is.factor, data)
   full <- lapply(factors, function(f) stats::contrasts(f, nlevels(f) == 2))
   x <- stats::model.matrix(y ~ ., data, if (length(full) > 0) full)[, -1, drop = FALSE]
-  cbind(x, y = data$y)
+  structure(cbind(x, y = data$y), exact = isTRUE(attr(data, "exact")))
 }
 
 # Returns, for each table, list(seconds, numbers).
@@ -32,14 +32,29 @@ run_python <- function(peer, job, kernel, folds, tables) {
 
 # Each fits x and y, and returns a function of new rows that gives cbind(mean, sd).
 r_peers <- list(
-  hetGP = function(x, y, kernel) {
+  RobustGaSP = function(x, y, kernel, exact) {
+    utils::capture.output(model <- RobustGaSP::rgasp(x, y, nugget.est = !exact))
+    function(new) {
+      p <- RobustGaSP::predict(model, new)
+      cbind(p$mean, p$sd)
+    }
+  },
+  rlibkriging = function(x, y, kernel, exact) {
+    name <- if (kernel == "rbf") "gauss" else "matern5_2"
+    model <- rlibkriging::Kriging(y, x, name, noise = "nugget")
+    function(new) {
+      p <- stats::predict(model, new + 1e-9)
+      cbind(p$mean, p$stdev)
+    }
+  },
+  hetGP = function(x, y, kernel, exact) {
     model <- hetGP::mleHomGP(x, y, covtype = if (kernel == "rbf") "Gaussian" else "Matern5_2")
     function(new) {
       p <- stats::predict(model, new)
       cbind(p$mean, sqrt(p$sd2 + p$nugs))
     }
   },
-  DiceKriging = function(x, y, kernel) {
+  DiceKriging = function(x, y, kernel, exact) {
     model <- DiceKriging::km(
       design = data.frame(x),
       response = y,
@@ -69,7 +84,11 @@ run_r <- function(peer, job, kernel, folds, tables) {
     x <- apply(table[, -ncol(table), drop = FALSE], 2, function(v) (v - min(v)) / diff(range(v)))
     y <- table[, ncol(table)]
     predict_rows <- function(held) {
-      r_peers[[peer]](x[!held, , drop = FALSE], y[!held], kernel)(x[held, , drop = FALSE])
+      r_peers[[peer]](x[!held, , drop = FALSE], y[!held], kernel, attr(table, "exact"))(x[
+        held,
+        ,
+        drop = FALSE
+      ])
     }
     set.seed(1)
     seconds <- system.time(

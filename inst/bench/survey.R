@@ -1,9 +1,9 @@
 # Milliseconds for every exported job, over sizes and kinds of data, to find slow corners.
-# Usage: Rscript inst/bench/survey.R [the most rows, default 10000]
+# Usage: Rscript inst/bench/survey.R [the most rows, default 100000]
 
 library(gpcv)
 grDevices::pdf(NULL)
-most <- as.integer(c(commandArgs(TRUE), 10000)[1])
+most <- as.integer(c(commandArgs(TRUE), 1e5)[1])
 
 make_data <- function(n, d) {
   x <- withr::with_seed(n + d, matrix(runif(n * (d + 1)), n))
@@ -23,10 +23,12 @@ milliseconds <- function(code) {
   signif(if (first < 500) min(once(), once()) else first, 2)
 }
 
-# Refits stop at 2,000 rows. Beyond that the diagnostics read the closed form.
+# Refits stop at 2,000 rows. Beyond that the diagnostics read the closed form, which at the largest
+# size is approximate.
 every_job <- function(n) {
   data <- make_data(n, 4)
   x <- as.matrix(data[1:4])
+  new <- make_data(1000, 4)
   small <- function(time, limit = 2000) if (n <= limit) time else NA
   times <- c(
     fit_formula = milliseconds(fit <- gp_fit(y ~ ., data)),
@@ -42,7 +44,18 @@ every_job <- function(n) {
     cv_calibrate = small(milliseconds(cv_calibrate(cv))),
     cv_compare = milliseconds(cv_compare(a = cv, b = cv)),
     cv_report = milliseconds(cv_report(cv, tempfile())),
-    logLik = milliseconds(logLik(fit))
+    logLik = milliseconds(logLik(fit)),
+    gp_auto = milliseconds(gp_auto(y ~ ., data)),
+    cv_improve = small(milliseconds(cv_improve(cv)), 200),
+    target = milliseconds(cross_validate(fit, 5, target = new)),
+    cv_holdout = milliseconds(cv_holdout(fit, new)),
+    simulate_1000 = milliseconds(simulate(fit, 100, newdata = new)),
+    explore_1000 = milliseconds(gp_suggest(fit, new, 5)),
+    maximise_1000 = milliseconds(gp_suggest(fit, new, 5, "max")),
+    plot_effects = milliseconds(print(plot_effects(fit))),
+    plot_surface = milliseconds(print(plot_effects(fit, c("X1", "X4")))),
+    plot_map = milliseconds(print(plot_map(cv, c("X1", "X4")))),
+    as_cv_folds = small(milliseconds(do.call(as_cv_folds, as.list(gen_kfold_cv_folds(x, data$y)))))
   )
   readers <- c(
     "print",
@@ -51,7 +64,10 @@ every_job <- function(n) {
     "calibration_curve",
     "cv_diagnose",
     "cv_suspects",
+    "cv_importance",
+    "cv_ranking",
     "augment",
+    "plot_distance",
     "plot_parity",
     "plot_qq",
     "plot_calibration",
@@ -69,7 +85,7 @@ head_of <- function(value) {
   }
 }
 
-sizes <- Filter(function(n) n <= most, c(20, 200, 2000, 10000))
+sizes <- Filter(function(n) n <= most, c(20, 200, 2000, 1e5))
 print(`colnames<-`(sapply(sizes, every_job), sizes))
 
 # From a data frame of 200 rows to a printed ten-fold verdict.
@@ -95,6 +111,30 @@ variants <- c(
   }
 )
 print(cbind("fit to verdict, 200 rows" = sapply(variants, verdict_time)))
+
+# One fit with each option.
+choices <- list(
+  default = list(),
+  vecchia = list(approximation = "vecchia"),
+  product = list(kernel = "product"),
+  anova = list(kernel = "anova"),
+  formula = list(kernel = ~ rbf(.) + periodic(X1, period = 1) + linear(X4)),
+  trend = list(mean = ~ X1 + I(X4^2)),
+  input_warp = list(input_transform = "warp"),
+  response_warp = list(outcome_transform = "warp"),
+  bounds = list(bounds = c(-3, 3)),
+  varying = list(noise_model = "varying"),
+  robust = list(noise_model = "robust")
+)
+fit_times <- function(n) {
+  data <- make_data(n, 4)
+  repeated <- transform(data[rep_len(1:20, n), ], y = y + data$X2 / 10)
+  c(
+    sapply(choices, function(own) milliseconds(do.call(gp_fit, c(list(y ~ ., data), own)))),
+    replicates = milliseconds(gp_fit(y ~ ., repeated))
+  )
+}
+print(`colnames<-`(sapply(sizes, fit_times), sizes))
 cat(
   "Fit to verdict with every default, 100 rows:",
   milliseconds(print(cross_validate(gp_fit(y ~ ., make_data(100, 6))))),

@@ -44,6 +44,10 @@ fuzz_frame <- function() {
   if (n > 0 && runif(1) < 0.2) {
     data <- data[sample(n, n, TRUE), ]
   }
+  if (n > 0 && runif(1) < 0.03) {
+    data <- data[sample(n, 120, TRUE), ]
+    data$y <- data$y * runif(120, 1, 1.1)
+  }
   if (n > 0 && runif(1) < 0.3) {
     column <- sample(ncol(data), 1)
     data[[column]][sample(n, 1)] <- NA
@@ -52,6 +56,12 @@ fuzz_frame <- function() {
     data$y[sample(n, 1)] <- one_of(Inf, NaN, 1e300, 0)
   }
   data
+}
+
+fuzz_bounds <- function(data) {
+  y <- c(data$y, data$y2)
+  y <- y[is.finite(y)]
+  if (length(unique(y)) > 1) one_of(NULL, range(y), c(min(y), Inf))
 }
 
 fuzz_model <- function(data, formula, noise) {
@@ -67,15 +77,16 @@ fuzz_model <- function(data, formula, noise) {
     ))
   }
   if (runif(1) < 0.1) {
-    return(gp_auto(formula, data, noise_var = noise))
+    return(gp_auto(formula, data, noise_var = noise, bounds = fuzz_bounds(data)))
   }
+  approximate <- runif(1) < 0.25
   mean <- one_of("constant", "constant", "zero", "linear")
   outcome <- one_of("standardize", "standardize", "warp", "log", "none")
   fit <- gp_fit(
     formula,
     data,
     noise_var = noise,
-    kernel = one_of("auto", "rbf", "matern12", "rq", "anova"),
+    kernel = one_of("auto", "rbf", "matern12", "rq", "anova", "product", ~ rbf(.) + matern12(.)),
     ard = runif(1) < 0.8,
     mean = mean,
     input_transform = one_of("normalize", "standardize", "warp", "none"),
@@ -87,7 +98,10 @@ fuzz_model <- function(data, formula, noise) {
       if (is.null(noise)) "varying" else "robust"
     ),
     prior = one_of("default", "default", "botorch", "none"),
-    objective = one_of("mll", "mll", "loo"),
+    objective = one_of("mll", "mll", if (approximate) "mll" else "loo"),
+    approximation = if (approximate) "vecchia" else "auto",
+    control = gp_control(neighbours = one_of(1, 3, 8, 30)),
+    bounds = if (outcome == "warp") fuzz_bounds(data),
     fixed = one_of(
       NULL,
       NULL,
@@ -110,6 +124,9 @@ fuzz_excuses <- function(data, formula, noise) {
   settings <- do.call(paste, unname(inputs))[complete]
   few <- distinct(settings) < 2 * (ncol(inputs) + 2)
   rare <- has(inputs, function(x) !is.list(x) && max(0, table(x[complete])) > sum(complete) / 2)
+  lone <- has(inputs, function(x) {
+    (is.character(x) || is.factor(x)) && 1 %in% table(x[complete][!duplicated(settings)])
+  })
   excuses <- c(
     "cannot be modelled" = has(inputs, is.list) || has(responses, function(y) any(abs(y) > 1e100)),
     "where a number belongs|looks like|different text" = has(inputs, Negate(is.numeric)),
@@ -125,7 +142,7 @@ fuzz_excuses <- function(data, formula, noise) {
     "no rows|No complete row|usable row|too few|only one|only [0-9]+ |at least three|vary" = few,
     "have the same inputs" = anyDuplicated(settings) > 0 &&
       has(responses, function(y) any(noise <= 1e-10 * var(y[complete]))),
-    "trend" = few || rare,
+    "trend" = few || rare || lone,
     "likelihood is not finite" = any(noise > 1e50) || any(noise > 0 & noise < 1e-50)
   )
   names(which(excuses))
@@ -140,7 +157,7 @@ fuzz_case <- function(seed) {
   formula <- one_of(y ~ . - y2, y ~ . - y2, cbind(y, y2) ~ .)
   noise <- one_of(NULL, NULL, NULL, 0, abs(fuzz_numbers(nrow(data))))
   tryCatch(
-    list(worked = quietly(fuzz_use(fuzz_model(data, formula, noise), seed))),
+    list(worked = quietly(fuzz_use(fuzz_model(data, formula, noise), data, seed))),
     gpcv_error = function(e) {
       excused <- vapply(fuzz_excuses(data, formula, noise), grepl, NA, conditionMessage(e))
       list(worked = FALSE, unexplained = if (!any(excused)) paste(seed, conditionMessage(e)))
@@ -148,7 +165,7 @@ fuzz_case <- function(seed) {
   )
 }
 
-fuzz_use <- function(fit, seed) {
+fuzz_use <- function(fit, data, seed) {
   cv <- cross_validate(fit, one_of(NULL, 2, 3), hyperparameters = one_of("refit", "fixed"))
   table <- as.data.frame(cv)
   stopifnot(is.finite(table$.z), table$.sd >= 0, !is.na(table$.pred), !is.na(table$.log_density))
@@ -165,5 +182,26 @@ fuzz_use <- function(fit, seed) {
     simulate(fit)
     if (cv$method == "refit") predict(fit, calibration = cv_calibrate(cv))
   }
+  if (seed %% 10 == 5) {
+    fuzz_decisions(fit, cv, data)
+  }
   TRUE
+}
+
+# Each may refuse these data, but in gpcv's words.
+fuzz_decisions <- function(fit, cv, data) {
+  new <- data
+  new[[1]] <- sample(new[[1]])
+  uses <- expression(
+    print(cv_importance(cv)),
+    print(cv_ranking(cv)),
+    ggplot2::ggplot_build(plot_effects(fit)),
+    gp_suggest(fit, new, 2, one_of("explore", "max"), "y"),
+    simulate(fit, 3, newdata = new, observation_noise = runif(1) < 0.5),
+    print(cv_holdout(fit, new)),
+    print(cross_validate(fit, 3, target = new))
+  )
+  for (use in uses) {
+    tryCatch(utils::capture.output(eval(use)), gpcv_error = function(e) NULL)
+  }
 }

@@ -179,3 +179,32 @@ saved_everything <- function() {
     )
   )
 }
+
+# The same for what release 0.2.0 added, with its functions.
+saved_additions <- function() {
+  data <- saved_runs()
+  fit <- function(...) gp_fit(y ~ a + b + g, data, ...)
+  models <- list(
+    auto = gp_auto(y ~ a + b, data, bounds = c(0, Inf)),
+    warped = fit(kernel = "anova", input_transform = "warp", outcome_transform = "warp"),
+    formula = fit(kernel = ~ rbf(a, g) * periodic(b, period = 30) + linear(a), mean = ~ sqrt(b)),
+    noise = fit(kernel = "product", noise_model = c("varying", "robust")),
+    vecchia = fit(approximation = "vecchia", control = gp_control(neighbours = 20))
+  )
+  results <- c(
+    lapply(models, cross_validate, 3, seed = 1),
+    list(
+      holdout = cv_holdout(models$warped, saved_runs(8, 2)),
+      target = cross_validate(models$formula, 3, target = saved_runs(8, 2))
+    )
+  )
+  list(
+    models = models,
+    results = results,
+    others = list(importance = cv_importance(results$warped), ranking = cv_ranking(results$auto)),
+    answers = list(
+      models = lapply(models, model_answers),
+      results = lapply(results, result_answers)
+    )
+  )
+}

@@ -33,6 +33,7 @@ test_that("no object with one damaged field crashes R", {
   fit <- gp_fit(y ~ a + g, data, kernel = "rq", mean = "linear", noise_var = rep(c(0.01, NA), 5))
   uses <- list(
     list(fit, predict, loo_cv, function(x) cross_validate(x, 2), simulate, logLik),
+    list(update(fit, approximation = "vecchia"), predict, loo_cv, simulate),
     list(gp_ensemble(list(fit, fit)), predict, loo_cv),
     list(cross_validate(fit, 2), printed, cv_metrics, cv_calibrate, function(x) cv_diagnose(x, 19)),
     list(loo_cv(fit), cv_covariance, cv_suspects),

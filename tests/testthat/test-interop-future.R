@@ -39,7 +39,7 @@ test_that("a worker that dies gives a clear error", {
   fatal <- cv_learner(
     y ~ a,
     runs(),
-    function(train) tools::pskill(Sys.getpid(), tools::SIGKILL),
+    function(train) tools::pskill(Sys.getpid()),
     identity
   )
   expect_refused(suppressWarnings(cross_validate(fatal, 2)), "A worker failed")

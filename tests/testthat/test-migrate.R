@@ -129,3 +129,11 @@ test_that("an object from a later version is refused", {
   fit$format_version <- format_version + 1L
   expect_refused(predict(fit), "later version")
 })
+
+test_that("every object that format 2 added answers as it did", {
+  added <- readRDS(test_path("fixtures", "format-2.rds"))
+  expect_equal(lapply(added$models, model_answers), added$answers$models, tolerance = 1e-5)
+  expect_equal(lapply(added$results, result_answers), added$answers$results, tolerance = 1e-5)
+  expect_match(printed(added$others$importance), "Growth in held-out")
+  expect_match(printed(added$others$ranking), "beat chance")
+})

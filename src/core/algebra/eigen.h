@@ -1,6 +1,5 @@
-// Eigen, as a system header: its own thousands of warnings would bury ours.
+// The parts of Eigen that gpcv uses.
 #pragma once
-#pragma GCC system_header
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>

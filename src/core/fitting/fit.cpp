@@ -108,7 +108,8 @@ bool was_fitted_here(const Context& context, const Data& data, Spec spec, const 
     const auto solver = make_solver(context, scaling.data(), parameters.model(), spec.method());
     Posterior posterior(*solver, parameters, spec.objective);
     Vector free = parameters.free(scaled);
-    const double tolerance = spec.tolerance_for(solver->size());
+    if ((free - parameters.lower).cwiseMin(parameters.upper - free).minCoeff() < -1e-6) continue;
+    const double tolerance = std::min(spec.tolerance_for(solver->size()), 0.5);
     if (!(distance_from_mode(posterior, free) < 2 * tolerance)) continue;
     // A plateau, as where every row is far from every other, is no sign of fitting.
     const double here = posterior.value_at(free);

@@ -51,9 +51,11 @@ struct Spec {
   }
   Method method() const { return {neighbours, Method().terms, objective}; }
 
-  // Where a step is dear, one that gains under half a log unit is not worth taking.
+  // The last step is still taken. Where steps are dear, it may leave a few log units, which is as
+  // far as the truth itself lies from the mode.
   double tolerance_for(int rows) const {
-    return tolerance > 0 ? tolerance : std::clamp(std::pow(rows / 1e4, 2), 1e-3, 0.5);
+    const double dear = std::pow(rows / 5000.0, 3);
+    return tolerance > 0 ? tolerance : std::clamp(dear, 1e-3, neighbours > 0 ? 0.5 : 5);
   }
   bool estimates_mean() const { return !zero_mean && given.count("mean") == 0; }
 
