@@ -5,7 +5,8 @@
 #' from [gp_fit()] is set against `gp_auto()` alone.
 #'
 #' The best of several remedies looks better than it is. So printing calls one a gain only if it
-#' saves at least 2% and passes a 5% test that allows for how many were tried.
+#' saves at least 2% and passes a 5% test that allows for how many were tried. If the model
+#' has a finding, it also names the best remedy that leaves none and costs nothing.
 #'
 #' @param cv A refit [cross_validate()] result of one of gpcv's own models.
 #' @return A data frame, best first within each `output`: the `remedy`; the `call`, which is R code
@@ -30,11 +31,13 @@ cv_improve <- function(cv) {
   all <- unlist(offers, recursive = FALSE)
   all <- all[!duplicated(gather(all, "call", ""))]
   results <- setNames(lapply(all, try_offer, plans), gather(all, "call", ""))
-  for_outputs(cv, class = "gpcv_remedies", function(s) {
+  table <- for_outputs(cv, class = "gpcv_remedies", function(s) {
     rows <- lapply(offers[[s]], function(offer) score_offer(offer, results[[offer$call]], cv, s))
     table <- stack_tables(c(list(no_remedies), rows))
     lapply(table, `[`, order(-table$gain))
   })
+  faulty <- lengths(pluck(examine_all(cv, NULL, NULL), "found")) > 0
+  structure(table, faulty = series_names(cv$data)[faulty])
 }
 
 no_remedies <- list(
@@ -110,23 +113,29 @@ print.gpcv_remedies <- function(x, ...) {
     return(NextMethod())
   }
   writeLines(cli::style_bold("Remedies: the share of CRPS that each saves on the same folds"))
-  outputs <- unique(x$output)
-  for (output in utils::head(outputs, most_printed)) {
-    heading(output)
-    say_remedies(as.data.frame(x)[x$output == output, ])
-  }
-  say_omitted(length(outputs), "as.data.frame()")
-  invisible(x)
+  print_outputs(x, function(rows) say_remedies(rows, rows$output[1] %in% attr(x, "faulty")))
 }
 
-say_remedies <- function(rows) {
+say_remedies <- function(rows, faulty) {
   shown <- paste0(round(100 * rows$gain), "% (se ", round(100 * rows$std_error), ")")
   left <- ifelse(nzchar(rows$findings), paste("  still", rows$findings), "")
   writeLines(paste0("  ", format(rows$remedy), "  ", format(shown, justify = "right"), left))
   clear <- which(rows$gain > pmax(least_gain, rows$std_error * qnorm(1 - 0.025 / nrow(rows))))
-  if (length(clear) == 0) {
-    return(say("No remedy is clearly better than the model as it is.", indent = 2))
+  sound <- which(faulty & !nzchar(rows$findings) & rows$gain > -pmin(rows$std_error, least_gain))
+  offer <- function(words, row) {
+    say(words, indent = 2)
+    writeLines(paste0("    ", plain(rows$call[row])))
   }
-  say("The best clear gain is from:", indent = 2)
-  writeLines(paste0("    ", plain(rows$call[clear[1]])))
+  if (length(clear) > 0) {
+    offer("The best clear gain is from:", clear[1])
+  } else {
+    say(
+      "No remedy is clearly better",
+      if (faulty) " in CRPS." else " than the model as it is.",
+      indent = 2
+    )
+  }
+  if (length(sound) > 0 && !sound[1] %in% clear[1]) {
+    offer("The best that leaves no finding is:", sound[1])
+  }
 }

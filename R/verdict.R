@@ -184,6 +184,16 @@ bars_answer <- function(cv, s, exam, found) {
     "That cannot be said, as some folds failed."
   } else if (facts_of(cv, s)$optimistic) {
     optimism_advice(facts_of(cv, s))
+  } else if (isTRUE(mahalanobis_test(cv, s)$chance < test_level(cv))) {
+    if (rms >= remarked_rms[2]) {
+      paste0(
+        "They look ",
+        number(rms, 2),
+        " times too narrow, and jointly too: see cv_calibrate()."
+      )
+    } else {
+      "One at a time they seem to, but not jointly."
+    }
   } else if (rms >= remarked_rms[2] && has_few_rows(cv, s) && !is_powerless(exam)) {
     paste0("Widen them ", number(rms, 2), " times with cv_calibrate(): usual for so few rows.")
   } else if (rms >= remarked_rms[2]) {
@@ -195,8 +205,6 @@ bars_answer <- function(cv, s, exam, found) {
     paste0("They look ", number(rms, 2), " times too narrow, ", why, ".")
   } else if (is_powerless(exam)) {
     "There are too few independent errors to tell."
-  } else if (isTRUE(mahalanobis_test(cv, s)$chance < test_level(cv))) {
-    "One at a time they seem to, but not jointly."
   } else if (rms < remarked_rms[1]) {
     "They look wider than they need be, which may be chance."
   } else if (!is.null(exam$boldness)) {

@@ -21,7 +21,8 @@ from \code{\link[=gp_fit]{gp_fit()}} is set against \code{gp_auto()} alone.
 }
 \details{
 The best of several remedies looks better than it is. So printing calls one a gain only if it
-saves at least 2\% and passes a 5\% test that allows for how many were tried.
+saves at least 2\% and passes a 5\% test that allows for how many were tried. If the model
+has a finding, it also names the best remedy that leaves none and costs nothing.
 }
 \examples{
 cv <- cross_validate(gp_fit(Volume ~ ., trees), 5, seed = 1)

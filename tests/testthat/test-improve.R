@@ -46,3 +46,11 @@ test_that("every call in the advice runs", {
     expect_s3_class(eval(str2lang(call)), "gpcv_fit")
   }
 })
+
+test_that("without a clear gain, the remedy that clears the findings is named", {
+  cv <- cross_validate(gp_fit(Ozone ~ Solar.R + Wind + Temp, na.omit(airquality)), 10, seed = 1)
+  expect_match(
+    printed(cv_improve(cv)),
+    "better in CRPS. The best that leaves no finding is: gp_auto"
+  )
+})
