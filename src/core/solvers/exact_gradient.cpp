@@ -70,7 +70,7 @@ Adjoint Exact::gradient(Objective objective) {
 Matrix Exact::white_sensitivities() {
   Matrix v = gram_.slopes_times(weights());
   const Vector noise = noise_share_.cwiseProduct(weights());
-  v.col(model_->covariance.scale.start) = residual() - noise;
+  v.col(model_->covariance.scale.start) = detrended() - noise;
   append_columns(v, noise.asDiagonal() * model_->noise.slopes(theta_, data_));
   return cholesky_.solve(v);
 }

@@ -130,7 +130,7 @@ Matrix Local::solve(Matrix values) const {
 std::pair<Matrix, Matrix> Local::contract(const Matrix& g, const Matrix& h) {
   const Eigen::Index width = index_.rows();
   sides_.resize(width, Eigen::Index{5} * size());
-  sides_.leftCols(3 * size()) << contrast_, g, h;
+  sides_.leftCols(Eigen::Index{3} * size()) << contrast_, g, h;
   const Matrix zero = Matrix::Zero(width, scene_.covariance.size());
   std::pair<Matrix, Matrix> out{zero, zero};
   for (const Slope& slope : factors_.slopes()) {

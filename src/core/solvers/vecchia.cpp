@@ -146,7 +146,7 @@ const Vecchia::Derivatives& Vecchia::derivatives(Objective objective) {
   if (derivatives_) return *derivatives_;
   const int most = static_cast<int>(terms_.near.rows());
   const int own = model_->covariance.size();
-  const Vector r = residual();
+  const Vector r = detrended();
   const Matrix trend = product(basis_.training(), trend_map_);
   const Matrix slopes = model_->noise.slopes(theta_, data_);
   Matrix gradients(terms(), own);
@@ -212,7 +212,7 @@ Loo Vecchia::loo() {
   Matrix trend = all.times(basis_.training());
   orthonormalise(trend, 0);
   const Vector left = diagonal - all.transposed_times(trend, n).rowwise().squaredNorm();
-  const Vector weights = all.transposed_times(all.times(residual()), n);
+  const Vector weights = all.transposed_times(all.times(detrended()), n);
   const auto defined = left.array() > 1e-10 * diagonal.array();
   return {defined.select(weights.cwiseQuotient(left) * std::sqrt(scale()), 0),
           defined.select(scale() * left.cwiseInverse(), kInfinity)};
@@ -256,7 +256,7 @@ Matrix Vecchia::simulate_repeats(const Matrix& normals) {
     if (term.norm() > before) break;
     sum += term;
   }
-  const Vector shift = nugget_.cwiseProduct(Vector(times_precision(residual())));
+  const Vector shift = nugget_.cwiseProduct(Vector(times_precision(detrended())));
   return (((root.asDiagonal() * sum).colwise() - shift) * std::sqrt(scale())).colwise() + data_.y;
 }
 

@@ -49,7 +49,7 @@ class Vecchia::Kriging final : public Predictor {
   Kriging(const Vecchia& gp, const Uncertainty& uncertainty)
       : gp_(gp),
         covariance_(uncertainty.covariance),
-        residual_(gp.residual()),
+        residual_(gp.detrended()),
         trend_(product(gp.basis_.training(), gp.trend_map_)),
         slopes_(gp.model_->noise.slopes(gp.theta_, gp.data_)) {}
 

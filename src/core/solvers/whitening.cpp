@@ -73,7 +73,7 @@ Matrix Whitening::remove_trend(const Matrix& whitened) const {
   return whitened - product(directions_, cross(directions_, whitened));
 }
 
-Vector Whitening::residual() const {
+Vector Whitening::detrended() const {
   return (data_.y - basis_.mean_at(fitted_theta(), data_.x)) / std::sqrt(scale());
 }
 

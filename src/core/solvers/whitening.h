@@ -35,7 +35,7 @@ class Whitening : public Solver {
   double scale() const { return model_->scale(theta_); }
   double marginal_value(double log_determinant) const;
   Matrix remove_trend(const Matrix& whitened) const;
-  Vector residual() const;  // y less the fitted mean
+  Vector detrended() const;  // y less the fitted mean
 
   // Completes derivatives that lack the scale's, given their `total` for scaling the whole of K.
   Adjoint completed(Adjoint adjoint, double total) const;
