@@ -57,8 +57,8 @@ status_layers <- function(table) {
   far <- off[off$status != "acceptable", ]
   edge <- function(gap) {
     ggplot2::geom_segment(
-      aes(max(0, -gap), max(0, gap), xend = min(1, 1 - gap), yend = min(1, 1 + gap)),
-      panels,
+      aes(.data$x, .data$y, xend = 1 - .data$y, yend = 1 - .data$x),
+      cbind(panels, x = max(0, -gap), y = max(0, gap)),
       linetype = "dotted",
       colour = if (abs(gap) > 0.05) vermilion else "grey55"
     )

@@ -9,6 +9,7 @@
 #' @inheritParams cv_metrics
 #' @param inputs The names of two numeric inputs. By default those that are named as coordinates,
 #'   such as `x` and `y` or `lon` and `lat`, or else the only two.
+#' @inheritParams plot_parity
 #' @return A ggplot with a facet for each output.
 #' @examples
 #' fit <- gp_fit(depth ~ long + lat, quakes[1:150, ])

@@ -14,6 +14,8 @@ plot_distance(cv, outputs = NULL)
 
 \item{inputs}{The names of two numeric inputs. By default those that are named as coordinates,
 such as \code{x} and \code{y} or \code{lon} and \code{lat}, or else the only two.}
+
+\item{outputs}{The names or numbers of the outputs to take, or \code{NULL} for all.}
 }
 \value{
 A ggplot with a facet for each output.

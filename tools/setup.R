@@ -18,8 +18,17 @@ missing_packages <- function(fields) {
   unique(names[!mapply(present, names, least)])
 }
 
+# Debugging symbols, and the warnings in Eigen's headers, take a good part of a build's time.
+build_quickly <- function() {
+  flags <- paste0(c("C", "CXX", "CXX11", "CXX14", "CXX17"), "FLAGS += -g0 -w")
+  makevars <- tempfile()
+  writeLines(c(unlist(lapply(tools::makevars_user(), readLines)), flags), makevars)
+  Sys.setenv(R_MAKEVARS_USER = makevars)
+}
+
 install_missing <- function(fields) {
   use_own_library()
+  build_quickly()
   if ("@CRAN@" %in% getOption("repos")) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }

@@ -6,19 +6,22 @@ install_missing(c("Imports", "LinkingTo", "Config/Needs/tests"))
 install_gpcv()
 
 Sys.setenv(NOT_CRAN = "true")
+# It also hears of the files that skip as a whole.
+listener <- testthat::SilentReporter$new()
 results <- testthat::test_dir(
   "tests/testthat",
-  reporter = "check",
+  reporter = testthat::MultiReporter$new(list(testthat::CheckReporter$new(), listener)),
   package = "gpcv",
   load_package = "installed",
   stop_on_failure = FALSE
 )
 table <- as.data.frame(results)
 failed <- sum(table$failed > 0 | table$error)
-skipped <- table[table$skipped, ]
-if (nrow(skipped) > 0) {
-  cat("Skipped:", sprintf("  %s: %s", skipped$file, skipped$test), sep = "\n")
+skips <- Filter(function(result) inherits(result, "expectation_skip"), listener$expectations())
+for (skip in skips) {
+  file <- utils::getSrcFilename(skip$srcref)
+  cat("Skipped in ", file, ": ", skip$test, " (", conditionMessage(skip), ")\n", sep = "")
 }
-passed <- nrow(table) - failed - nrow(skipped)
-cat(sprintf("%d passed, %d failed, %d skipped\n", passed, failed, nrow(skipped)))
+passed <- nrow(table) - failed - sum(table$skipped)
+cat(sprintf("%d passed, %d failed, %d skipped\n", passed, failed, length(skips)))
 quit(status = as.integer(failed > 0))

@@ -128,7 +128,8 @@ choices <- list(
 )
 fit_times <- function(n) {
   data <- make_data(n, 4)
-  repeated <- transform(data[rep_len(1:20, n), ], y = y + data$X2 / 10)
+  repeated <- data[rep_len(1:20, n), ]
+  repeated$y <- repeated$y + data$X2 / 10
   c(
     sapply(choices, function(own) milliseconds(do.call(gp_fit, c(list(y ~ ., data), own)))),
     replicates = milliseconds(gp_fit(y ~ ., repeated))
