@@ -14,7 +14,7 @@
 #'   pass, and a `verdict`: `"best"`, `"worse"` or `"cannot tell apart"`. [ggplot2::autoplot()]
 #'   draws it.
 #' @examples
-#' cv <- function(...) cross_validate(gp_fit(..., data = stackloss))
+#' cv <- function(...) cross_validate(gp_fit(..., data = stackloss), "loo")
 #' comparison <- cv_compare(
 #'   smooth = cv(stack.loss ~ ., kernel = "rbf"),
 #'   rough = cv(stack.loss ~ ., kernel = "matern32"),

@@ -26,7 +26,7 @@ the same \code{folds} to each. From unequal folds no model is called best or wor
 result, such as a closed form, is not compared with a refit.
 }
 \examples{
-cv <- function(...) cross_validate(gp_fit(..., data = stackloss))
+cv <- function(...) cross_validate(gp_fit(..., data = stackloss), "loo")
 comparison <- cv_compare(
   smooth = cv(stack.loss ~ ., kernel = "rbf"),
   rough = cv(stack.loss ~ ., kernel = "matern32"),
