@@ -14,8 +14,7 @@ effect_grid <- function(data, s, j, size) {
 }
 
 # The other inputs that were made from the same column as input j, and so must move with it.
-twin_inputs <- function(data, j) {
-  variables <- input_variables(data)
+twin_inputs <- function(data, j, variables = input_variables(data)) {
   same <- vapply(variables, identical, NA, variables[[j]]) & length(variables[[j]]) == 1
   setdiff(which(same & NCOL(data$frame[[variables[[j]][1]]]) == 1), j)
 }
@@ -72,7 +71,8 @@ default_effects <- function(model, s) {
   data <- model$data
   x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
   inputs <- which(apply(x, 2, function(values) any(values != values[1])))
-  inputs <- Filter(function(j) all(twin_inputs(data, j) > j), unname(inputs))
+  variables <- input_variables(data)
+  inputs <- Filter(function(j) all(twin_inputs(data, j, variables) > j), unname(inputs))
   if (length(inputs) <= most_effects) {
     return(inputs)
   }

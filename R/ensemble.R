@@ -94,8 +94,7 @@ shape_values.gpcv_ensemble <- function(model, fits) {
 #' @export
 model_inputs.gpcv_ensemble <- function(model, newdata, env) {
   each <- lapply(model$components, model_inputs, newdata, env)
-  columns <- function(x) unname(lapply(asplit(x, 2), as.vector))
   old <- do.call(cbind, lapply(model$components, function(fit) fit$data$x[[1]]))
-  at <- match(columns(model$data$x[[1]]), columns(old))
+  at <- shared_columns(model$data$x[[1]], old)
   lapply(seq_along(model$data$x), function(b) do.call(cbind, pluck(each, b))[, at, drop = FALSE])
 }

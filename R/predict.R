@@ -88,16 +88,17 @@ complete_targets <- function(targets) {
 # Targets from rows `x` of the model's own inputs, of which each component takes its columns.
 as_targets <- function(model, x) {
   lapply(components(model), function(fit) {
-    list(x = x[, shared_columns(fit$data, model$data), drop = FALSE], noise = NULL)
+    at <- shared_columns(fit$data$x[[1]], model$data$x[[1]])
+    list(x = x[, at, drop = FALSE], noise = NULL)
   })
 }
 
-# Where each input of one problem is among those of another that has the same rows.
+# Where each column of one matrix is among those of another that has the same rows.
 shared_columns <- function(part, whole) {
-  if (identical(part$x, whole$x)) {
-    return(seq_along(whole$types))
+  if (identical(part, whole)) {
+    return(seq_len(ncol(whole)))
   }
-  columns <- function(data) unname(lapply(asplit(data$x[[1]], 2), as.vector))
+  columns <- function(x) unname(lapply(asplit(x, 2), as.vector))
   match(columns(part), columns(whole))
 }
 
