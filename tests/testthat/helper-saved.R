@@ -208,3 +208,83 @@ saved_additions <- function() {
     )
   )
 }
+
+# The kinds of data, and the classes, that the functions above leave out of release 0.2.0.
+saved_table <- function(n = 18, seed = 1) {
+  data <- saved_runs(n, seed)
+  data$grade <- ordered(rep_len(c("low", "mid", "high"), n), c("low", "mid", "high"))
+  data$wait <- as.difftime(data$b, units = "mins")
+  data[c("X", "Y")] <- list(5e5 + 900 * data$a, 52e5 + 20 * data$b)
+  data[c("lon", "lat")] <- list(170 + 20 * data$a, data$b)
+  data
+}
+
+saved_kinds <- function() {
+  data <- saved_table()
+  fit <- function(...) gp_fit(y ~ a + b + g, data, ...)
+  points <- function(coords, crs) sf::st_as_sf(data[c(coords, "y")], coords = coords, crs = crs)
+  list(
+    ordered = gp_fit(y ~ a + grade, data),
+    durations = gp_fit(wait ~ a + day, data),
+    copies = gp_fit(y ~ a + b, data[c(1:18, 1:3), ]),
+    rounded = gp_fit(round(y, 1) ~ a + b + g, data),
+    plane = gp_fit(y ~ ., points(c("X", "Y"), 32632)),
+    sphere = gp_fit(y ~ lon + lat, data, kernel = ~ matern32(sphere(lon, lat))),
+    period = gp_fit(y ~ a, data, kernel = ~ periodic(a)),
+    trend = fit(mean = ~ a * b + g),
+    partly_known = fit(noise_var = replace(data$v, 1:6, NA)),
+    known_column = fit(noise_var = v),
+    inputs = fit(input_transform = "warp"),
+    warp = fit(outcome_transform = "warp"),
+    lower = fit(bounds = c(0, Inf)),
+    between = fit(bounds = c(0, 6)),
+    varying = fit(noise_model = "varying"),
+    robust = fit(noise_model = "robust"),
+    auto = gp_auto(cbind(y, w) ~ a + b + g, data),
+    auto_kernel = gp_auto(y ~ a + b, data, noise_var = 0.01, kernel = ~ rbf(a) + linear(b)),
+    warped_ensemble = gp_ensemble(list(fit(outcome_transform = "warp"), gp_fit(y ~ a, data)))
+  )
+}
+
+saved_kind_results <- function(models) {
+  data <- transform(saved_runs(), g = factor(g))
+  recipe <- recipes::step_normalize(recipes::recipe(y ~ a + b, data), a)
+  flow <- parsnip::fit(workflows::workflow(recipe, gp_reg()), data)
+  km <- DiceKriging::km(~1, data[1:2], data$y, nugget = 0.1, coef.cov = c(0.3, 30), coef.var = 1)
+  c(
+    lapply(models, cross_validate, 3, seed = 1),
+    list(
+      closed_auto = loo_cv(models$auto),
+      calibrated = cv_calibrate(cross_validate(models$between, 3, seed = 1)),
+      new_rows = cv_holdout(models$trend, saved_runs(8, 2)),
+      new_km = cv_holdout(km, saved_runs(8, 2)),
+      parsnip = cross_validate(parsnip::fit(gp_reg(), y ~ a + g, data), 3, seed = 1),
+      workflow = cross_validate(flow, 3, seed = 1),
+      joint = as_cv_results(data$y, data$y + sin(1:18), inputs = data[1:2], covariance = diag(18))
+    )
+  )
+}
+
+kind_answers <- function(model) {
+  new <- saved_table(3, 2)
+  answers_to(list(
+    predict = function() predict(model, new, point = "mean"),
+    latent = function() predict(model, new, observation_noise = FALSE, point = "mean"),
+    hyperparameters = function() hyperparameters(model),
+    log_likelihood = function() logLik(model),
+    simulate = function() simulate(model, 4, seed = 1, newdata = new),
+    loo = function() loo_cv(model)$posterior
+  ))
+}
+
+saved_release_2 <- function() {
+  models <- saved_kinds()
+  results <- saved_kind_results(models)
+  kinds <- list(
+    models = models,
+    results = results,
+    others = list(remedies = cv_improve(results$warp), diagnosis = cv_diagnose(results$ordered)),
+    answers = list(models = lapply(models, kind_answers), results = lapply(results, result_answers))
+  )
+  list(options = saved_everything(), kinds = kinds)
+}

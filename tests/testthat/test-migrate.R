@@ -137,3 +137,27 @@ test_that("every object that format 2 added answers as it did", {
   expect_match(printed(added$others$importance), "Growth in held-out")
   expect_match(printed(added$others$ranking), "beat chance")
 })
+
+test_that("every option and kind of data that release 0.2.0 saved answers as it did", {
+  for (package in c("sf", "workflows", "recipes")) {
+    skip_if_not_installed(package)
+  }
+  release <- readRDS(test_path("fixtures", "format-2-all.rds"))
+  expect_saved <- function(part, kind, answer) {
+    for (name in names(part[[kind]])) {
+      expected <- part$answers[[kind]][[name]]
+      expect_equal(answer(part[[kind]][[name]]), expected, tolerance = 1e-5, label = name)
+    }
+  }
+  expect_saved(release$options, "models", model_answers)
+  expect_saved(release$kinds, "models", kind_answers)
+  for (part in release) {
+    expect_saved(part, "results", result_answers)
+    for (cv in part$results) {
+      expect_match(printed(cv), paste0("RMSE ", number(metric(cv, "rmse")[1]), ","), fixed = TRUE)
+    }
+  }
+  folds <- release$options$answers$folds
+  expect_identical(lapply(release$options$others[names(folds)], as.list), folds)
+  expect_match(printed(release$kinds$others$remedies), "gp_auto")
+})
