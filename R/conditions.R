@@ -27,6 +27,11 @@ warn <- function(...) {
 
 inform <- function(...) rlang::inform(paste0(...), class = "gpcv_message")
 
+# For fits and predictions whose notes the user has had already.
+quietly <- function(code) {
+  suppressMessages(suppressWarnings(code, classes = "gpcv_warning"), classes = "gpcv_message")
+}
+
 # Gives an error in someone else's code our class, and says what was being done.
 explain_errors <- function(code, doing, fix = NULL) {
   withCallingHandlers(code, error = function(e) {

@@ -22,7 +22,11 @@
 #' stored as text, text that differs in every row, and levels that differ only in letter case.
 #' Write `factor(x)` in the formula to insist that such text is categories.
 #'
-#' A row that was entered twice counts once. A formula's constants, helpers and summaries, such as
+#' A row that was entered twice counts once, with a message. Equal rows are separate measurements if
+#' their setting has another response too, or their response occurs at another setting. Responses
+#' that tie and lie on a grid, as whole numbers do, have at least the noise of that rounding.
+#'
+#' A formula's constants, helpers and summaries, such as
 #' `max(x)`, are kept as they were at the fit; a term that depends on the other rows in any other
 #' way, such as `rank(x)`, is refused.
 #'

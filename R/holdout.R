@@ -10,7 +10,8 @@
 #' output scale, and large ones late to the length-scales or the noise. A mixture gets those of its
 #' heaviest member.
 #'
-#' A row that copies one of the model's own, response included, tests nothing and is left out.
+#' A row that the model was fitted to tests nothing, and is left out with a message. It is known by
+#' its row name, or as a copy in the sense of [gp_fit()].
 #'
 #' @param model As for [cross_validate()]. A [cv_learner()] is fitted once, to all of its rows. Of
 #'   other packages' models, `km` and hetGP's give a joint covariance.
@@ -37,8 +38,6 @@ cv_holdout <- function(model, newdata, groups = NULL) {
   new <- new_rows(model, newdata, env)
   groups <- evaluate_argument(rlang::enquo(groups), "groups", if (is.data.frame(newdata)) newdata)
   groups <- row_labels(groups, replace(new, "frame", list(as_frame(newdata, "newdata"))), "groups")
-  # What there is to warn of in the new rows has been said by now.
-  quietly <- function(code) suppressWarnings(code, classes = "gpcv_warning")
   pooled <- map_data(model, function(data, owner) {
     pooled_data(data, new, quietly(model_inputs(owner, newdata, env))[[1]], newdata)
   })
@@ -125,7 +124,7 @@ without_copies <- function(new, data) {
     },
     logical(length(first))
   )
-  copy <- rowSums(!matrix(copied, length(first))) == 0
+  copy <- rowSums(!matrix(copied, length(first))) == 0 | are_namesakes(new, data)
   if (all(copy)) {
     fail("Every row of `newdata` is one of the model's own.", "Use cross_validate() for those.")
   }
@@ -137,6 +136,15 @@ without_copies <- function(new, data) {
     )
   }
   keep_rows(new, which(!copy))
+}
+
+# Rows that have the name of one of the model's are that row, provided that all such rows agree.
+are_namesakes <- function(new, data) {
+  at <- match(row_names(new, seq_along(new$rows)), row_names(data, seq_along(data$rows)))
+  named <- !is.na(at)
+  values <- function(table, rows) cbind(table$x[[1]], table$y)[rows, , drop = FALSE]
+  tells <- NROW(unique(new$y[named, , drop = FALSE])) > 1
+  named & (tells && same_values(values(new, named), values(data, at[named])))
 }
 
 # The new rows come first, so that they keep their numbers. `x` has a row for each that was given.

@@ -85,7 +85,7 @@ offers_for <- function(cv, s, name) {
 
 # NULL if these data refuse it.
 try_offer <- function(offer, plans) {
-  tryCatch(suppressWarnings(run_cv(offer$make(), plans, "refit")), gpcv_error = function(e) NULL)
+  tryCatch(quietly(run_cv(offer$make(), plans, "refit")), gpcv_error = function(e) NULL)
 }
 
 # NULL if it failed on rows that the model predicts.

@@ -156,7 +156,10 @@ learner_folds <- function(problem, plan, label) {
   }
   folds <- lapply(seq_along(plan$test), function(f) {
     tick(f - 1)
-    tryCatch(with_own_seed(plan$seed[f], one_fold(f)), error = failed)
+    tryCatch(
+      with_own_seed(plan$seed[f], suppressMessages(one_fold(f), classes = "gpcv_message")),
+      error = failed
+    )
   })
   lapply(series, pluck, items = folds)
 }

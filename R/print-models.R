@@ -1,6 +1,6 @@
 print_model <- function(model, title, print_series) {
   writeLines(cli::style_bold(paste0(title, ": ", data_phrase(model$data))))
-  for (note in approximation_note(model)) {
+  for (note in c(approximation_note(model), reading_notes(model))) {
     say(note)
   }
   names <- series_names(model$data)

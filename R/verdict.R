@@ -22,6 +22,7 @@ results_notes <- function(cv) {
   c(
     plan_notes(cv),
     approximation_note(cv$model),
+    reading_notes(cv$model),
     if (any_series(cv, "optimistic")) {
       "The hyperparameters have seen the held-out rows, so these figures are optimistic."
     },

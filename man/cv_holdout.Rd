@@ -31,7 +31,8 @@ error given the rows before it, with the least certain first: large ones early p
 output scale, and large ones late to the length-scales or the noise. A mixture gets those of its
 heaviest member.
 
-A row that copies one of the model's own, response included, tests nothing and is left out.
+A row that the model was fitted to tests nothing, and is left out with a message. It is known by
+its row name, or as a copy in the sense of \code{\link[=gp_fit]{gp_fit()}}.
 }
 \examples{
 summer <- na.omit(airquality[airquality$Month < 9, ])

@@ -91,7 +91,14 @@ std::vector<Fold> to_folds(SEXP plan, int rows) {
   std::vector<Fold> out(test.size());
   for (int f = 0; f < length(out); ++f) {
     out[f].test = test[f];
-    if (!train.empty()) out[f].train = train[f];
+    if (train.empty()) continue;
+    // A bootstrap repeats rows, which makes them no more measurements than they were.
+    std::vector<bool> seen(rows);
+    out[f].train.emplace();
+    for (const int row : train[f]) {
+      if (!seen[row]) out[f].train->push_back(row);
+      seen[row] = true;
+    }
   }
   return out;
 }
@@ -130,6 +137,8 @@ Rcpp::List from_fit(const Fit& fit) {
                      {"centre", Rcpp::wrap(fit.centre)},
                      {"scale", Rcpp::wrap(fit.scale)},
                      {"log_posterior", Rcpp::wrap(fit.log_posterior)},
+                     {"thinned_to", Rcpp::wrap(length(fit.informative))},
+                     {"rounding_step", Rcpp::wrap(fit.step)},
                      {"evaluations", Rcpp::wrap(fit.evaluations)},
                      {"parameters", Rcpp::wrap(fit.parameters)},
                      {"divergences", Rcpp::wrap(fit.divergences)},

@@ -112,3 +112,19 @@ test_that("other packages' fitted models are judged as they are", {
     drop(cbind(1, new12$x) %*% coef(lm(y12 ~ x12)))
   )
 })
+
+test_that("new rows that tie with the model's are scored, and its own rows are not", {
+  withr::local_seed(1)
+  zero_heavy <- function() {
+    data.frame(x = rep(1:8, 10), y = rbinom(80, 1, 0.3) * rgamma(80, 4, 0.5))
+  }
+  data <- zero_heavy()
+  fit <- gp_fit(y ~ x, data)
+  new <- zero_heavy()
+  expect_silent(cv <- cv_holdout(fit, new))
+  expect_equal(metric(cv, "rmse"), sqrt(mean((new$y - predict(fit, new)$.pred)^2)))
+  expect_refused(cv_holdout(fit, data), "Every row")
+  part <- sample(80, 50)
+  expect_message(cv <- cv_holdout(gp_fit(y ~ x, data[part, ]), data), "Left out")
+  expect_setequal(held(cv, ".row"), setdiff(1:80, part))
+})

@@ -153,3 +153,78 @@ test_that("every row of overlapping folds is judged and plotted", {
   expect_setequal(plot_parity(cv)$data$.row, 11:60)
   expect_true("heavy_tails" %in% findings(cv))
 })
+
+test_that("tied measurements all count, so a setting's mean stays where it is", {
+  skip_if_not_installed("MASS")
+  tables <- list(
+    list(price ~ cut + color, as.data.frame(ggplot2::diamonds)),
+    list(y ~ trt + period, MASS::epil),
+    list(sqrt(count) ~ spray, InsectSprays)
+  )
+  for (table in tables) {
+    expect_silent(fit <- gp_fit(table[[1]], table[[2]]))
+    y <- eval(table[[1]][[2]], table[[2]])
+    expect_close(mean(fitted(fit)), mean(y), 0.01)
+  }
+})
+
+tied_responses <- list(
+  rounded = function(f) round(3 * f + rnorm(length(f))),
+  counts = function(f) rpois(length(f), exp(f)),
+  zero_heavy = function(f) pmax(0, f + rnorm(length(f))),
+  failures = function(f) rbinom(length(f), 1, 0.6) * (5 + f + rnorm(length(f), sd = 0.1)),
+  binary = function(f) rbinom(length(f), 1, plogis(2 * f)),
+  dead_control = function(f) ifelse(f == f[1], 0, 5 + f + rnorm(length(f)))
+)
+
+test_that("a well-replicated setting is fitted at its mean, whatever ties there are", {
+  for (seed in 1:5) {
+    for (draw in tied_responses) {
+      data <- data.frame(g = rep(letters[1:6], 200))
+      data$y <- withr::with_seed(seed, draw(rep(seq(-2, 2, length.out = 6), 200)))
+      error <- fitted(suppressMessages(gp_fit(y ~ g, data))) - ave(data$y, data$g)
+      expect_lt(max(abs(error)), 0.05 * sd(data$y))
+      expect_identical(nobs(suppressMessages(gp_auto(y ~ g, data))), 1200L)
+    }
+  }
+})
+
+test_that("every row is used or reported", {
+  for (seed in 1:10) {
+    for (draw in tied_responses) {
+      withr::local_seed(seed)
+      data <- data.frame(x = sample(12, 30, TRUE))
+      data$y <- draw(sin(data$x))
+      data <- rbind(data, data.frame(x = 13, y = rep(0.123, 1 + seed %% 3)))
+      said <- paste(capture_messages(fit <- gp_fit(y ~ x, data)), collapse = " ")
+      listed <- sub(".*count once: rows? ([^.]*) repeats? .*|.*", "\\1", said)
+      unused <- as.integer(strsplit(listed, "[^0-9]+")[[1]])
+      h <- hyperparameters(fit)
+      used <- setdiff(seq_len(nrow(data)), unused)
+      constant <- function(x) matrix(1, nrow(x))
+      dense <- dense_predict(cbind(data$x[used]), data$y[used], cbind(1:13), h, trend = constant)
+      expect_equal(predict(fit, data.frame(x = 1:13))$.pred, unname(dense$mean), tolerance = 1e-5)
+    }
+  }
+})
+
+test_that("copies and thinned rows are reported", {
+  data <- noisy(40)[c(1:40, 1:5), ]
+  rownames(data) <- NULL
+  pattern <- "rows 41, 42, 43, 44 and 45 repeat rows 1, 2, 3, 4 and 5"
+  expect_message(fit <- gp_fit(y ~ ., data), pattern)
+  expect_match(c(printed(fit), printed(cross_validate(fit))), pattern)
+  expect_message(gp_fit(y ~ ., rbind(data[1:40, ], round(data[1:5, ], 4))), "come from 40 rows")
+})
+
+test_that("whole numbers have at least the noise of rounding", {
+  data <- data.frame(x = rep(1:20, 2))
+  for (y in list(data$x %/% 7, as.double(data$x > 10))) {
+    for (unit in c(1, 0.1, 1e9)) {
+      data$y <- y * unit
+      expect_message(fit <- gp_fit(y ~ x, data), "comes in steps of")
+      expect_close(noise_sd(fit), unit / sqrt(12), 0.01)
+    }
+  }
+  expect_lt(noise_sd(expect_silent(gp_fit(1:20, (1:20)^2))), 0.01)
+})

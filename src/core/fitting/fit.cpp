@@ -70,13 +70,16 @@ Fit fit_single(const Context& context, const Data& data, const Spec& spec) {
 }  // namespace
 
 Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report) {
-  const Data rows = counted_data(data);
+  Data rows = counted_data(data);
   if (spec.sampling) return fit_saas(context, rows, spec, report);
+  const double step = rounding_step(rows.y);
+  rows.rounding = step * step / 12;
   const auto single = [&](const Context& inner, const Spec& own) {
     return fit_single(inner, rows, own);
   };
   Fit fit =
       spec.recipe.empty() ? single(context, spec) : fit_blend(context, rows, spec.recipe, single);
+  if (fit.at_rounding) fit.step = step;
   if (report) context.monitor->step();
   return fit;
 }

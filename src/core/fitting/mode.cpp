@@ -112,6 +112,9 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   const Vector theta = posterior.settle(best.at.x);
   fit.members = {to_member(scaling, *best.parameters, theta, posterior.warped())};
   if (spec.prior != Prior::botorch) fit.members[0].uncertainty = posterior.uncertainty();
+  const int noise = best.parameters->noise_at();
+  fit.at_rounding = noise >= 0 && spec.prior != Prior::botorch && data.rounding > 0 &&
+                    best.at.x[noise] < best.parameters->lower[noise] + 0.01;
   fit.converged = best.at.converged;
   const int rows = spec.objective == Objective::marginal ? solver->freedom() : data.rows();
   fit.log_posterior = scaling.log_jacobian(rows) - best.at.value;

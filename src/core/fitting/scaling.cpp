@@ -14,6 +14,7 @@ Scaling::Scaling(const Data& data, const Spec& spec) : spec_(spec), scaled_(data
   scaled_.y = (data.y.array() - units_.centre) / units_.scale;
   scaled_.noise /= units_.scale * units_.scale;
   scaled_.extra /= units_.scale * units_.scale;
+  scaled_.rounding = std::min(1.0, data.rounding / (units_.scale * units_.scale));
 }
 
 // BoTorch's priors apply to the transformed inputs as they are. The others always see inputs of

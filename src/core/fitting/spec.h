@@ -72,7 +72,9 @@ struct Fit {
   std::vector<Member> members;  // in the data's units: one mode, or every draw, chain after chain
   double centre = 0;            // of the outcome transform
   double scale = 1;
-  Rows informative;  // among the rows that count, if only these decided the parameters
+  Rows informative;          // among the rows that count, if only these decided the parameters
+  bool at_rounding = false;  // the noise is no more than that of rounding the responses
+  double step = 0;           // to this, if so
   double log_posterior = kNaN;
   int parameters = 0;  // how many were estimated
   int evaluations = 0;

@@ -18,7 +18,7 @@ bool Data::is_discrete(int input) const {
 Data Data::subset(const Rows& rows) const {
   if (rows.empty()) throw FitError("there are no rows to train on");
   const auto take = [&](const Vector& v) { return v.size() > 0 ? take_rows(v, rows) : v; };
-  return {take_rows(x, rows), factor, take(y), take(noise), take(extra), take(repeats)};
+  return {take_rows(x, rows), factor, take(y), take(noise), take(extra), take(repeats), rounding};
 }
 
 Vector Data::caps() const {

@@ -24,6 +24,7 @@ struct Data {
   Vector noise;              // n known variances: NaN where one is not known, or empty if none is
   Vector extra{};            // n variances on top of the noise, for gross errors; or empty
   Vector repeats{};          // how many measurements each row is the mean of; or empty, for one
+  double rounding = 0;       // the variance that rounding y gave it, and so the least noise
 
   int rows() const { return length(y); }
   int inputs() const { return length(factor); }

@@ -91,6 +91,8 @@ void Noise::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior) cons
     belief.centre = std::log(belief.start);
     belief.sd = 1.5;
   }
+  if (prior != Prior::botorch) belief.lower = std::max(belief.lower, data.rounding);
+  belief.start = std::max(belief.start, belief.lower);
   unknowns.push_back({variance.start, belief});
   // Finer ripples are smaller, and the inputs share what the noise may vary by.
   int inputs = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/algebra/tree.h"
 
@@ -81,20 +82,19 @@ Rows clusters_of(const Matrix& points) {
   return first_rows(n);
 }
 
-// Whether `ties` pairs of replicates are far more than their spread and rounding would give.
-bool are_copies(double ties, double pairs, double spread, double resolution) {
-  const double expected = spread > 0 ? pairs * resolution / (2 * kRootPi * spread) : 0;
-  return ties > 2.5 * expected && ties * std::log(ties / expected) - ties + expected > 3;
+// How many rows have each label.
+Rows sizes(const Rows& labels) {
+  Rows out(*std::max_element(labels.begin(), labels.end()) + 1);
+  for (const int label : labels) ++out[label];
+  return out;
 }
 
-// For each row, the first with its inputs, response and known noise; or itself, if those are ties.
+// For each row, the first of which it is a copy, or itself.
 Rows originals(const Data& data) {
   const int n = data.rows();
-  const Rows order = sorted_order(data.y);
-  const Vector y = take_rows(data.y, order);
-  const Vector gaps = y.tail(n - 1) - y.head(n - 1);
-  const double tolerance = rounding(y);
-  if (!(gaps.array() <= tolerance).any()) return first_rows(n);
+  Rows original = first_rows(n);
+  const Rows value = same_inputs(data.y);
+  if (value.back() == n - 1) return original;
 
   Matrix whole = data.x;
   append_columns(whole, data.y);
@@ -102,30 +102,19 @@ Rows originals(const Data& data) {
     append_columns(whole, data.noise.array().isNaN().select(0, data.noise).matrix());
   const Rows setting = same_inputs(data.x);
   const Rows measurement = same_inputs(whole);
-  Rows original(n);
-  std::vector<Rows> copies(n);
-  std::vector<Rows> distinct(n);  // by setting
-  Rows size(n);
-  double ties = 0;
-  double pairs = 0;
+  const Rows at_setting = sizes(setting);
+  const Rows with_value = sizes(value);
+  const Rows alike = sizes(measurement);
+  const bool replicated = alike.size() > at_setting.size();
+  Rows first(alike.size(), -1);
   for (int i = 0; i < n; ++i) {
-    Rows& same = copies[measurement[i]];
-    if (same.empty()) distinct[setting[i]].push_back(i);
-    ties += length(same);
-    pairs += size[setting[i]]++;
-    same.push_back(i);
-    original[i] = same[0];
+    const int count = alike[measurement[i]];
+    if (count < at_setting[setting[i]] || count < with_value[value[i]]) continue;
+    if (replicated && count > 2) continue;
+    if (first[measurement[i]] < 0) first[measurement[i]] = i;
+    original[i] = first[measurement[i]];
   }
-  double squares = 0;
-  double freedom = 0;
-  for (const Rows& rows : distinct) {
-    if (rows.size() < 2) continue;
-    squares += std::pow(standard_deviation(take_rows(data.y, rows)), 2) * (length(rows) - 1);
-    freedom += length(rows) - 1;
-  }
-  const double resolution = (gaps.array() > tolerance).select(gaps, kInfinity).minCoeff();
-  return are_copies(ties, pairs, std::sqrt(squares / freedom), resolution) ? original
-                                                                           : first_rows(n);
+  return original;
 }
 
 // The fifth largest distance from a row to its nearest, which a crowd does not change.
@@ -204,6 +193,21 @@ Matrix Counted::spread(const Matrix& values) const {
 }
 
 Data counted_data(const Data& data) { return data.subset(counted(data).rows); }
+
+// Euclid's algorithm on the gaps. A step under a thousandth of the range would not matter.
+double rounding_step(const Vector& values) {
+  const Vector distinct = distinct_values(values);
+  if (distinct.size() == values.size()) return 0;
+  const double least = 1e-3 * (distinct[distinct.size() - 1] - distinct[0]);
+  double step = 0;
+  for (int i = 1; i < length(distinct); ++i) {
+    for (double rest = distinct[i] - distinct[i - 1]; rest > least / 100;) {
+      rest = std::abs(std::remainder(std::exchange(step, rest), rest));
+    }
+    if (step < least) return 0;
+  }
+  return step;
+}
 
 // Rows are taken by response, so that their order does not matter.
 Rows thinned(const Data& data) {

@@ -14,8 +14,9 @@ Rows same_inputs(const Matrix& x);
 // chance would put there.
 Rows settings(const Matrix& x, const std::vector<bool>& factor);
 
-// The rows that count as measurements. A row that repeats another's inputs and response is a copy,
-// unless the replicates that differ show that rounding would often make them tie.
+// The rows that count as measurements. Equal rows are copies if their setting has no other response
+// and their response no other setting, so that counting them once moves no setting's mean. Beside
+// replicates that differ, only a pair is taken for a copy.
 struct Counted {
   Rows rows;
   Rows place;  // for each of the data's rows, its own or its original's among those; or -1
@@ -27,6 +28,9 @@ struct Counted {
 Counted counted(const Data& data);
 
 Data counted_data(const Data& data);
+
+// The step to which values were rounded, or 0. They must tie, and lie on one grid.
+double rounding_step(const Vector& values);
 
 // One row of each crowd of near copies, or no rows if the crowds are too slight to matter.
 // Replicates that differ are all kept.

@@ -68,7 +68,9 @@ double Warp::slope(double y) const {
 
 Data Warp::apply(Data data) const {
   if (link == Link::identity) return data;
-  data.scale_noise(data.y.unaryExpr([&](double y) { return slope(y); }));
+  const Vector slopes = data.y.unaryExpr([&](double y) { return slope(y); });
+  data.scale_noise(slopes);
+  if (data.rounding > 0) data.rounding *= slopes.cwiseAbs2().mean();
   data.y = data.y.unaryExpr([&](double y) { return forward(y); });
   return data;
 }
