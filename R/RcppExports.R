@@ -69,6 +69,10 @@ core_simulate_new <- function(pointer, rows, noisy, count, seed, stream, runtime
     .Call(`_gpcv_core_simulate_new`, pointer, rows, noisy, count, seed, stream, runtime)
 }
 
+core_nearby_noise <- function(rows, x) {
+    .Call(`_gpcv_core_nearby_noise`, rows, x)
+}
+
 core_fit <- function(components, runtime) {
     .Call(`_gpcv_core_fit`, components, runtime)
 }

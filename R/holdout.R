@@ -28,7 +28,7 @@
 #' @export
 cv_holdout <- function(model, newdata, groups = NULL) {
   env <- parent.frame()
-  model <- as_model(model, env)
+  model <- as_model(model)
   if (missing(newdata)) {
     fail("`newdata` is missing.", "Give the new rows, or use cross_validate() for the model's own.")
   }
@@ -151,7 +151,8 @@ are_namesakes <- function(new, data) {
 pooled_data <- function(data, new, x, newdata = NULL) {
   noise <- if (!is.null(data$noise)) {
     own <- if (!is.null(newdata)) new_noise(data, NULL, newdata, new$n_given)
-    typical <- matrix(colMeans(data$noise, na.rm = TRUE), new$n_given, ncol(data$y), TRUE)
+    typical <- rep(apply(data$noise, 2, stats::median, na.rm = TRUE), each = new$n_given)
+    dim(typical) <- c(new$n_given, ncol(data$y))
     rbind((own %||% typical)[new$rows, , drop = FALSE], data$noise)
   }
   old <- paste(data$labels %||% seq_len(data$n_given), "of the model's data")

@@ -81,7 +81,9 @@ noise_facts <- function(model, s, members = series_members(model, s)) {
   alike <- if (learned) list(heaviest(members)) else members
   inferred <- unlist(pluck(pluck(alike, "values"), "noise"))
   if (is.null(inferred)) {
-    return(list(sd = sqrt(mean(known)), source = "known", warp = no_warp))
+    varies <- any(known != known[1])
+    sd <- sqrt(stats::median(known))
+    return(list(sd = sd, source = "known", warp = no_warp, varies = varies))
   }
   given <- all(vapply(fits, function(fit) !is.null(fit$given[[s]][["noise"]]), NA))
   list(

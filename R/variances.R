@@ -8,7 +8,7 @@ noise_matrix <- function(noise, n, outputs) {
   columns <- variance_columns(noise, outputs)
   if (any(lengths(columns) != 1) || (length(columns) > 1 && !is.null(dim(noise)))) {
     check_column_lengths(columns, n)
-  } else if (anyNA(columns)) {
+  } else if (anyNA(columns) && n > 1) {
     wrong_argument("noise_var", "a variance", noise)
   }
   columns <- lapply(Map(check_variances, columns, names(columns)), rep_len, n)

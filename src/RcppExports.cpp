@@ -206,6 +206,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_nearby_noise
+Rcpp::NumericVector core_nearby_noise(SEXP rows, SEXP x);
+RcppExport SEXP _gpcv_core_nearby_noise(SEXP rowsSEXP, SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_nearby_noise(rows, x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_fit
 Rcpp::List core_fit(SEXP components, SEXP runtime);
 RcppExport SEXP _gpcv_core_fit(SEXP componentsSEXP, SEXP runtimeSEXP) {
@@ -518,6 +529,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
     {"_gpcv_core_predict_jointly", (DL_FUNC) &_gpcv_core_predict_jointly, 4},
     {"_gpcv_core_simulate_new", (DL_FUNC) &_gpcv_core_simulate_new, 7},
+    {"_gpcv_core_nearby_noise", (DL_FUNC) &_gpcv_core_nearby_noise, 2},
     {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
     {"_gpcv_core_estimated", (DL_FUNC) &_gpcv_core_estimated, 2},
     {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 4},

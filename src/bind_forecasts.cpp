@@ -96,3 +96,14 @@ Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool
   });
   return from_matrix(draws);
 }
+
+// The known noise of the rows nearest to each of x.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_nearby_noise(SEXP rows, SEXP x) {
+  const Data data = to_data(rows);
+  const Matrix points = to_matrix(x);
+  require(!data.infers_noise() && points.cols() == data.inputs());
+  const NearbyNoise nearby(data, data.noise);
+  return from_vector(
+      Vector::NullaryExpr(points.rows(), [&](Eigen::Index i) { return nearby.at(points.row(i)); }));
+}

@@ -85,3 +85,19 @@ test_that("`.` leaves out the columns that noise_var names, and says so", {
   expect_refused(gp_fit(y ~ ., data, noise_var = "SD"), "Did you mean `sd`")
   expect_refused(gp_fit(y ~ ., data, noise_var = data$SD), "no column `SD`")
 })
+
+test_that("a row that is switched off by a huge variance does not widen its neighbours", {
+  new <- noisy(200, 2)
+  for (huge in c(1e2, 1e6)) {
+    fit <- gp_fit(y ~ a + b, noisy(40), noise_var = replace(rep(0.09, 40), 7, huge))
+    expect_lt(max(predict(fit, new)$.sd), 0.5)
+    expect_match(printed(fit), "varies about sd 0.3")
+  }
+})
+
+test_that("one new row may lack its known noise", {
+  fit <- gp_fit(y ~ a + b, transform(noisy(30), v = 0.05 + a / 10), noise_var = v)
+  new <- transform(noisy(2, 2), v = c(NA, 0.1))
+  expect_equal(predict(fit, new[1, ]), predict(fit, new)[1, ])
+  expect_equal(predict(fit, new[1, ]), predict(fit, new[1, 1:2]))
+})

@@ -48,6 +48,11 @@ Vector distinct_values(const Vector& values);  // in order, and but for their la
 // Ranks from 1; ties share their mean rank.
 Vector ranks(const Vector& values);
 
+// Of two in the middle, the higher.
+inline double median(const Vector& values) {
+  return values[sorted_order(values)[values.size() / 2]];
+}
+
 bool varies(const Eigen::Ref<const Vector>& values);  // by more than their last bits
 
 // With n - 1 in the denominator, and exactly 0 for a constant.

@@ -17,8 +17,6 @@ constexpr double kPriorSize = 4;
 // Among many rows some always waver, so one in this many may.
 constexpr int kRowsPerUnsettled = 1000;
 
-double median(const Vector& values) { return values[sorted_order(values)[values.size() / 2]]; }
-
 struct Errors {
   Vector extra;   // noise
   Vector chance;  // that each row is a gross error

@@ -8,6 +8,9 @@ namespace {
 
 constexpr int kNeighbours = 5;
 constexpr int kMostTies = 2000;
+// A row is switched off by a variance above that of the responses, and this many times its
+// neighbours'. That says nothing of a new row nearby.
+constexpr double kSwitchedOff = 30;
 
 // The share of the spread of `values` that lies between the parts of an input, less chance's.
 double explained(const Rows& part, const Vector& values) {
@@ -83,9 +86,8 @@ void Noise::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior) cons
   if (variance.size == 0) return;
   Belief belief = prior == Prior::botorch ? Belief{-5, 1, 1e-4, 1e100, std::exp(-5)}
                                           : Belief{-3, 4, 1e-10, 10, 0.1};
-  const auto unknown = data.noise.array().isNaN();
-  const double typical =
-      unknown.select(0, data.noise).sum() / static_cast<double>((!unknown).count());
+  const Vector known = take_rows(data.noise, measured_rows(data.noise));
+  const double typical = known.size() > 0 ? median(known) : 0;
   if (typical > 0) {
     belief.start = std::clamp(2 * typical, belief.lower, belief.upper);
     belief.centre = std::log(belief.start);
@@ -116,7 +118,8 @@ NearbyNoise::NearbyNoise(const Data& data, Vector variances)
       origin_(data.x.row(0)),
       cap_(data.caps().cwiseProduct(stretch_.cwiseAbs2())),
       points_((data.x.rowwise() - origin_.transpose()) * stretch_.asDiagonal()),
-      tree_(points_, cap_, variances_) {}
+      tree_(points_, cap_, variances_),
+      total_(std::pow(standard_deviation(data.y), 2)) {}
 
 // A mean over the nearest rows and their ties, by inverse distance.
 double NearbyNoise::at(const Vector& x) const {
@@ -129,12 +132,15 @@ double NearbyNoise::at(const Vector& x) const {
   std::sort(near.begin(), near.end());
   near.erase(std::unique(near.begin(), near.end()), near.end());
   const Vector cap = (cap_.array() > 0).select(cap_, kInfinity);
+  const Vector own = take_rows(variances_, near);
+  const double most = std::max(total_, kSwitchedOff * median(own));
   Vector share(length(near));
   for (int i = 0; i < length(near); ++i) {
     const Vector gaps = points_.row(near[i]).transpose() - point;
-    share[i] = 1 / std::sqrt(1e-24 + gaps.cwiseAbs2().cwiseMin(cap).sum());
+    const double square = gaps.cwiseAbs2().cwiseMin(cap).sum();
+    share[i] = own[i] > most && square > 0 ? 0 : 1 / std::sqrt(1e-24 + square);
   }
-  return share.dot(take_rows(variances_, near)) / share.sum();
+  return share.dot(own) / share.sum();
 }
 
 }  // namespace gpcv

@@ -68,6 +68,7 @@ class NearbyNoise {
   Vector cap_;
   Matrix points_;
   Neighbours tree_;
+  double total_;  // the variance of the responses
 };
 
 }  // namespace gpcv

@@ -39,9 +39,8 @@ Matrix coordinates(const Matrix& x, const std::vector<bool>& factor) {
     }
     add(v.array() - v.minCoeff());
     // The low steps of a dose ladder are close on that scale, and are not one setting.
-    const double median = v[sorted_order(v)[v.size() / 2]];
     const double least = (v.array() > 0).select(v, kInfinity).minCoeff();
-    if (v.minCoeff() >= 0 && median < v.maxCoeff() / 20) add((v.array() + least).log());
+    if (v.minCoeff() >= 0 && median(v) < v.maxCoeff() / 20) add((v.array() + least).log());
   }
   return out.transpose();
 }

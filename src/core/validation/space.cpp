@@ -33,7 +33,7 @@ Rows continuous_inputs(const Data& data) {
 Rows tight_clusters(const Matrix& points) {
   const Tree tree(points);
   const Vector links = tree.link.tail(points.cols() - 1);
-  const double step = kLongLink * links[sorted_order(links)[links.size() / 2]];
+  const double step = kLongLink * median(links);
   const Eigen::ArrayXd spans = links.array().pow(points.rows() > 1 ? 2 : 1);
   if (!((links.array() > step).select(spans, 0).sum() > kLongShare * spans.sum())) return {};
   const Rows cluster = tree.clusters(step);
