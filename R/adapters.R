@@ -12,10 +12,24 @@ call_setting <- function(call, name) {
   )
 }
 
-# The same for a setting whose `stored` value the model has too. If the call took it from a
-# variable, it is the user's only if it looks typed.
-chosen_setting <- function(call, name, stored) {
-  call_setting(call, name) %||% if (!is.null(call[[name]]) && looks_typed(stored)) stored
+# The same for a setting whose `stored` value the model has too. It is the user's unless it is the
+# `default` for these rows.
+chosen_setting <- function(call, name, stored, default) {
+  call_setting(call, name) %||% if (!is.null(call[[name]]) && !same_values(stored, default)) stored
 }
 
-looks_typed <- function(values) all(abs(signif(values, 6) - values) <= 1e-14 * abs(values))
+model_with_data <- function(model, data) {
+  if (!is.null(data) && !inherits(model, c("homGP", "hetGP"))) {
+    fail("This model has its own data.", "Leave `data` out, or give new rows to cv_holdout().")
+  }
+  as_model(model, data)
+}
+
+check_own_order <- function(data) {
+  if (isTRUE(data$regrouped)) {
+    fail(
+      "hetGP has regrouped the replicates, and has not kept the order of your rows.",
+      "Give the inputs that it was fitted to, as `data`."
+    )
+  }
+}

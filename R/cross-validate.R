@@ -39,6 +39,8 @@
 #'   refit, each fold has its own transform.
 #' @param target A data frame of the places where you will predict, such as a map's grid or future
 #'   dates. See below.
+#' @param data For a hetGP model with replicates, the inputs that it was fitted to. hetGP regroups
+#'   its rows, so without them `.row` is in its order, and labels for your rows are refused.
 #' @inheritParams saas_fit
 #' @section Folds that match a target:
 #' Each held-out row is paired with a point of `target`, and kept about as far from its training
@@ -72,10 +74,11 @@ cross_validate <- function(
   seed = NULL,
   observation_noise = TRUE,
   untransform = TRUE,
-  target = NULL
+  target = NULL,
+  data = NULL
 ) {
   check_no_dots(...)
-  model <- as_model(model, parent.frame())
+  model <- model_with_data(model, data)
   method <- check_choice(hyperparameters, c("refit", "fixed"))
   options <- cv_options(observation_noise, untransform)
   folds <- label_argument(rlang::enquo(folds), model$data, "folds")

@@ -1,11 +1,11 @@
 # What every kind of model answers. gpcv's own are "gpcv_model", and all others "gpcv_learner".
 # Each has `data` (data.R).
 
-# Another package's model as one of ours. `env` is where the user called from.
-as_model <- function(model, env) UseMethod("as_model")
+# Another package's model as one of ours. `data` are the rows that the user gave it, or NULL.
+as_model <- function(model, data = NULL) UseMethod("as_model")
 
 #' @export
-as_model.default <- function(model, env) {
+as_model.default <- function(model, data = NULL) {
   fix <- "Make one with gp_fit(), or plug any other kind in with cv_learner()."
   current(model, c("gpcv_model", "gpcv_learner"), "a model", fix)
 }

@@ -1,7 +1,7 @@
 # A DiceKriging model as a learner: km() again in each fold, with the same settings.
 
 #' @export
-as_model.km <- function(model, env) {
+as_model.km <- function(model, data = NULL) {
   need_package("DiceKriging", "Cross-validating a `km`")
   noise <- if (model@noise.flag) model@noise.var
   inputs <- list(x = model@X, y = c(model@y), noise = noise, settings = km_settings(model))
@@ -12,14 +12,15 @@ as_model.km <- function(model, env) {
 
 # update() calls km() with the values that it does not estimate again, which the old rows decided.
 km_has_seen <- function(model, settings) {
-  held <- unlist(settings[c("coef.cov", "coef.var", "coef.trend", "nugget")])
-  identical(model@call$design, quote(object@X)) && !looks_typed(held %||% 0)
+  held <- unlist(settings[c("coef.cov", "coef.var", "coef.trend")])
+  identical(model@call$design, quote(object@X)) && length(held) > 0
 }
 
+# Without a value, km() picks one from this grid.
 km_penalty <- function(model) {
-  value <- model@penalty$value
-  call_setting(model@call, "penalty") %||%
-    model@penalty[c("fun", if (length(value) > 0 && looks_typed(value)) "value")]
+  grid <- sqrt(2 * log(model@n) / model@n) * seq(1, 8, by = 0.5)
+  picked <- any(vapply(grid, same_values, NA, model@penalty$value))
+  call_setting(model@call, "penalty") %||% model@penalty[c("fun", if (!picked) "value")]
 }
 
 # What the user chose carries over. What km() derived from all the rows does not.
@@ -29,7 +30,10 @@ km_settings <- function(model) {
     fail("This `km` has a scaled or user-defined kernel.", "Describe it with cv_learner().")
   }
   updated <- identical(model@call$design, quote(object@X))
-  chosen <- function(name, value) if (!updated) chosen_setting(model@call, name, value)
+  defaults <- DiceKriging::covParametersBounds(covariance, model@X)
+  chosen <- function(name, value) {
+    if (!updated) chosen_setting(model@call, name, value, defaults[[name]])
+  }
   fixed <- model@known.param %in% c("All", "CovAndVar")
   parameters <- DiceKriging::coef(model)
   Filter(
@@ -72,7 +76,9 @@ predict_fold.gpcv_km <- function(learner, train, test, noisy) {
 predict_new.gpcv_km <- function(learner, newdata, env) {
   x <- encode_newdata(learner$data, newdata, env)[[1]]
   inputs <- learner$inputs
-  noise <- if (!is.null(inputs$noise)) mean(inputs$noise)
+  noise <- if (!is.null(inputs$noise)) {
+    ask_core(core_nearby_noise, series_data(learner$data, 1), x)
+  }
   list(km_predictions(inputs$fitted, inputs, x, noise, nrow(x) <= most_joint_rows))
 }
 

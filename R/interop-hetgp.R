@@ -1,12 +1,13 @@
 # A hetGP model as a learner: mleHomGP() or mleHetGP() again in each fold, with the same settings.
 
 #' @export
-as_model.homGP <- function(model, env) {
+as_model.homGP <- function(model, data = NULL) {
   need_package("hetGP", "Cross-validating a hetGP model")
   # mleHetGP() returns its own call of mleHomGP() where constant noise fits better.
   fell_back <- identical(model$call$settings, quote(list(return.Ki = rKI)))
   setting <- rep(seq_along(model$mult), model$mult)
-  place <- order(hetgp_order(model, setting, env))
+  own_order <- hetgp_order(model, setting, data)
+  place <- order(own_order %||% seq_along(setting))
   inputs <- list(
     x = model$X0[setting[place], , drop = FALSE],
     y = unname(c(model$Z))[place],
@@ -14,7 +15,12 @@ as_model.homGP <- function(model, env) {
     varying_noise = inherits(model, "hetGP") || fell_back,
     settings = hetgp_settings(model, fell_back)
   )
-  new_learner(data_from_arrays(inputs$x, inputs$y, NULL), "gpcv_hetgp", inputs)
+  problem <- data_from_arrays(inputs$x, inputs$y, NULL)
+  if (is.null(own_order)) {
+    problem$regrouped <- TRUE
+    problem$labels <- paste(seq_along(setting), "in hetGP's order")
+  }
+  new_learner(problem, "gpcv_hetgp", inputs)
 }
 
 #' @export
@@ -28,6 +34,10 @@ hetgp_settings <- function(model, fell_back) {
     settings <- eval(formals(hetGP::mleHetGP)$settings)
     names(known)[names(known) == "g"] <- "g_H"
   }
+  # With everything known, hetGP only works out its default bounds.
+  rows <- model[c("X0", "Z0", "mult")]
+  all <- list(theta = model$theta, g = 1)
+  defaults <- hetGP::mleHomGP(rows, model$Z, known = all, covtype = model$covtype)$used_args
   bounds <- intersect(names(used$noiseControl), c("k_theta_g_bounds", "g_max", "g_bounds"))
   Filter(
     length,
@@ -35,8 +45,8 @@ hetgp_settings <- function(model, fell_back) {
       covtype = model$covtype,
       eps = model$eps,
       known = known,
-      lower = chosen_setting(model$call, "lower", used$lower),
-      upper = chosen_setting(model$call, "upper", used$upper),
+      lower = chosen_setting(model$call, "lower", used$lower, defaults$lower),
+      upper = chosen_setting(model$call, "upper", used$upper, defaults$upper),
       noiseControl = call_setting(model$call, "noiseControl") %||%
         if (!fell_back) used$noiseControl[bounds],
       init = call_setting(model$call, "init"),
@@ -50,40 +60,24 @@ hetgp_settings <- function(model, fell_back) {
   )
 }
 
-# hetGP keeps its rows grouped by setting. This is where each was in the user's data, which are
-# recognised by their values: in the call, or among the caller's variables.
-hetgp_order <- function(model, setting, env) {
+# hetGP keeps its rows grouped by setting. This is where each was in the user's `data`, or in values
+# that the model's call holds; or NULL.
+hetgp_order <- function(model, setting, data) {
   if (all(model$mult == 1)) {
     return(seq_along(setting))
   }
-  for (values in list(as.list(model$call)[-1], visible_values(env))) {
-    tables <- Filter(function(value) is.data.frame(value) || rlang::is_bare_list(value), values)
-    values <- c(values, do.call(c, lapply(unname(tables), as.list)))
-    values <- Filter(function(value) NROW(value) == length(setting), values)
-    for (recognise in list(order_by_response, order_by_inputs)) {
-      orders <- lapply(values, recognise, model, setting)
-      orders <- unique(Filter(function(order) is_grouping(order, setting), unname(orders)))
-      if (length(orders) == 1) {
-        return(orders[[1]])
-      }
+  values <- if (is.null(data)) as.list(model$call)[-1] else c(list(data), if (is.list(data)) data)
+  values <- Filter(function(value) NROW(value) == length(setting), values)
+  for (recognise in list(order_by_response, order_by_inputs)) {
+    orders <- lapply(values, recognise, model, setting)
+    order <- Find(function(order) is_grouping(order, setting), orders)
+    if (!is.null(order)) {
+      return(order)
     }
   }
-  fail(
-    "hetGP has regrouped the replicates, and the order of your rows cannot be told.",
-    "Set model$call$Z to the responses in your order, or to model$Z for hetGP's order."
-  )
-}
-
-visible_values <- function(env) {
-  frames <- c(list(env), if (!identical(env, globalenv())) rlang::env_parents(env))
-  frames <- Filter(function(frame) !isNamespace(frame) && !identical(frame, emptyenv()), frames)
-  do.call(
-    c,
-    lapply(unname(frames), function(frame) {
-      ready <- !rlang::env_binding_are_lazy(frame) & !rlang::env_binding_are_active(frame)
-      Filter(Negate(rlang::is_missing), mget(names(which(ready)), frame))
-    })
-  )
+  if (!is.null(data)) {
+    fail("`data` does not have this model's rows.", "Give the `X` that it was fitted to.")
+  }
 }
 
 order_by_response <- function(values, model, setting) {
@@ -95,6 +89,9 @@ order_by_response <- function(values, model, setting) {
 }
 
 order_by_inputs <- function(values, model, setting) {
+  if (ncol(model$X0) < NCOL(values) && all(colnames(model$X0) %in% colnames(values))) {
+    values <- values[, colnames(model$X0), drop = FALSE]
+  }
   x <- if (is.numeric(values) || is.data.frame(values)) as.matrix(values)
   if (!is.numeric(x) || ncol(x) != ncol(model$X0)) {
     return(NULL)

@@ -128,7 +128,7 @@ parsnip_prediction <- function(type) {
 }
 
 #' @export
-as_model.model_fit <- function(model, env) as_model(model$fit, env)
+as_model.model_fit <- function(model, data = NULL) as_model(model$fit)
 
 #' @exportS3Method generics::tunable
 tunable.gp_reg <- function(x, ...) {

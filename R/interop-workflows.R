@@ -2,12 +2,12 @@
 # is prepared again in each fold.
 
 #' @export
-as_model.workflow <- function(model, env) {
+as_model.workflow <- function(model, data = NULL) {
   need_package("workflows", "Cross-validating a workflow")
   if (!workflows::is_trained_workflow(model)) {
     fail("The workflow has no data yet.", "Call fit() on it first.")
   }
-  fit <- as_model(hardhat::extract_fit_parsnip(model), env)
+  fit <- as_model(hardhat::extract_fit_parsnip(model))
   recipe <- hardhat::extract_preprocessor(model)
   if (!inherits(recipe, "recipe") || length(recipe$steps) == 0) {
     return(fit)

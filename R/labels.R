@@ -14,6 +14,8 @@ row_labels <- function(labels, data, name) {
       )
     }
     labels <- columns[[labels]]
+  } else {
+    check_own_order(data)
   }
   if (is.data.frame(labels) && ncol(labels) == 1) {
     labels <- labels[[1]]

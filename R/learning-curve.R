@@ -26,10 +26,11 @@ learning_curve <- function(
   folds = NULL,
   groups = NULL,
   seed = NULL,
-  order = "auto"
+  order = "auto",
+  data = NULL
 ) {
   check_no_dots(...)
-  model <- as_model(model, parent.frame())
+  model <- model_with_data(model, data)
   sizes <- curve_sizes(sizes, length(model$data$rows))
   if (!is.null(folds) && !identical(folds, "loo")) {
     check_count(folds, 2)
@@ -38,6 +39,9 @@ learning_curve <- function(
   groups <- row_labels(groups, model$data, "groups")
   seed <- take_seed(seed)
   sorted <- if (check_choice(order, c("auto", "data", "random")) == "auto") sorted_by(model$data)
+  if (order != "random" && is.null(sorted)) {
+    check_own_order(model$data)
+  }
   rows <- seq_along(model$data$rows)
   if (order == "random" || !is.null(sorted)) {
     units <- as_ids(groups %||% rows)

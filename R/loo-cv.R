@@ -62,7 +62,7 @@ loo_model <- function(model) {
       "To split a data frame, use rsample::loo_cv()."
     )
   }
-  as_model(model, parent.frame(2))
+  as_model(model)
 }
 
 closed_loo <- function(model, options) {

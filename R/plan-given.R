@@ -38,6 +38,7 @@ listed_plan <- function(test, train, data, kind) {
   if (length(test) == 0) {
     fail("`folds` is an empty list.")
   }
+  check_own_order(data)
   position <- match(seq_len(data$n_given), data$rows)
   kept <- function(rows) position[rows][!is.na(position[rows])]
   for (f in seq_along(test)) {

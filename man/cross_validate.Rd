@@ -15,7 +15,8 @@ cross_validate(
   seed = NULL,
   observation_noise = TRUE,
   untransform = TRUE,
-  target = NULL
+  target = NULL,
+  data = NULL
 )
 }
 \arguments{
@@ -60,6 +61,9 @@ refit, each fold has its own transform.}
 
 \item{target}{A data frame of the places where you will predict, such as a map's grid or future
 dates. See below.}
+
+\item{data}{For a hetGP model with replicates, the inputs that it was fitted to. hetGP regroups
+its rows, so without them \code{.row} is in its order, and labels for your rows are refused.}
 }
 \value{
 A \link{cv_results} object. Print it for a verdict.

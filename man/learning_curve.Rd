@@ -11,7 +11,8 @@ learning_curve(
   folds = NULL,
   groups = NULL,
   seed = NULL,
-  order = "auto"
+  order = "auto",
+  data = NULL
 )
 }
 \arguments{
@@ -32,6 +33,9 @@ that share a label are held out together.}
 \item{order}{\code{"data"} takes the rows in their order, as the order of the runs. \code{"random"}
 shuffles them, keeping groups together. \code{"auto"} is \code{"data"} unless the rows are sorted by a
 response, or by an input that is not a date or a time.}
+
+\item{data}{For a hetGP model with replicates, the inputs that it was fitted to. hetGP regroups
+its rows, so without them \code{.row} is in its order, and labels for your rows are refused.}
 }
 \value{
 A data frame with \code{n}, \code{output}, \code{metric}, \code{estimate} and \code{std_error}. The metrics are

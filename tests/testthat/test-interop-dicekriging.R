@@ -105,3 +105,21 @@ test_that("a km's refit takes nothing from the workspace or from all the rows", 
   capture.output(penalised <- fitter(1:20, covtype = "gauss", penalty = penalty, nugget = 0.01))
   expect_identical(cross_validate(penalised, list(1:3))$model$inputs$settings$penalty, penalty)
 })
+
+test_that("new rows get the known noise of a km's nearest rows", {
+  data <- transform(noisy(40), v = (0.02 + a)^2 / 4)
+  h <- list(lengthscale = c(0.4, 1), outputscale = 1, mean = 0, kernel = "rbf")
+  model <- DiceKriging::km(~1, data[1:2], data$y, "gauss", 0, c(0.4, 1), 1, noise.var = data$v)
+  own <- gp_fit(data[1:2], data$y, noise_var = data$v, fixed = h)
+  expect_equal(
+    held(cv_holdout(model, noisy(20, 2)), ".sd"),
+    held(cv_holdout(own, noisy(20, 2)), ".sd")
+  )
+})
+
+test_that("a bound that came in a variable is the user's, whatever its digits", {
+  data <- runs(20)
+  most <- c(1, 40) * pi / 3
+  model <- DiceKriging::km(~1, data[1:2], data$y, upper = most, control = list(trace = FALSE))
+  expect_equal(cross_validate(model, list(1:3))$model$inputs$settings$upper, most)
+})

@@ -19,7 +19,7 @@ test_that("a hetGP model is refitted with its own settings", {
     }
   )
   for (fitter in fitters) {
-    cv <- cross_validate(fitter(1:60), fold)
+    cv <- cross_validate(fitter(1:60), fold, data = x)
     expected <- predict(fitter(fold != 2), x[fold == 2, , drop = FALSE])
     expect_equal(held(cv, ".pred")[fold == 2], expected$mean)
     expect_equal(held(cv, ".sd")[fold == 2], sqrt(expected$sd2 + expected$nugs))
@@ -31,13 +31,19 @@ test_that("a hetGP model's replicates keep the user's order, or are refused", {
   x <- cbind(rep(x12, 3))
   lot <- rep(1:3, each = 12)
   y <- withr::with_seed(1, sin(6 * x[, 1]) + lot + rnorm(36, sd = 0.05))
-  table <- as.data.frame(cross_validate(hetGP::mleHomGP(x, y), groups = lot))
-  expect_identical(list(table$.observed, table$.fold), list(y, lot))
-  expect_identical(held(cross_validate(hetGP::mleHomGP(x, 2 * y)), ".observed"), 2 * y)
-  hidden <- local(hetGP::mleHomGP(x / 2, y + 1))
-  expect_refused(cross_validate(hidden, groups = lot), "order of your rows")
-  hidden$call$Z <- y + 1
-  expect_identical(held(cross_validate(hidden), ".observed"), y + 1)
+  model <- hetGP::mleHomGP(x, y)
+  for (data in list(x, y, data.frame(x, y, lot))) {
+    table <- as.data.frame(cross_validate(model, groups = lot, data = data))
+    expect_identical(list(table$.observed, table$.fold), list(y, lot))
+  }
+  # The workspace has the rows, and is not searched.
+  expect_refused(cross_validate(model, groups = lot), "order of your rows")
+  expect_refused(cross_validate(model, list(1:12)), "order of your rows")
+  expect_refused(cross_validate(model, data = x / 2), "does not have this model's rows")
+  expect_match(printed(cv <- cross_validate(model)), "in hetGP's order")
+  expect_equal(cv_metrics(cv), cv_metrics(cross_validate(model, data = x)))
+  model$call$Z <- y
+  expect_identical(held(cross_validate(model), ".observed"), y)
 })
 
 test_that("a hetGP refit is the user's model, learned from the fold alone", {
