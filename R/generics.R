@@ -35,7 +35,9 @@ held_out <- function(model, plan, series, method, options) UseMethod("held_out")
 # What the verdict needs to know of one series; see model_facts().
 series_facts <- function(model, s) UseMethod("series_facts")
 
-#   parameters   how many were estimated, and `seen` whether given ones were fitted to these rows
+#   parameters   how many were estimated
+#   given        whether the user gave the length-scales, and `seen` whether they fit these rows
+#                too well to have come from elsewhere
 #   seconds      the rough cost of a fit, for a single model
 #   noise        its `sd`, its `source`, the `warp` to the scale that the sd is on, and whether it
 #                `varies`

@@ -78,7 +78,8 @@ series_facts.gpcv_model <- function(model, s) {
   remedies <- if (traits(model)$single) remedies_for(model, s, forms[[1]], simulator)
   model_facts(
     parameters = parameters,
-    seen = any(gather(estimated, "seen", FALSE)),
+    given = any(gather(estimated, "given", FALSE)),
+    seen = any(gather(estimated, "chance", 1) < near_mode_chance),
     seconds = if (traits(model)$single) fit_seconds(model$fits[[s]], length(y), parameters),
     noise = noise,
     simulator = simulator,

@@ -120,3 +120,6 @@ wide_ratio <- 50
 
 # RMSE within this factor of the noise's sd leaves more runs little to gain. By judgement.
 near_noise <- 1.12
+
+# Given values were fitted to these rows if true ones would lie so near their mode this seldom.
+near_mode_chance <- 0.01

@@ -9,7 +9,7 @@ results_title <- function(cv) {
     given = "Held-out predictions",
     holdout = "New rows"
   )[[cv$method]]
-  if (cv$method == "refit" && any_series(cv, "optimistic")) {
+  if (cv$method == "refit" && (any_series(cv, "optimistic") || any_series(cv, "given"))) {
     kind <- "Cross-validation at fixed hyperparameters"
   }
   data <- if (cv$method == "holdout") keep_rows(cv$data, cv$series[[1]]$row) else cv$data
@@ -212,6 +212,8 @@ bars_answer <- function(cv, s, exam, found) {
     "In the folds they do, but that may not carry over."
   } else if (length(facts_of(cv, s)$due) > 0) {
     "They seem to, but a remedy above may narrow them."
+  } else if (isTRUE(facts_of(cv, s)$given)) {
+    "They do, unless the values in `fixed` were fitted to these rows."
   } else {
     "No fault shows."
   }

@@ -34,11 +34,14 @@ Rcpp::List core_fit(SEXP components, SEXP runtime) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_estimated(SEXP component, SEXP runtime) {
   const Component one = to_component(component);
-  const bool seen = result_of(runtime, [&](const Context& context) {
-    return was_fitted_here(context, one.data, one.spec, one.members.at(0));
+  const bool given = one.spec.given.count("lengthscale") > 0;
+  const auto [gap, freedom] = result_of(runtime, [&](const Context& context) {
+    return given ? gap_to_mode(context, one.data, one.spec, one.members.at(0))
+                 : std::pair(kInfinity, 1);
   });
-  return named_list(
-      {{"count", Rcpp::wrap(estimated_count(one.data, one.spec))}, {"seen", Rcpp::wrap(seen)}});
+  return named_list({{"count", Rcpp::wrap(estimated_count(one.data, one.spec))},
+                     {"given", Rcpp::wrap(given)},
+                     {"chance", Rcpp::wrap(R::pchisq(2 * gap, freedom, 1, 0))}});
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -58,12 +58,14 @@ test_that("values that were fitted to the same rows are called optimistic", {
   for (settings in list(list(), list(kernel = "rbf", mean = "linear"), list(prior = "botorch"))) {
     fit <- do.call(gp_fit, c(list(y ~ a + b + g, data), settings))
     h <- hyperparameters(fit)
-    for (fixed in list(h, h[c("lengthscale", "kernel")])) {
+    rounded <- lapply(c(6, 3), function(digits) rapply(h, signif, "numeric", NULL, "replace", digits))
+    for (fixed in c(list(h, h[c("lengthscale", "kernel")]), rounded)) {
       cv <- cross_validate(update(fit, fixed = fixed), 5)
       expect_match(printed(cv), "^Cross-validation at fixed.*optimistic")
       expect_refused(cv_calibrate(cv), "optimistic")
     }
   }
   pilot <- hyperparameters(gp_fit(y ~ a + b + g, runs(30, 2)))
-  expect_no_match(printed(cross_validate(gp_fit(y ~ a + b + g, data, fixed = pilot))), "optimistic")
+  said <- printed(cross_validate(gp_fit(y ~ a + b + g, data, fixed = pilot)))
+  expect_no_match(said, "optimistic|Refit|No fault shows")
 })

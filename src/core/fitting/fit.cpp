@@ -15,18 +15,12 @@ namespace {
 // Noise below this share of the responses' variance counts as none.
 constexpr double kNoNoise = 1e-4;
 
-// A value that somebody typed has few digits.
-bool is_round(double value) {
-  const double digits = value * std::pow(10, 5 - std::floor(std::log10(value)));
-  return std::abs(digits - std::round(digits)) < 1e-7;
-}
-
 // What a Newton step from `free` promises to gain.
 double distance_from_mode(Posterior& posterior, const Vector& free) {
   if (!std::isfinite(posterior.value_at(free))) return kInfinity;
   const Vector gradient = posterior.gradient();
   const Vector inside = (free - posterior.lower()).cwiseMin(posterior.upper() - free);
-  const Vector movable = (inside.array() > 1e-6).cast<double>();
+  const Vector movable = (inside.array() > 0.1).cast<double>();
   return gradient.dot(posterior.curvature().solve(gradient, movable, 0)) / 2;
 }
 
@@ -91,35 +85,40 @@ int estimated_count(const Data& data, const Spec& spec) {
   return std::max(parameters.size() - parameters.basis().size(), spec.kernels.size() > 1 ? 1 : 0);
 }
 
-bool was_fitted_here(const Context& context, const Data& data, Spec spec, const Member& member) {
-  if (spec.given.count("lengthscale") == 0) return false;
+std::pair<double, int> gap_to_mode(const Context& context, const Data& data, Spec spec,
+                                   const Member& member) {
   const Model& model = *member.model;
-  const Vector given = model.covariance.lengthscale.of(member.theta);
-  if (given.unaryExpr(&is_round).any() || is_round(model.scale(member.theta))) return false;
+  const Values given = spec.given;
   spec.kernels = {model.form.kernel};
   spec.warp = member.warp();
   // Everything else is held where it is, but for the trend, which a fit integrates out.
   for (const Block& block : model.layout.blocks()) spec.given[block.name] = block.of(member.theta);
   const Data training = member.warp().apply(counted_data(data));
   const Vector scaled = Scaling(training, spec).given_in_fit_units(model);
-  spec.given.erase("lengthscale");
   spec.given.erase("mean");
+  for (const char* name : {"lengthscale", "outputscale", "noise"}) {
+    if (given.count(name) > 0) spec.given.erase(name);
+  }
+
   const Scaling scaling(training, spec);
+  std::pair<double, int> out{kInfinity, 1};
   for (const Sharing sharing : {spec.sharing, Sharing::discrete}) {
     const Parameters parameters(scaling, spec, 0, sharing);
-    if (parameters.lengthscales() == 0) return false;
+    if (parameters.lengthscales() == 0) break;
     const auto solver = make_solver(context, scaling.data(), parameters.model(), spec.method());
     Posterior posterior(*solver, parameters, spec.objective);
     Vector free = parameters.free(scaled);
-    if ((free - parameters.lower).cwiseMin(parameters.upper - free).minCoeff() < -1e-6) continue;
+    if ((free - parameters.lower).cwiseMin(parameters.upper - free).minCoeff() < -0.1) continue;
     const double tolerance = std::min(spec.tolerance_for(solver->size()), 0.5);
-    if (!(distance_from_mode(posterior, free) < 2 * tolerance)) continue;
+    const double gap = distance_from_mode(posterior, free) - 2 * tolerance;
     // A plateau, as where every row is far from every other, is no sign of fitting.
     const double here = posterior.value_at(free);
     free.head(parameters.lengthscales()).array() -= 1;
-    return posterior.value_at(free) > here + tolerance;
+    if (gap < out.first && posterior.value_at(free) > here + tolerance) {
+      out = {gap, parameters.size() - parameters.basis().size()};
+    }
   }
-  return false;
+  return out;
 }
 
 }  // namespace gpcv

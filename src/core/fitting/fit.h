@@ -13,8 +13,9 @@ Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool r
 // How many numbers and choices, other than the trend, a fit takes from its rows.
 int estimated_count(const Data& data, const Spec& spec);
 
-// Whether the given length-scales sit at the posterior mode of these rows, as they do only if they
-// were fitted to them.
-bool was_fitted_here(const Context& context, const Data& data, Spec spec, const Member& member);
+// How many log units the given length-scales, output scale and noise lie below the posterior mode
+// of these rows, beyond the optimiser's tolerance; and how many they are.
+std::pair<double, int> gap_to_mode(const Context& context, const Data& data, Spec spec,
+                                   const Member& member);
 
 }  // namespace gpcv
