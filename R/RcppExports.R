@@ -17,6 +17,10 @@ core_profiles <- function() {
     .Call(`_gpcv_core_profiles`)
 }
 
+core_most_exact_rows <- function() {
+    .Call(`_gpcv_core_most_exact_rows`)
+}
+
 core_settings <- function(rows, near) {
     .Call(`_gpcv_core_settings`, rows, near)
 }
@@ -79,6 +83,10 @@ core_fit <- function(components, runtime) {
 
 core_estimated <- function(component, runtime) {
     .Call(`_gpcv_core_estimated`, component, runtime)
+}
+
+core_exact_size <- function(component) {
+    .Call(`_gpcv_core_exact_size`, component)
 }
 
 core_refit <- function(series, plan, noisy, runtime) {

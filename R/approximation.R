@@ -1,13 +1,8 @@
 # Whether a model is exact. That is settled when it is fitted, so that its folds are like it.
 
 # How many neighbours Vecchia's approximation takes, or NULL for an exact model.
-model_neighbours <- function(data, settings) {
-  check_row_limit(length(data$rows))
-  size <- exact_size(data, settings)
-  if (settings$approximation == "none") {
-    check_exact_limit(size, "Use approximation = \"vecchia\", or a random sample of the rows.")
-  }
-  if (settings$approximation != "vecchia" && size <= max_exact_rows) {
+model_neighbours <- function(model, settings) {
+  if (settings$approximation != "vecchia" && can_be_exact(model, settings$approximation)) {
     return(NULL)
   }
   if (settings$objective == "loo") {
@@ -19,16 +14,17 @@ model_neighbours <- function(data, settings) {
   settings$control$neighbours %||% gp_control()$neighbours
 }
 
-# The rows that an exact model would factorise: replicates count once where they can be pooled.
-exact_size <- function(data, settings) {
-  n <- length(data$rows)
-  robust <- "robust" %in% settings$noise_model || any(grepl("tails", names(unlist(settings$fixed))))
-  if (n <= max_exact_rows || !is.null(data$noise) || robust || settings$objective == "loo") {
-    return(n)
+# Beyond the limit of rows, replicates stay exact unasked if their settings are few.
+can_be_exact <- function(model, approximation) {
+  if (length(model$data$rows) <= core_most_exact_rows()) {
+    return(TRUE)
   }
-  count <- function(s) max(setting_ids(series_data(data, s), near = FALSE))
-  distinct <- max(vapply(seq_along(data$x), count, 1))
-  if (distinct <= max_exact_rows / 10) distinct else n
+  series <- lapply(seq_len(ncol(model$data$y)), core_component, fit = model)
+  size <- max(vapply(series, ask_core, 1L, core = core_exact_size))
+  if (approximation == "none") {
+    check_exact_limit(size, "Use approximation = \"vecchia\", or a random sample of the rows.")
+  }
+  approximation == "none" || size <= core_most_exact_rows() / 10
 }
 
 is_approximate <- function(model) {

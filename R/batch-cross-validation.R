@@ -4,9 +4,9 @@
 #' it includes the noise by default.
 #'
 #' @param cv_folds From [gen_loo_cv_folds()], [gen_kfold_cv_folds()] or [as_cv_folds()].
-#' @param model [gp_fit()] or [saas_fit()]. Or any function of `x` and `y` (and `noise_var`, if the
-#'   folds have it) that returns a gpcv model; it is called in every fold. With several outputs, `y`
-#'   is a matrix.
+#' @param model [gp_fit()], [gp_auto()] or [saas_fit()]. Or any function of `x` and `y` (and
+#'   `noise_var`, if the folds have it) that returns a gpcv model; it is called in every fold. With
+#'   several outputs, `y` is a matrix.
 #' @param ... Passed to `model`.
 #' @inheritParams cross_validate
 #' @return A [cv_results] object. Its `model` is fitted to all rows.
@@ -31,6 +31,8 @@ batch_cross_validation <- function(
   options <- cv_options(observation_noise, untransform)
   fitted <- if (identical(model, gp_fit)) {
     fit_gp(data, check_settings(change_settings(default_settings(gp_fit), ...)))
+  } else if (identical(model, gp_auto)) {
+    fit_auto(data, change_settings(default_settings(gp_auto), ...))
   } else if (identical(model, saas_fit)) {
     fit_saas(data, change_settings(default_settings(saas_fit), ...))
   } else if (is.function(model)) {

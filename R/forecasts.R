@@ -14,7 +14,7 @@ kept_budget <- function() {
 forecast_bytes <- function(mixture) {
   each <- function(component) {
     n <- as.double(length(component$data$y))
-    exact <- is.null(component$members[[1]]$form$neighbours) && n <= max_exact_rows
+    exact <- is.null(component$members[[1]]$form$neighbours) && n <= core_most_exact_rows()
     length(with_weight(component$members)) * n * (exact * 4 * n + 500 + 60 * ncol(component$data$x))
   }
   sum(vapply(mixture, each, 1))

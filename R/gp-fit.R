@@ -130,14 +130,14 @@ gp_fit <- function(
 }
 
 fit_gp <- function(data, settings) {
-  neighbours <- model_neighbours(data, settings)
+  check_row_limit(length(data$rows))
   model <- list(data = data, settings = settings, given = given_values(settings, data))
-  model$neighbours <- neighbours
   check_responses(data, positive = settings$outcome_transform == "log")
   model <- new_object(model, c("gpcv_fit", "gpcv_model"))
   for (s in seq_along(model$given)) {
     check_spec(core_spec(model, s), data, s)
   }
+  model$neighbours <- model_neighbours(model, settings)
   model <- fit_series(model, "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {
     warn(

@@ -1,6 +1,5 @@
 # The sizes that gpcv takes.
 
-max_exact_rows <- 20000
 max_rows <- 5e6
 
 check_row_limit <- function(n) {
@@ -13,7 +12,7 @@ check_row_limit <- function(n) {
 }
 
 check_exact_limit <- function(n, fix) {
-  if (n > max_exact_rows) {
+  if (n > core_most_exact_rows()) {
     gigabytes <- format(signif(1.5 * 8 * as.double(n)^2 / 1e9, 2), big.mark = ",")
     fail(
       paste0(

@@ -76,7 +76,9 @@ set_arrays <- function(cv) {
   # Only a mixture of equals has an axis of members, and not one that merely has heavy tails.
   facts <- cv$series[[1]]$facts
   members <- ncol(predictives[[1]]$location)
-  if (facts$tails || (members == 1 && !facts$mixture)) {
+  weights <- predictives[[1]]$weight[usable(cv$series[[1]])[1], ]
+  unequal <- facts$tails || (!facts$own && any(weights != weights[1]))
+  if (unequal || (members == 1 && !facts$mixture)) {
     members <- NULL
   }
   shape <- function(parts, k = members) {

@@ -3,7 +3,7 @@
 single_spec <- function(spec, given, data, s, neighbours = NULL) {
   kernel <- given$kernel %||% spec$kernel
   spec$kernels <- as.list(candidate_kernels(kernel))
-  if (kernel == "auto" && !is.null(neighbours) && data$n_given > max_exact_rows) {
+  if (kernel == "auto" && !is.null(neighbours) && data$n_given > core_most_exact_rows()) {
     spec$kernels <- c(spec$kernels, "matern12")
   }
   spec$neighbours <- neighbours

@@ -15,9 +15,9 @@ batch_cross_validation(
 \arguments{
 \item{cv_folds}{From \code{\link[=gen_loo_cv_folds]{gen_loo_cv_folds()}}, \code{\link[=gen_kfold_cv_folds]{gen_kfold_cv_folds()}} or \code{\link[=as_cv_folds]{as_cv_folds()}}.}
 
-\item{model}{\code{\link[=gp_fit]{gp_fit()}} or \code{\link[=saas_fit]{saas_fit()}}. Or any function of \code{x} and \code{y} (and \code{noise_var}, if the
-folds have it) that returns a gpcv model; it is called in every fold. With several outputs, \code{y}
-is a matrix.}
+\item{model}{\code{\link[=gp_fit]{gp_fit()}}, \code{\link[=gp_auto]{gp_auto()}} or \code{\link[=saas_fit]{saas_fit()}}. Or any function of \code{x} and \code{y} (and
+\code{noise_var}, if the folds have it) that returns a gpcv model; it is called in every fold. With
+several outputs, \code{y} is a matrix.}
 
 \item{...}{Passed to \code{model}.}
 

@@ -12,12 +12,14 @@ gp_auto(
   data = NULL,
   noise_var = NULL,
   bounds = NULL,
-  kernel = NULL
+  kernel = NULL,
+  mean = NULL,
+  approximation = NULL
 )
 }
 \arguments{
-\item{x}{A formula or the inputs, as for \code{\link[=gp_fit]{gp_fit()}}. Or a gpcv model, whose data, bounds and
-kernel formula are used.}
+\item{x}{A formula or the inputs, as for \code{\link[=gp_fit]{gp_fit()}}. Or a gpcv model, which brings its data,
+bounds, kernel formula, trend and approximation, and any \code{"log"} or \code{"robust"}.}
 
 \item{y}{With a formula, the data frame. Otherwise the responses: a vector, a matrix or data
 frame with a column for each output, or a \verb{batch x n (x m)} array.}
@@ -36,6 +38,9 @@ does \code{NA} for the rows that have it.}
 and a response may lie on one. The warp is then learned between a straight line and a logit.}
 
 \item{kernel}{A kernel of your own, such as one with a periodic term, to add to the members.}
+
+\item{mean, approximation}{As for \code{\link[=gp_fit]{gp_fit()}}, and the same for every member. \code{NULL} is its
+default, or the model's own.}
 }
 \value{
 A \code{gpcv_auto} model.

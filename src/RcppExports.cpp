@@ -48,6 +48,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_most_exact_rows
+int core_most_exact_rows();
+RcppExport SEXP _gpcv_core_most_exact_rows() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_most_exact_rows());
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_settings
 Rcpp::IntegerVector core_settings(SEXP rows, bool near);
 RcppExport SEXP _gpcv_core_settings(SEXP rowsSEXP, SEXP nearSEXP) {
@@ -236,6 +245,16 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_estimated(component, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_exact_size
+int core_exact_size(SEXP component);
+RcppExport SEXP _gpcv_core_exact_size(SEXP componentSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_exact_size(component));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -516,6 +535,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_default_instruction_set", (DL_FUNC) &_gpcv_core_default_instruction_set, 0},
     {"_gpcv_core_noise_floor", (DL_FUNC) &_gpcv_core_noise_floor, 0},
     {"_gpcv_core_profiles", (DL_FUNC) &_gpcv_core_profiles, 0},
+    {"_gpcv_core_most_exact_rows", (DL_FUNC) &_gpcv_core_most_exact_rows, 0},
     {"_gpcv_core_settings", (DL_FUNC) &_gpcv_core_settings, 2},
     {"_gpcv_core_originals", (DL_FUNC) &_gpcv_core_originals, 1},
     {"_gpcv_core_assign_folds", (DL_FUNC) &_gpcv_core_assign_folds, 5},
@@ -532,6 +552,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_nearby_noise", (DL_FUNC) &_gpcv_core_nearby_noise, 2},
     {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
     {"_gpcv_core_estimated", (DL_FUNC) &_gpcv_core_estimated, 2},
+    {"_gpcv_core_exact_size", (DL_FUNC) &_gpcv_core_exact_size, 1},
     {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 4},
     {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 4},
     {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 3},

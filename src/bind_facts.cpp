@@ -1,6 +1,7 @@
 // Bindings for what R needs to know of the core itself.
 #include "convert.h"
 #include "core/model/noise.h"
+#include "core/solvers/solver.h"
 
 using namespace gpcv;
 
@@ -38,3 +39,6 @@ Rcpp::List core_profiles() {
                      {"roughness", Rcpp::wrap(roughness)},
                      {"turn", Rcpp::wrap(turn)}});
 }
+
+// [[Rcpp::export(rng = false)]]
+int core_most_exact_rows() { return kMostExactRows; }

@@ -45,6 +45,12 @@ Rcpp::List core_estimated(SEXP component, SEXP runtime) {
 }
 
 // [[Rcpp::export(rng = false)]]
+int core_exact_size(SEXP component) {
+  const Component one = to_component(component);
+  return exact_size(one.data, one.spec);
+}
+
+// [[Rcpp::export(rng = false)]]
 Rcpp::List core_refit(SEXP series, SEXP plan, bool noisy, SEXP runtime) {
   const std::vector<Mixture> mixtures = to_each(series, to_mixture);
   const int rows = mixtures.at(0)[0].data.rows();

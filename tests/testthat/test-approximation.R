@@ -163,3 +163,17 @@ test_that("kept factorisations change no result, and keep to their budget", {
   expect_identical(last, first[[1]])
   expect_length(kept$entries, 2)
 })
+
+test_that("many replicates of few settings stay exact, with known noise too", {
+  data <- data.frame(x = rep(1:50 / 50, 420), v = c(0.04, 0.09, 0.2))
+  data$y <- withr::with_seed(1, sin(6 * data$x) + rnorm(21000, sd = sqrt(data$v)))
+  precision <- tapply(1 / data$v, data$x, sum)
+  means <- tapply(data$y / data$v, data$x, sum) / precision
+  for (approximation in c("auto", "none")) {
+    fit <- gp_fit(y ~ x, data, noise_var = v, approximation = approximation)
+    expect_no_match(printed(fit), "Vecchia")
+  }
+  h <- lapply(hyperparameters(fit), unname)
+  pooled <- gp_fit(1:50 / 50, c(means), noise_var = c(1 / precision), fixed = h)
+  expect_equal(predict(fit, x12)$.pred, predict(pooled, x12)$.pred, tolerance = 1e-5)
+})

@@ -63,3 +63,32 @@ test_that("it is saved whole, and is an engine of parsnip", {
   fit <- parsnip::fit(gp_reg(engine = "gpcv_auto"), y ~ ., d)
   expect_close(predict(fit, d)$.pred, predict(model, d)$.pred, 1e-10)
 })
+
+test_that("a model's logarithm, trend, robust noise and approximation carry over", {
+  d <- skewed(60)
+  logged <- gp_auto(gp_fit(y ~ a + b, d, outcome_transform = "log"))
+  expect_gt(min(predict(logged, noisy(200) * 3 - 1)$.pred_lower), 0)
+  expect_identical(predict(gp_auto(logged)), predict(logged))
+  line <- transform(noisy(60), y = y + 10 * b)
+  far <- data.frame(a = 0.5, b = c(2, 3))
+  for (mean in list("linear", ~b)) {
+    trended <- gp_auto(gp_fit(y ~ a + b, line, mean = mean))
+    expect_gt(diff(predict(trended, far)$.pred), 6)
+    expect_identical(predict(gp_auto(y ~ a + b, line, mean = mean)), predict(trended))
+  }
+  sparse <- gp_fit(y ~ a + b, d, approximation = "vecchia", control = gp_control(neighbours = 12))
+  expect_match(printed(gp_auto(sparse)), "Vecchia, 12 neighbours")
+  spoilt <- noisy(60)
+  spoilt$y[1:4] <- 30
+  robust <- gp_auto(gp_fit(y ~ a + b, spoilt, noise_model = "robust"))
+  expect_lt(sqrt(mean((predict(robust, noisy(200, 2))$.pred - noisy(200, 2)$y)^2)), 0.45)
+})
+
+test_that("it has BoTorch's shapes in a batch cross-validation", {
+  d <- noisy(10)
+  folds <- gen_loo_cv_folds(d[1:2], d$y)
+  expected <- cross_validate(gp_auto(d[1:2], d$y), "loo")$posterior
+  expect_identical(dim(expected$mean), c(10L, 1L, 1L))
+  expect_equal(batch_cross_validation(folds, gp_auto)$posterior, expected)
+  expect_equal(batch_cross_validation(folds, function(x, y) gp_auto(x, y))$posterior, expected)
+})

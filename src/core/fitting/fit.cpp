@@ -4,6 +4,7 @@
 
 #include "blend.h"
 #include "core/model/settings.h"
+#include "core/solvers/pooled.h"
 #include "mode.h"
 #include "posterior.h"
 #include "saas.h"
@@ -83,6 +84,16 @@ int estimated_count(const Data& data, const Spec& spec) {
   const Parameters parameters(Scaling(spec.fixed_warp().apply(counted_data(data)), spec), spec, 0,
                               spec.sharing);
   return std::max(parameters.size() - parameters.basis().size(), spec.kernels.size() > 1 ? 1 : 0);
+}
+
+int exact_size(const Data& data, const Spec& spec) {
+  int size = 0;
+  for (const Spec& own : spec.recipe) size = std::max(size, exact_size(data, own));
+  if (size > 0) return size;
+  const Data rows = spec.fixed_warp().apply(counted_data(data));
+  if (spec.robust || spec.objective != Objective::marginal) return rows.rows();
+  const Rows setting = worth_pooling(rows, *spec.model(0, rows));
+  return setting.empty() ? rows.rows() : *std::max_element(setting.begin(), setting.end()) + 1;
 }
 
 std::pair<double, int> gap_to_mode(const Context& context, const Data& data, Spec spec,

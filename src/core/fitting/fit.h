@@ -13,6 +13,9 @@ Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool r
 // How many numbers and choices, other than the trend, a fit takes from its rows.
 int estimated_count(const Data& data, const Spec& spec);
 
+// The rows that an exact fit would factorise: copies count once, and so do pooled replicates.
+int exact_size(const Data& data, const Spec& spec);
+
 // How many log units the given length-scales, output scale and noise lie below the posterior mode
 // of these rows, beyond the optimiser's tolerance; and how many they are.
 std::pair<double, int> gap_to_mode(const Context& context, const Data& data, Spec spec,
