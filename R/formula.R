@@ -17,6 +17,12 @@ input_terms <- function(formula, data) {
   if (!is.null(attr(terms, "offset"))) {
     fail("offset() is not supported.", "Subtract it from the response instead.")
   }
+  for (term in Filter(function(e) is_random_effect(e, data), as.list(attr(terms, "variables")))) {
+    fail(
+      paste0("A Gaussian process has no random effect such as (", deparse1(term), ")."),
+      paste("Add", ticked(deparse1(term[[3]])), "as an input, as a factor: its levels vary at random.")
+    )
+  }
   factors <- attr(terms, "factors")
   if (length(factors) == 0) {
     fail("The formula has no inputs.", "Write it like y ~ x1 + x2, or y ~ .")
@@ -25,6 +31,14 @@ input_terms <- function(formula, data) {
     response_is_input(rownames(factors)[1])
   }
   label_terms(as.list(attr(terms, "variables"))[-1][rowSums(factors) > 0])
+}
+
+# Between two conditions, the bar is R's "or".
+is_random_effect <- function(term, data) {
+  is_condition <- function(e) {
+    is.logical(tryCatch(eval(e, data, baseenv()), error = function(error) NULL))
+  }
+  rlang::is_call(term, c("|", "||")) && !(is_condition(term[[2]]) && is_condition(term[[3]]))
 }
 
 # Without `data`, the variables come from where the formula was written.
@@ -44,16 +58,13 @@ frame_from_environment <- function(formula) {
   structure(values, class = "data.frame", row.names = .set_row_names(n))
 }
 
-# write.csv() and pandas add row numbers, which come back as a first column with a made-up name.
-# One named X may be a coordinate instead.
+# write.csv() and pandas put row numbers in front, which come back under a made-up name.
+made_up_name <- "^(X([.][0-9]+)?|V1|[.]{3}[0-9]+|Unnamed[:.][ .]0([.][0-9]+)?)$"
+
 check_row_numbers <- function(data, swept) {
-  first <- names(data)[1]
-  if (first %in% swept && length(swept) > 1 && are_row_numbers(data[[1]], first, names(data))) {
-    first <- deparse(as.name(first), backtick = TRUE)
-    fail(
-      paste("Column", ticked(names(data)[1]), "holds row numbers, and `.` would make it an input."),
-      paste0("Leave it out with . - ", first, ", or keep it with . + ", first)
-    )
+  leading <- cumsum(!grepl(made_up_name, names(data), useBytes = TRUE)) == 0
+  for (name in if (length(swept) > 1 && !"V2" %in% names(data)) names(data)[leading]) {
+    if (name %in% swept) check_not_row_numbers(data[[name]], name, "Y" %in% names(data))
   }
   blank <- which(is.na(names(data)) | !nzchar(names(data)))[1]
   if (!is.na(blank)) {
@@ -61,19 +72,21 @@ check_row_numbers <- function(data, swept) {
   }
 }
 
-are_row_numbers <- function(values, name, names) {
-  unnamed <- name %in% c("...1", "Unnamed: 0", "Unnamed..0")
-  if (!(unnamed || name %in% c("X", "V1")) || !is.numeric(values) || anyDuplicated(values)) {
-    return(FALSE)
+# With gaps, they may be those of a filtered table, or a dose.
+check_not_row_numbers <- function(values, name, partnered) {
+  if (!is.numeric(values) || anyDuplicated(values) || !isTRUE(all(values %% 1 == 0))) {
+    return(invisible())
   }
-  whole <- isTRUE(all(values == round(values) & values >= 0))
-  counting <- whole && min(values) <= 1 && diff(range(values)) == length(values) - 1
-  filtered <- whole && name == "X" && !"Y" %in% names && length(unique(diff(sort(values)))) > 1
-  whole && (unnamed || (counting && !"V2" %in% names) || (filtered && is_dense(values)))
+  term <- deparse(as.name(name), backtick = TRUE)
+  fix <- paste0("Leave it out with . - ", term, ", or keep it with . + ", term)
+  counting <- min(values) %in% 0:1 && diff(range(values)) == length(values) - 1
+  if (counting || grepl("^[.U]", name)) {
+    fail(paste("Column", ticked(name), "holds row numbers, and `.` would make it an input."), fix)
+  }
+  if (min(values) > 0 && !partnered) {
+    inform("Column ", ticked(name), " may hold row numbers, and `.` makes it an input. ", fix)
+  }
 }
-
-# Row numbers that survive a filter are still among the first few times as many.
-is_dense <- function(values) max(values) < 5 * length(values)
 
 # `.` takes no column that is empty (trailing commas make those) or that `noise_var` names.
 columns_for_dot <- function(data, named, noise) {

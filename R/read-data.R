@@ -82,7 +82,8 @@ data_from_columns <- function(table, noise, labels) {
     x <- encode_inputs(inputs, types)
     variances <- noise_matrix(noise$values, n, names(outputs))
   })
-  for (name in names(types)[is_factor(list(types = types)) & !names(types) %in% table$trusted]) {
+  text <- vapply(inputs, is.character, NA) & names(inputs) %in% table$swept & length(inputs) > 1
+  for (name in names(inputs)[text]) {
     check_not_an_id(x[, name], types[[name]], name, table$formula)
   }
   check_swept_response(x, y, table$swept)
@@ -110,6 +111,7 @@ check_swept_response <- function(x, y, swept) {
   }
 }
 
+# Text that nobody named, and that differs in every row.
 check_not_an_id <- function(codes, type, name, formula) {
   if (length(type$levels) < max(3, sum(!is.na(codes)))) {
     return(invisible())
@@ -129,6 +131,6 @@ check_not_an_id <- function(codes, type, name, formula) {
       ticked(name),
       " has different text in every row, so it says nothing about a new row."
     ),
-    c(fix, paste0("If each level was run once, write factor(", ticked(name), ") in a formula."))
+    c(fix, "If each level was run once, make it a factor, or name it in the formula.")
   )
 }

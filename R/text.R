@@ -52,15 +52,16 @@ refuse_text <- function(values, name, otherwise = NULL) {
   )
 }
 
-# factor() shows that the user means categories, unless the levels show a failed import.
+# A factor is a factor, unless it is a column of measurements that one bad cell turned into text:
+# then nearly every row has a number of its own.
 chosen_categories <- function(values, levels) {
-  if (!is.factor(values)) {
-    return(FALSE)
-  }
   readable <- !is.na(suppressWarnings(as.numeric(levels)))
-  repeated <- length(levels) <= length(values) / 2
-  is.ordered(values) || all(readable) || (repeated && !any(grepl(plain_number, levels)))
+  numbers <- sum(grepl(plain_number, levels))
+  is.factor(values) &&
+    (is.ordered(values) || all(readable) || numbers <= max(most_numbered_levels, length(values) / 2))
 }
+
+most_numbered_levels <- 10
 
 check_not_numbers <- function(text, levels, name) {
   keep <- paste0("If these are categories, write factor(", ticked(name), ") in a formula.")

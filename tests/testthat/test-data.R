@@ -146,3 +146,20 @@ test_that("formulas are checked, and leave their environment behind", {
   expect_length(grepRaw("not for sharing", bytes), 0)
   expect_equal(predict(fit, clean), predict(fit))
 })
+
+test_that("a factor is a factor, whatever its levels look like", {
+  for (levels in list(c("0", "1", "3+"), c("304", "316L", "17-4"), c("4", "6", "rotary"))) {
+    expect_equal(z_of(transform(clean, g = factor(rep(levels, 6)))), z_of(clean), tolerance = 1e-6)
+  }
+  plate <- transform(clean, g = paste0("L", 1:18))
+  expected <- z_of(plate, y ~ a + b + factor(g))
+  expect_equal(z_of(plate, y ~ a + b + g), expected)
+  expect_equal(z_of(transform(plate, g = factor(g))), expected)
+})
+
+test_that("a random effect is refused, with the input that stands for it", {
+  for (formula in c(y ~ a + (1 | g), y ~ (a | g), y ~ a + (1 + a || g))) {
+    expect_refused(gp_fit(formula, clean), "Add `g` as an input")
+  }
+  expect_equal(z_of(clean, y ~ a + (a > 0.7 | b > 30)), z_of(clean, y ~ a + I(a > 0.7 | b > 30)))
+})

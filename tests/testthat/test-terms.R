@@ -64,13 +64,20 @@ test_that("a prediction does not depend on the workspace", {
 
 test_that("row numbers are refused however they were written", {
   data <- runs(18)[1:4]
-  numbers <- list(X = 0:17, X = c(1:9, 12:20), X = 18:1, `...1` = 0:17 + 0, `Unnamed: 0` = 5:22)
+  numbers <- list(X = 0:17, X.1 = 1:18, X = 18:1, `...1` = 0:17 + 0, `Unnamed: 0` = 5:22)
   for (i in seq_along(numbers)) {
     expect_refused(
       gp_fit(y ~ ., cbind(as.data.frame(numbers[i], optional = TRUE), data)),
       "row numbers"
     )
   }
+  twice <- cbind(X.1 = 1:18, X = 1:18, data)
+  expect_refused(gp_fit(y ~ ., twice), "`X.1` holds row numbers")
+  expect_refused(gp_fit(y ~ . - X.1, twice), "`X` holds row numbers")
+  expect_message(gp_fit(y ~ ., cbind(X = c(1:9, 12:20), data)), "may hold row numbers")
+  dose <- c(0, 1, 2, 5, 8, 10, 12, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80)
+  expect_silent(fit <- gp_fit(y ~ ., cbind(X = dose, data)))
+  expect_equal(predict(fit), predict(gp_fit(y ~ ., cbind(dose, data))))
   expect_identical(nobs(gp_fit(y ~ ., cbind(X = c(1:9, 12:20), Y = sin(1:18), data))), 18L)
   expect_identical(nobs(gp_fit(y ~ . + X, cbind(X = 0:17, data))), 18L)
 })
