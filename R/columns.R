@@ -32,7 +32,7 @@ check_finite <- function(values, name) {
 
 learn_column <- function(values, name, trusted = FALSE) {
   kind <- column_kind(values, name)
-  if (is.ordered(values)) {
+  if (is.ordered(values) && (trusted || !are_subject_ids(levels(values), name))) {
     learn_levels(values, name, trusted)
     return(list(kind = "ordered", levels = setdiff(tidy_text(levels(values), name), NA)))
   }

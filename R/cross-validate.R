@@ -30,7 +30,8 @@
 #' @param ... Must be empty.
 #' @param hyperparameters `"refit"` or `"fixed"`.
 #' @param groups A label for each row, or a column in the model's formula, bare or quoted. Rows
-#'   that share a label are held out together.
+#'   that share a label are held out together. If they are the levels of an ordered input, the model
+#'   is fitted without that order, as a new group has no rank.
 #' @param strata Likewise, a label or number to spread evenly over shuffled folds.
 #' @param repeats How many times to shuffle the folds.
 #' @param observation_noise Include the noise in the variance? Without it, z compares measurements
@@ -92,5 +93,29 @@ cross_validate <- function(
     target <- read_target(model, target, parent.frame())
     target_plans(model$data, target, folds, groups, seed, most)
   }
-  run_cv(model, lapply(plans, replace, "seed", list(seed)), method, options)
+  plans <- lapply(plans, replace, "seed", list(seed))
+  ranked <- if (!is.null(groups) || !is_automatic(folds)) held_out_ranks(model, plans[[1]])
+  if (length(ranked) > 0) {
+    note <- paste("A new level of", listing(ticked(ranked)), "has no rank, so no order is used.")
+    plans <- lapply(plans, function(plan) replace(plan, "about", list(c(plan$about, note))))
+    model <- quietly(without_order(model, ranked))
+  }
+  run_cv(model, plans, method, options)
+}
+
+# The ordered factors whose levels these folds hold out whole.
+held_out_ranks <- function(model, plan) {
+  ordered <- names(Filter(function(type) type$kind == "ordered", model$data$types))
+  is_whole <- function(name) !splits(plan, as_ids(model$data$x[[1]][, name]))
+  if (traits(model)$own && is.null(plan$time)) Filter(is_whole, ordered)
+}
+
+without_order <- function(model, inputs) {
+  fits <- lapply(components(model), function(fit) {
+    for (name in intersect(inputs, names(fit$data$types))) {
+      fit$data$types[[name]]$kind <- "factor"
+    }
+    refit(fit, fit$data, fit$settings)
+  })
+  if (inherits(model, "gpcv_ensemble")) new_ensemble(fits) else fits[[1]]
 }

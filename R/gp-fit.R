@@ -14,6 +14,7 @@
 #' @section Data:
 #' Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor has one
 #' length-scale, and distance 1 between any two levels, or between neighbours if it is ordered.
+#' Numbered levels that are out of turn, as the subjects of `Loblolly` are, count as unordered.
 #' Stray spaces in text are ignored. Rows with missing values are dropped with a message, and one
 #' output's `NA` costs the others nothing. A constant column is ignored. The points of an `sf` table
 #' are inputs too, here and wherever new rows are given.

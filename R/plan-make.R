@@ -19,7 +19,7 @@ fold_plans <- function(
   }
   groups <- row_labels(groups, data, "groups")
   strata <- row_labels(strata, data, "strata")
-  if (is.null(folds) || (is.numeric(folds) && length(folds) == 1)) {
+  if (is_automatic(folds)) {
     draw_seed <- function() seed <<- take_seed(seed)
     plans <- by_measured_rows(data, function(rows, kept) {
       units <- if (is.null(groups)) natural_units(rows, folds) else grouping(groups[kept])
@@ -35,6 +35,8 @@ fold_plans <- function(
   }
   list(described_plan(given_plan(folds, data), data, groups))
 }
+
+is_automatic <- function(folds) is.null(folds) || (is.numeric(folds) && length(folds) == 1)
 
 described_plan <- function(plan, data, groups) {
   if (!is.null(groups)) {

@@ -117,6 +117,27 @@ learn_levels <- function(values, name, trusted) {
   levels
 }
 
+# R's grouped data put their subjects in the order of their responses, which a model must not see.
+# That leaves the subjects' numbers out of turn.
+are_subject_ids <- function(levels, name) {
+  levels <- readable(levels)
+  if (!all(grepl("[0-9]$", levels))) {
+    return(FALSE)
+  }
+  stem <- sub("[-+]?[0-9.]*[0-9]$", "", levels)
+  numbers <- suppressWarnings(as.numeric(substring(levels, nchar(stem) + 1)))
+  jumbled <- function(v) isTRUE(is.unsorted(v) && is.unsorted(-v))
+  ids <- any(vapply(split(numbers, stem), jumbled, NA))
+  if (ids) {
+    inform(
+      paste("The numbered levels of", ticked(name), "are out of turn, as when subjects are sorted"),
+      " by their response, so their order is not used. To use it, write ordered(",
+      paste0(ticked(name), ") in the formula.")
+    )
+  }
+  ids
+}
+
 # A level that training never saw gets code 0: at distance 1 from all the others.
 level_codes <- function(values, levels, name) {
   text <- tidy_text(values, name)
@@ -134,7 +155,7 @@ rank_codes <- function(values, levels, name) {
   codes <- level_codes(values, levels, name)
   row <- which(codes == 0)[1]
   if (!is.na(row)) {
-    fix <- "Add it to the levels of the training data's ordered factor, and fit again."
+    fix <- "Add it to the training data's levels, or use factor(ordered = FALSE), and fit again."
     cell_error(name, row, quoted(values[row]), ", which is not among its ordered levels", fix)
   }
   codes

@@ -45,7 +45,8 @@ too. The printout says which. Each output gets the folds that it would have alon
 \item{hyperparameters}{\code{"refit"} or \code{"fixed"}.}
 
 \item{groups}{A label for each row, or a column in the model's formula, bare or quoted. Rows
-that share a label are held out together.}
+that share a label are held out together. If they are the levels of an ordered input, the model
+is fitted without that order, as a new group has no rank.}
 
 \item{strata}{Likewise, a label or number to spread evenly over shuffled folds.}
 

@@ -105,6 +105,7 @@ apart from a period.
 
 Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor has one
 length-scale, and distance 1 between any two levels, or between neighbours if it is ordered.
+Numbered levels that are out of turn, as the subjects of \code{Loblolly} are, count as unordered.
 Stray spaces in text are ignored. Rows with missing values are dropped with a message, and one
 output's \code{NA} costs the others nothing. A constant column is ignored. The points of an \code{sf} table
 are inputs too, here and wherever new rows are given.

@@ -26,7 +26,8 @@ DiceKriging \code{km}, a hetGP \code{homGP} or \code{hetGP}, or a parsnip fit or
 \item{folds}{\code{NULL} (leave-one-out up to 50 rows, then 10 folds), \code{"loo"} or a number.}
 
 \item{groups}{A label for each row, or a column in the model's formula, bare or quoted. Rows
-that share a label are held out together.}
+that share a label are held out together. If they are the levels of an ordered input, the model
+is fitted without that order, as a new group has no rank.}
 
 \item{seed}{A whole number, which leaves R's random stream alone, or \code{NULL} to draw one from it.}
 

@@ -234,3 +234,26 @@ test_that("the closed form takes folds that name their training rows", {
     map %*% (dense_kernel(x, x, h) + diag(0.04, 12)) %*% t(map)
   )
 })
+
+test_that("subjects that are ordered by their response leak nothing into group folds", {
+  cases <- list(
+    list(height ~ age + Seed, Loblolly, "Seed"),
+    list(uptake ~ conc + Plant, CO2, "Plant"),
+    list(circumference ~ age + Tree, Orange, "Tree")
+  )
+  for (case in cases) {
+    data <- data.frame(case[[2]])
+    subject <- data[[case[[3]]]]
+    z_of <- function(column) {
+      data[[case[[3]]]] <- column
+      held(cross_validate(suppressMessages(gp_fit(case[[1]], data)), groups = subject), ".z")
+    }
+    expected <- z_of(factor(subject, ordered = FALSE))
+    expect_equal(z_of(subject), expected)
+    lettered <- ordered(subject, labels = rev(letters)[seq_len(nlevels(subject))])
+    expect_equal(z_of(lettered), expected, tolerance = 1e-5)
+  }
+  expect_message(fit <- gp_fit(height ~ age + Seed, Loblolly), "order is not used")
+  expect_warning(new <- predict(fit, data.frame(age = 25, Seed = "new")), "unlike all the others")
+  expect_close(new$.pred, mean(Loblolly$height[Loblolly$age == 25]), 0.03)
+})
