@@ -28,9 +28,10 @@ as_cv_results <- function(observed, mean, sd, inputs = NULL, groups = NULL, cova
   if (nrow(y) < 2) {
     fail("`observed` needs at least two values.")
   }
-  mean <- numeric_table(mean, "mean", y)
+  units <- if (length(dim(observed)) < 3) lapply(split_columns(observed, "observed"), units_of)
+  mean <- numeric_table(mean, "mean", y, units)
   covariance <- given_covariances(covariance, y)
-  sd <- given_sd(if (!missing(sd)) sd, covariance, y)
+  sd <- given_sd(if (!missing(sd)) sd, covariance, y, units)
   outputs <- sub("^observed(?=[0-9]*$)", "y", colnames(y), perl = TRUE)
   y[is.na(mean + sd)] <- NA
   data <- given_data(inputs, y, outputs)
@@ -76,10 +77,13 @@ given_data <- function(inputs, y, outputs) {
   data_from_columns(table, NULL, printed_rows(inputs))
 }
 
-given_sd <- function(sd, covariance, y) {
+given_sd <- function(sd, covariance, y, units) {
   implied <- if (!is.null(covariance)) sqrt(vapply(covariance, diag, y[, 1]))
   sd <- sd %||% unname(implied) %||% fail("`sd` is missing.", "Give it, or `covariance`.")
-  sd <- numeric_table(if (is_number(sd)) array(sd, dim(y)) else sd, "sd", y)
+  if (is.atomic(sd) && length(sd) == 1) {
+    sd <- array(numeric_column(sd, "sd", units[[1]]), dim(y))
+  }
+  sd <- numeric_table(sd, "sd", y, units)
   wrong <- which(sd < smallest_spread, arr.ind = TRUE)
   if (nrow(wrong) > 0) {
     cell_error("sd", wrong[1, 1], format(sd[wrong][1]), "", "Give positive standard deviations.")
@@ -121,7 +125,7 @@ is_covariance <- function(a) {
   max(abs(a - t(a))) < 1e-6 && nrow(pivoted_root(a + diag(1e-6, nrow(a)))) == nrow(a)
 }
 
-numeric_table <- function(x, name, like = NULL) {
+numeric_table <- function(x, name, like = NULL, units = NULL) {
   if (length(x) == 0 || (!is.atomic(x) && !is.data.frame(x))) {
     wrong_argument(name, "a vector, matrix or data frame", x)
   }
@@ -132,7 +136,9 @@ numeric_table <- function(x, name, like = NULL) {
   if (is.null(like)) {
     check_distinct_names(names(columns))
   }
-  table <- bind_columns(Map(numeric_column, columns, names(columns)))
+  units <- if (setequal(names(columns), names(units))) units[names(columns)] else units
+  units <- rep_len(units %||% list(NULL), length(columns))
+  table <- bind_columns(Map(numeric_column, columns, names(columns), units))
   if (is.null(like)) {
     return(table)
   }

@@ -39,7 +39,21 @@ learn_column <- function(values, name, trusted = FALSE) {
   if (kind == "factor") {
     return(list(kind = kind, levels = learn_levels(values, name, trusted)))
   }
-  list(kind = kind, units = if (kind == "difftime") units(values))
+  list(kind = kind, units = units_of(values))
+}
+
+units_of <- function(values) if (inherits(values, c("difftime", "units"))) attr(values, "units")
+
+# Values that have units, in the `units` that the model has.
+in_units <- function(values, units, name) {
+  if (is.null(units) || is.null(units_of(values))) {
+    return(values)
+  }
+  if (inherits(values, "units") || !is.character(units)) {
+    need_package("units", "Converting a column's units")
+    values <- units::as_units(values)
+  }
+  explain_errors(`units<-`(values, units), paste("Cannot convert the units of", ticked(name)))
 }
 
 encode_column <- function(values, type, name) {
@@ -68,16 +82,15 @@ encode_column <- function(values, type, name) {
       paste0("Convert it to a ", type$kind, ".")
     )
   }
-  numbers <- if (kind == "difftime") as.double(values, units = type$units) else as.double(values)
-  check_finite(numbers, name)
+  check_finite(as.double(in_units(values, type$units, name)), name)
 }
 
 # A response or a noise variance.
-numeric_column <- function(values, name) {
+numeric_column <- function(values, name, units = NULL) {
   if (column_kind(values, name) == "factor") {
     refuse_text(values, name)
   }
-  check_finite(as.double(values), name)
+  check_finite(as.double(in_units(values, units, name)), name)
 }
 
 # Splits a vector, matrix or data frame into a named list of plain columns.

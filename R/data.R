@@ -5,7 +5,7 @@
 #   labels   the names that the user's rows print with, or NULL for their positions
 #   batch    the leading dimensions, often none
 #   types    for each input, how it was encoded
-#   outputs  the outputs' names
+#   outputs  the outputs' names, and `output_units` their units, if any has some
 #   noise_term  the `expression` of `noise_var` and each output's `column` of it, or NULL
 #   crs      that of sf points, or NULL
 #   terms, formula, frame   from read_formula(), or NULL

@@ -74,7 +74,8 @@ new_rows <- function(model, newdata, env) {
     fail("`newdata` has no rows.")
   }
   responses <- new_responses(data, as_frame(newdata, "newdata"), env)
-  y <- naming_rows(labels, bind_columns(Map(numeric_column, responses, data$outputs)))
+  units <- data$output_units %||% list(NULL)
+  y <- naming_rows(labels, bind_columns(Map(numeric_column, responses, data$outputs, units)))
   new <- new_data(x, y, NULL, data$types, data$outputs, labels = labels)
   for (s in seq_along(data$outputs)) {
     check_support(new, s, if (traits(model)$own) member_warp(series_members(model, s)[[1]]))
@@ -88,13 +89,19 @@ new_responses <- function(data, frame, env) {
     only <- length(data$outputs) == 1 && length(spare) == 1 && data$outputs == "y"
     names <- if (only) spare else data$outputs
     require_columns(frame, names, "newdata")
+    if (!identical(names, data$outputs)) {
+      inform("The response is taken to be ", ticked(names), ", the only column that is no input.")
+    }
     return(lapply(.subset(frame, names), plain_column))
   }
   terms <- response_terms(data$formula)
-  require_columns(frame, intersect(term_variables(terms), names(data$frame)), "newdata")
+  wanted <- intersect(term_variables(terms), names(data$frame))
+  require_columns(frame, wanted, "newdata")
+  frame <- as.list(plain_columns(frame))
+  frame[wanted] <- Map(like_training, frame[wanted], data$frame[wanted], wanted)
   # A response such as scale(y) keeps the training rows' centre and spread.
   terms <- lapply(terms, freeze, data$frame, env)
-  flatten_columns(evaluate_terms(terms, plain_columns(frame), env))
+  flatten_columns(evaluate_terms(terms, frame, env))
 }
 
 check_support <- function(new, s, warp) {

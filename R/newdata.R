@@ -104,7 +104,7 @@ columns_by_terms <- function(data, newdata, env) {
   columns
 }
 
-# A term may read a factor's codes, a duration's units or a matrix's columns by position.
+# A term may read a factor's codes, a column's units or a matrix's columns by position.
 like_training <- function(values, old, name) {
   if (is.null(attributes(old))) {
     return(values)
@@ -112,9 +112,7 @@ like_training <- function(values, old, name) {
   if (is.factor(old) && (is.factor(values) || is.character(values))) {
     return(factor(values, union(levels(old), as.character(values)), ordered = is.ordered(old)))
   }
-  if (inherits(old, "difftime") && inherits(values, "difftime")) {
-    units(values) <- units(old)
-  }
+  values <- in_units(values, units_of(old), name)
   if (is.null(colnames(old)) || is.null(colnames(values)) || anyDuplicated(colnames(old))) {
     return(values)
   }

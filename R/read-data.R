@@ -88,6 +88,8 @@ data_from_columns <- function(table, noise, labels) {
   }
   check_swept_response(x, y, table$swept)
   data <- new_data(list(x), y, variances, types, names(outputs), labels = labels)
+  units <- lapply(unname(outputs), units_of)
+  data$output_units <- if (any(lengths(units) > 0)) units
   term <- if (!is.null(noise$term)) noise$term()
   if (!is.null(term)) {
     data$noise_term <- list(expression = term, column = noise_columns(noise$values, names(outputs)))

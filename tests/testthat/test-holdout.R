@@ -128,3 +128,28 @@ test_that("new rows that tie with the model's are scored, and its own rows are n
   expect_message(cv <- cv_holdout(gp_fit(y ~ x, data[part, ]), data), "Left out")
   expect_setequal(held(cv, ".row"), setdiff(1:80, part))
 })
+
+test_that("new inputs and responses are converted to the model's units", {
+  skip_if_not_installed("units")
+  timed <- function(data, length, time) {
+    data$a <- units::set_units(units::set_units(data$a, "m"), length, mode = "standard")
+    data$y <- `units<-`(as.difftime(data$y + 3, units = "mins"), time)
+    data
+  }
+  data <- timed(noisy(30), "m", "mins")
+  fits <- list(
+    gp_fit(y ~ a + b, data),
+    gp_fit(log(as.double(y)) ~ sqrt(as.double(a)) + b, data),
+    gp_fit(data[1:2], data["y"])
+  )
+  for (fit in fits) {
+    expect_equal(
+      as.data.frame(cv_holdout(fit, timed(noisy(9, 2), "km", "hours"))),
+      as.data.frame(cv_holdout(fit, timed(noisy(9, 2), "m", "mins")))
+    )
+  }
+  expect_refused(predict(fit, transform(data, a = units::set_units(b, "kg"))), "units of `a`")
+  hours <- as.difftime((as.double(data$y) + 0.1) / 60, units = "hours")
+  given <- as_cv_results(data$y, hours, as.difftime(6, units = "secs"))
+  expect_equal(held(given, ".z"), rep(-1, 30))
+})
