@@ -127,5 +127,6 @@ bind_columns <- function(columns) {
 }
 
 encode_inputs <- function(columns, types) {
-  bind_columns(Map(encode_column, columns, types, names(types)))
+  x <- bind_columns(Map(encode_column, columns, types, names(types)))
+  fill_not_applicable(`colnames<-`(x, names(types)), types)
 }

@@ -16,7 +16,8 @@
 #' length-scale, and distance 1 between any two levels, or between neighbours if it is ordered.
 #' Numbered levels that are out of turn, as the subjects of `Loblolly` are, count as unordered.
 #' Stray spaces in text are ignored. Rows with missing values are dropped with a message, and one
-#' output's `NA` costs the others nothing. A constant column is ignored. The points of an `sf` table
+#' output's `NA` costs the others nothing. But an input that is missing for exactly some levels of a
+#' factor, as a dose is for controls, does not apply there, and those rows are kept. A constant column is ignored. The points of an `sf` table
 #' are inputs too, here and wherever new rows are given.
 #'
 #' What could be read in two ways is an error that names the column and the row: numbers or dates

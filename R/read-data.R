@@ -82,6 +82,10 @@ data_from_columns <- function(table, noise, labels) {
     x <- encode_inputs(inputs, types)
     variances <- noise_matrix(noise$values, n, names(outputs))
   })
+  if (anyNA(x)) {
+    types <- mark_not_applicable(types, x, rowSums(!is.na(y)) > 0)
+    x <- fill_not_applicable(x, types)
+  }
   text <- vapply(inputs, is.character, NA) & names(inputs) %in% table$swept & length(inputs) > 1
   for (name in names(inputs)[text]) {
     check_not_an_id(x[, name], types[[name]], name, table$formula)

@@ -163,3 +163,22 @@ test_that("a random effect is refused, with the input that stands for it", {
   }
   expect_equal(z_of(clean, y ~ a + (a > 0.7 | b > 30)), z_of(clean, y ~ a + I(a > 0.7 | b > 30)))
 })
+
+test_that("an input that does not apply to some levels keeps their rows", {
+  data <- transform(noisy(45), additive = c("none", "salt", "acid"), form = c("", "dry", "wet"))
+  data$form[c(2, 5, 9)] <- c("wet", "wet", "dry")
+  data$dose <- ifelse(data$additive == "none", NA, data$b)
+  data$y <- data$y - (data$additive == "none") * (data$b + 2)
+  data$treated <- data$additive != "none"
+  new <- data.frame(a = 0.4, additive = "none", treated = FALSE, dose = c(NA, 0), form = NA)
+  for (formula in c(y ~ a + additive + dose, y ~ a + treated + log(dose + 1) + form)) {
+    said <- capture_messages(fit <- gp_fit(formula, data))
+    expect_match(said, "is missing exactly where")
+    expect_identical(nobs(fit), 45L)
+    expect_lt(max(abs(predict(fit, new)$.pred - (sin(1.6) - 2))), 0.3)
+    expect_identical(predict(fit, new)$.pred[1], predict(fit, new)$.pred[2])
+    expect_identical(predict(fit, transform(data[2, ], dose = NA))$.pred, NA_real_)
+  }
+  data$dose[2] <- NA
+  expect_message(gp_fit(y ~ a + additive + dose, data), "Dropped rows 1, 2, 4")
+})
