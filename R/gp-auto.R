@@ -108,6 +108,7 @@ fit_auto <- function(data, settings) {
       check_spec(spec, data, s)
     }
   }
+  model$data <- onto_bounds(data, series_bounds(settings$bounds, data))
   model$neighbours <- model_neighbours(model, defaults)
   fit_series(model, "Fitting", ncol(data$y))
 }

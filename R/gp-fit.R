@@ -69,7 +69,8 @@
 #'   then standardize; predictions are log-normal); or `"none"`.
 #' @param bounds The least and the most that the response can be, such as `c(0, 100)` or
 #'   `c(0, Inf)`; for several outputs, a list of them. No prediction, interval or draw leaves them,
-#'   and a response may lie on one. The warp is then learned between a straight line and a logit.
+#'   and a response may lie on one. A few that lie just past one are put on it, with a message. The
+#'   warp is then learned between a straight line and a logit.
 #' @param noise_model `"constant"`; `"varying"`, whose logarithm is a smooth function of the inputs;
 #'   `"robust"`, whose fit ignores gross errors and whose predictions allow for more of them; or
 #'   both of the last two.
@@ -136,9 +137,11 @@ fit_gp <- function(data, settings) {
   model <- list(data = data, settings = settings, given = given_values(settings, data))
   check_responses(data, positive = settings$outcome_transform == "log")
   model <- new_object(model, c("gpcv_fit", "gpcv_model"))
-  for (s in seq_along(model$given)) {
-    check_spec(core_spec(model, s), data, s)
+  specs <- lapply(seq_along(model$given), core_spec, fit = model)
+  for (s in seq_along(specs)) {
+    check_spec(specs[[s]], data, s)
   }
+  model$data <- onto_bounds(data, pluck(pluck(specs, "warp"), "bounds"))
   model$neighbours <- model_neighbours(model, settings)
   model <- fit_series(model, "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {

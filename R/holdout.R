@@ -77,8 +77,10 @@ new_rows <- function(model, newdata, env) {
   units <- data$output_units %||% list(NULL)
   y <- naming_rows(labels, bind_columns(Map(numeric_column, responses, data$outputs, units)))
   new <- new_data(x, y, NULL, data$types, data$outputs, labels = labels)
-  for (s in seq_along(data$outputs)) {
-    check_support(new, s, if (traits(model)$own) member_warp(series_members(model, s)[[1]]))
+  if (traits(model)$own) {
+    warps <- lapply(seq_along(data$outputs), function(s) member_warp(series_members(model, s)[[1]]))
+    new <- onto_bounds(new, pluck(warps, "bounds"), data$y)
+    Map(check_support, list(new), seq_along(warps), warps)
   }
   without_copies(new, data)
 }
@@ -106,8 +108,7 @@ new_responses <- function(data, frame, env) {
 
 check_support <- function(new, s, warp) {
   y <- new$y[, s]
-  outside <- y < c(warp$bounds, -Inf)[1] | y > c(warp$bounds[2], Inf)[1]
-  row <- which(outside | (identical(warp$link, "log") & y <= 0))[1]
+  row <- which(warp$link == "log" & y <= 0)[1]
   if (!is.na(row)) {
     fix <- "Correct the value, or fit a model that allows it."
     cell_error(

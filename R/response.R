@@ -41,7 +41,7 @@ wanted_warp <- function(settings, given, data, s) {
 
 is_learned <- function(warp) warp$link %in% c("asinh", "bounded")
 
-check_warp <- function(spec, data, s) {
+check_warp <- function(spec) {
   warp <- spec$warp
   if (!is_learned(warp)) {
     return(invisible())
@@ -62,20 +62,35 @@ check_warp <- function(spec, data, s) {
   if (!is.null(warp$shape) && !all(warp$shape[c(warp$link == "bounded", TRUE)] > 0)) {
     wrong_argument("fixed$warp", "as hyperparameters() gives it", warp$shape)
   }
-  y <- data$y[, s]
-  row <- which(y < warp$bounds[1] | y > warp$bounds[2])[1]
-  if (!is.na(row)) {
-    problem <- paste(", outside the bounds", listing(format(warp$bounds, trim = TRUE)))
-    fix <- "Widen `bounds`, or correct the value."
-    cell_error(
-      series_names(data)[s],
-      row_names(data, row),
-      format(y[row], digits = 15),
-      problem,
-      fix
-    )
-  }
 }
+
+# Responses that noise or arithmetic has taken just past a bound are put on it. `bounds` has a pair,
+# or NULL, for each series.
+onto_bounds <- function(data, bounds, spread = data$y) {
+  for (s in which(lengths(bounds) > 0)) {
+    y <- data$y[, s]
+    data$y[, s] <- pmin(pmax(y, bounds[[s]][1]), bounds[[s]][2])
+    past <- abs(y - data$y[, s]) / diff(range(spread[, s], na.rm = TRUE))
+    moved <- which(past > 0)
+    limits <- listing(number(bounds[[s]], 15))
+    name <- series_names(data)[s]
+    few <- sum(past > 1e-9, na.rm = TRUE) <= max(3, past_bound$rows * length(y))
+    if (!few || any(past[moved] > past_bound$range)) {
+      row <- which.max(past)
+      problem <- paste(", outside the bounds", limits)
+      fix <- "Widen `bounds`, or correct the value."
+      cell_error(name, row_names(data, row), format(y[row], digits = 15), problem, fix)
+    }
+    if (length(moved) > 0) {
+      rows <- rows_phrase(row_names(data, moved))
+      inform(ticked(name), " is just outside the bounds ", limits, " in ", rows, ": put on them.")
+    }
+  }
+  data
+}
+
+# At most this share of the rows may pass a bound, and by this share of the responses' range.
+past_bound <- list(rows = 0.1, range = 0.05)
 
 # A member's warp with its parameters.
 member_warp <- function(member) {

@@ -35,7 +35,8 @@ does \code{NA} for the rows that have it.}
 
 \item{bounds}{The least and the most that the response can be, such as \code{c(0, 100)} or
 \code{c(0, Inf)}; for several outputs, a list of them. No prediction, interval or draw leaves them,
-and a response may lie on one. The warp is then learned between a straight line and a logit.}
+and a response may lie on one. A few that lie just past one are put on it, with a message. The
+warp is then learned between a straight line and a logit.}
 
 \item{kernel}{A kernel of your own, such as one with a periodic term, to add to the members.}
 

@@ -76,7 +76,8 @@ optimistic, and says so where it can tell.}
 
 \item{bounds}{The least and the most that the response can be, such as \code{c(0, 100)} or
 \code{c(0, Inf)}; for several outputs, a list of them. No prediction, interval or draw leaves them,
-and a response may lie on one. The warp is then learned between a straight line and a logit.}
+and a response may lie on one. A few that lie just past one are put on it, with a message. The
+warp is then learned between a straight line and a logit.}
 
 \item{noise_model}{\code{"constant"}; \code{"varying"}, whose logarithm is a smooth function of the inputs;
 \code{"robust"}, whose fit ignores gross errors and whose predictions allow for more of them; or

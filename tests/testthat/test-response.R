@@ -89,3 +89,20 @@ test_that("each predictive's answers agree with integrals of its density", {
     expect_close(at("crps", y), crps, 1e-4)
   }
 })
+
+test_that("a few values just past a bound are put on it", {
+  d <- yields()
+  on_bound <- replace(d, "y", list(replace(d$y, 4, 100)))
+  for (fitter in list(gp_fit, gp_auto)) {
+    expected <- fitter(y ~ ., on_bound, bounds = c(0, 100))
+    for (value in c(100.9, 100 + 1e-13)) {
+      d$y[4] <- value
+      expect_message(fit <- fitter(y ~ ., d, bounds = c(0, 100)), "just outside .* row 4")
+      expect_identical(predict(fit), predict(expected))
+    }
+  }
+  new <- transform(yields(10, 2), y = replace(y, 2, -0.4))
+  expect_message(cv <- cv_holdout(fit, new), "row 2")
+  expect_identical(held(cv, ".observed")[2], 0)
+  expect_refused(cv_holdout(fit, transform(new, y = replace(y, 3, 120))), "120 in row 3")
+})
