@@ -74,7 +74,7 @@ given_data <- function(inputs, y, outputs) {
   }
   columns <- split_columns(inputs, "x")
   table <- list(inputs = columns, outputs = split_columns(`colnames<-`(y, outputs), "y"))
-  data_from_columns(table, NULL, printed_rows(inputs))
+  with_points(data_from_columns(table, NULL, printed_rows(inputs)), inputs)
 }
 
 given_sd <- function(sd, covariance, y, units) {

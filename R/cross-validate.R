@@ -47,7 +47,7 @@
 #' Each held-out row is paired with a point of `target`, and kept about as far from its training
 #' rows as that point is from the data. Where the point lies beyond the data along an input, the
 #' fold trains on one side only; where it has a new level, on the other levels. Distances divide
-#' each input by its range; coordinates such as `x` and `y`, or `lon` and `lat`, share one.
+#' each input by its range. The coordinates of `sf` points or of `sphere()` share one.
 #'
 #' Up to 250 rows, each has a fold to itself. Beyond that, rows share at most 50 folds, or `folds`.
 #' Not every row need be held out. Without a `seed`, models of the same inputs get the same folds.

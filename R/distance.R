@@ -13,12 +13,17 @@ held_distances <- function(cv, s, at) {
 
 # In the inputs' own units, where they share them.
 spatial_distances <- function(cv, s) {
-  value <- call_core(core_training_distances, scaled_rows(cv$data, s), cv$series[[s]]$plan)
-  unit <- unique(input_scales(cv$data, s))
-  if (length(unit) == 1) {
-    return(list(value = value * unit, label = "Distance to the training rows"))
+  space <- input_space(cv$data, s)
+  value <- call_core(core_training_distances, scaled_rows(cv$data, s, space), cv$series[[s]]$plan)
+  unit <- unique(space$scales)
+  label <- "Distance to the training rows"
+  if (length(unit) > 1) {
+    list(value = value, label = paste0(label, ", in inputs' ranges"))
+  } else if (is_on_globe(cv$data)) {
+    list(value = value * unit * km_per_degree, label = paste0(label, ", in km"))
+  } else {
+    list(value = value * unit, label = label)
   }
-  list(value = value, label = "Distance to the training rows, in inputs' ranges")
 }
 
 horizons <- function(cv, s) {

@@ -57,9 +57,8 @@ result_facts <- function(model, data, s, series, method, options) {
 }
 
 is_loggable <- function(data, s, series) {
-  named <- is_named_log(series_names(data)[s])
   links <- c(series$predictive$warp$link, series$warp$link)
-  all(links == "identity") && !named && all(data$y[, s] > 0, na.rm = TRUE)
+  all(links == "identity") && !is_logarithm(data, s) && all(data$y[, s] > 0, na.rm = TRUE)
 }
 
 skill_elsewhere <- function(model, s, plan, method, options) {

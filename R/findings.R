@@ -4,9 +4,8 @@
 # The rate is shared equally among the tests and the outputs.
 test_level <- function(cv) false_alarm_rate / length(tested_findings) / length(cv$series)
 
-# Inputs go in by name, so that a tie between two does not depend on their order.
 find_symptoms <- function(cv, s, p, z = p$z, predicted = p$predicted) {
-  inputs <- order(readable(names(cv$data$types) %||% character()), method = "radix")
+  inputs <- canonical_inputs(cv$data, s)
   x <- series_inputs(cv$data, s)[p$row, inputs, drop = FALSE]
   rows <- list(x = x, factor = is_factor(cv$data)[inputs], y = p$observed)
   rows$order <- run_order(cv$data, s, p$row)

@@ -57,7 +57,7 @@ check_fixed <- function(fixed, settings, data) {
   fixed$lengthscale <- fixed_lengthscale(fixed$lengthscale, names(lengthscale_inputs(terms, data)))
   fixed$mean <- fixed_mean(fixed$mean, settings$mean, data)
   for (name in intersect(c(if (is.null(terms)) "share", "input_warp"), names(fixed))) {
-    inputs <- kernel_inputs(data)
+    inputs <- parameter_inputs(name, data)
     fixed[[name]] <- match_named(fixed[[name]], inputs, paste0("fixed$", name), "input")
   }
   fixed[intersect(known, names(fixed))]

@@ -92,6 +92,7 @@ fit_auto <- function(data, settings) {
   if (!is.null(settings$kernel)) {
     settings$kernel <- kernel_text(settings$kernel, "kernel")
   }
+  data <- with_sphere(data, settings$kernel)
   settings["mean"] <- list(trend_terms(settings$mean) %||% settings$mean)
   model <- new_object(list(data = data, settings = settings), c("gpcv_auto", "gpcv_model"))
   shared <- Filter(length, settings[!names(settings) %in% c("kernel", "neighbours")])

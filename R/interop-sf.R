@@ -1,7 +1,6 @@
-# sf points as a table with their coordinates in the columns X and Y, and their CRS as an attribute.
-
-# The points are first moved to `crs`, if both have one.
-without_geometry <- function(table, crs = NULL) {
+# sf points as a table with their coordinates in the columns X and Y, and perhaps Z. Its attributes
+# are their `crs`, and their `place`: whether they are on a `globe`, and which `columns` they are.
+without_geometry <- function(table) {
   if (!inherits(table, c("sf", "sfc"))) {
     return(table)
   }
@@ -10,60 +9,93 @@ without_geometry <- function(table, crs = NULL) {
   kinds <- as.character(sf::st_geometry_type(points))
   row <- which(kinds != "POINT")[1]
   if (!is.na(row)) {
-    cell_error(
-      "geometry",
-      row,
-      paste("a", kinds[row]),
-      "",
-      "Give points, as sf::st_centroid() does."
-    )
-  }
-  if (!is.null(crs) && !is.na(sf::st_crs(points))) {
-    points <- sf::st_transform(points, crs)
+    fix <- "Give points, as sf::st_centroid() does."
+    cell_error("geometry", row, paste("a", kinds[row]), "", fix)
   }
   frame <- if (inherits(table, "sf")) {
     sf::st_drop_geometry(table)
   } else {
     new_table(list(NA[seq_along(points)]))[0]
   }
-  coordinates <- matrix(sf::st_coordinates(points), length(points))
-  frame <- with_coordinates(frame, coordinates)
-  `attr<-`(frame, "crs", if (!is.na(sf::st_crs(points))) sf::st_crs(points)$wkt)
+  frame <- with_coordinates(frame, sf::st_coordinates(points))
+  attr(frame, "crs") <- if (!is.na(sf::st_crs(points))) sf::st_crs(points)$wkt
+  attr(frame, "place") <- list(columns = c("X", "Y"), globe = isTRUE(sf::st_is_longlat(points)))
+  frame
+}
+
+# New rows, with any points in the CRS of the model's `data`.
+new_points <- function(table, data) {
+  if (!inherits(table, c("sf", "sfc"))) {
+    return(table)
+  }
+  need_package("sf", "Reading sf points")
+  wanted <- intersect(c("X", "Y", "Z"), c(names(data$types), term_variables(data$terms)))
+  own_columns <- is.null(data$crs) && all(wanted %in% names(table))
+  if (inherits(table, "sf") && (length(wanted) == 0 || own_columns)) {
+    return(sf::st_drop_geometry(table))
+  }
+  if (is.null(data$crs) != is.na(sf::st_crs(table))) {
+    lacking <- if (is.null(data$crs)) "the model's data have" else "these have"
+    fail(
+      paste0("Points can be compared only in a known CRS, and ", lacking, " none."),
+      "Set it with sf::st_set_crs(), or give the model's own coordinates as columns X and Y."
+    )
+  }
+  without_geometry(if (is.null(data$crs)) table else sf::st_transform(table, data$crs))
 }
 
 with_coordinates <- function(frame, coordinates) {
-  names <- c("X", "Y", "Z")[seq_len(min(3, ncol(coordinates)))]
-  for (j in seq_along(names)) {
-    if (!is.null(frame[[names[j]]]) && !same_values(frame[[names[j]]], coordinates[, j])) {
+  for (name in intersect(c("X", "Y", "Z"), colnames(coordinates))) {
+    if (!is.null(frame[[name]]) && !same_values(frame[[name]], coordinates[, name])) {
       fail(
-        paste0(
-          "Column ",
-          ticked(names[j]),
-          " is not the points' coordinate, which needs that name."
-        ),
+        paste("Column", ticked(name), "is not the points' coordinate, which needs that name."),
         "Rename it, or remove it."
       )
     }
-    frame[[names[j]]] <- coordinates[, j]
+    frame[[name]] <- unname(coordinates[, name])
   }
   frame
 }
 
-# In a formula the geometry stands for X + Y. And `.` takes each coordinate once, though the table
-# may have kept the columns that it was made from.
+# The columns that the table kept when the points were made from them: a name, or NA, for X and Y.
+coordinate_twins <- function(frame) {
+  others <- setdiff(names(Filter(is.numeric, frame)), c("X", "Y"))
+  twin <- function(axis) c(Find(function(name) same_values(frame[[name]], axis), others), NA)[1]
+  vapply(frame[c("X", "Y")], function(axis) as.character(twin(axis)), "")
+}
+
+# The points are inputs unless the formula says something of them. In it, the geometry stands for
+# X + Y, and `.` takes each coordinate once.
 geometry_formula <- function(formula, table, frame) {
   if (!inherits(table, "sf") || length(formula) != 3) {
     return(formula)
   }
   both <- setNames(list(quote((X + Y))), attr(table, "sf_column"))
-  right <- do.call(substitute, list(formula[[3]], both))
-  for (name in if ("." %in% all.vars(right)) {
-    setdiff(names(frame), c("X", "Y", all.vars(formula)))
-  }) {
-    twin <- is.numeric(frame[[name]]) &&
-      any(vapply(frame[c("X", "Y")], same_values, NA, frame[[name]]))
-    if (twin) right <- call("-", right, as.name(name))
+  formula[[3]] <- do.call(substitute, list(formula[[3]], both))
+  twins <- coordinate_twins(frame)
+  named <- all.vars(formula)
+  if (!any(c(".", "X", "Y", twins) %in% named)) {
+    formula[[3]] <- call("+", call("+", formula[[3]], quote(X)), quote(Y))
   }
-  formula[[3]] <- right
+  for (name in if ("." %in% named) setdiff(twins, c(named, NA))) {
+    formula[[3]] <- call("-", formula[[3]], as.name(name))
+  }
   formula
+}
+
+# `frame` is from without_geometry().
+with_points <- function(data, frame) {
+  data$crs <- attr(frame, "crs")
+  place <- attr(frame, "place")
+  if (is.null(place)) {
+    return(data)
+  }
+  if (!all(place$columns %in% names(data$types)) && all(c("X", "Y") %in% names(frame))) {
+    place$columns <- unname(coordinate_twins(frame))
+  }
+  # The model's frame carries them too, for when it is fitted again.
+  if (!is.null(data$frame)) {
+    attributes(data$frame)[c("crs", "place")] <- list(data$crs, place)
+  }
+  set_place(data, place$columns, place$globe)
 }

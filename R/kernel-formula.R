@@ -107,6 +107,14 @@ is_globe <- function(data, inputs) {
     largest(inputs[2]) <= 90
 }
 
+# sphere() says that its two inputs are a place on the globe.
+with_sphere <- function(data, kernel) {
+  formula <- !is.null(kernel) && is_kernel_formula(kernel) && !is_on_globe(data)
+  factors <- if (formula) unlist(kernel_terms(kernel, data), recursive = FALSE)
+  sphere <- Find(function(factor) factor$map == "sphere", factors)
+  if (is.null(sphere)) data else set_place(data, names(data$types)[sphere$inputs], TRUE)
+}
+
 most_factors <- 100
 
 check_kernel_use <- function(spec, data) {

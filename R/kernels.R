@@ -28,6 +28,11 @@ kernel_inputs <- function(data) {
   names(data$types)[seq_len(length(data$types) - length(data$trend_only))]
 }
 
+# Under "anova", a place has one share.
+parameter_inputs <- function(name, data) {
+  setdiff(kernel_inputs(data), if (name == "share") data$place$columns[2])
+}
+
 # For each length-scale, its input; named as users see it. `terms` is NULL for a named kernel.
 lengthscale_inputs <- function(terms, data) {
   known <- kernel_inputs(data)

@@ -61,5 +61,11 @@ label_argument <- function(quosure, data, name) {
   }
   columns <- as.list(data$frame %||% given_frame(data))
   used <- intersect(names(columns), all.vars(quosure))
-  evaluate_argument(quosure, name, columns[used[!vapply(used, outside, NA)]])
+  hidden <- used[vapply(used, outside, NA)]
+  for (variable in hidden) {
+    if (!identical(get(variable, rlang::quo_get_env(quosure)), columns[[variable]])) {
+      inform("`", name, "` uses your variable ", ticked(variable), ", not the column of that name.")
+    }
+  }
+  evaluate_argument(quosure, name, columns[setdiff(used, hidden)])
 }

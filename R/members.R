@@ -48,7 +48,7 @@ member_values <- function(member, data, named = !isFALSE(data$named)) {
       c(if (is.null(member$form$terms)) "share", "input_warp"),
       names(values)
     )) {
-      names(values[[name]]) <- kernel_inputs(data)
+      names(values[[name]]) <- parameter_inputs(name, data)
     }
   }
   common <- intersect(c("lengthscale", "outputscale", "noise", "mean"), names(values))

@@ -4,7 +4,7 @@ encode_newdata <- function(data, newdata, env) {
   if (length(dim(newdata)) > 2) {
     return(batched_newdata(data, newdata))
   }
-  newdata <- without_geometry(newdata, data$crs)
+  newdata <- new_points(newdata, data)
   labels <- printed_rows(newdata)
   columns <- if (is.null(data$terms)) {
     columns_by_name(data, newdata_frame(data, newdata, names(data$types)))
@@ -80,7 +80,7 @@ newdata_frame <- function(data, newdata, wanted) {
 columns_by_name <- function(data, frame) {
   columns <- flatten_columns(lapply(frame, plain_column))
   require_columns(new_table(columns), names(data$types), "newdata")
-  columns[names(data$types)]
+  wrap_place(columns[names(data$types)], data$place)
 }
 
 columns_by_terms <- function(data, newdata, env) {
@@ -96,12 +96,17 @@ columns_by_terms <- function(data, newdata, env) {
   }
   require_columns(frame, wanted, "newdata")
   variables <- Map(like_training, .subset(frame, wanted), old, wanted)
-  columns <- flatten_columns(evaluate_terms(terms, variables))
+  columns <- flatten_columns(evaluate_terms(terms, wrap_place(variables, data$place)))
   check_column_lengths(columns, nrow(frame))
   if (length(columns) != length(data$types)) {
     fail("A matrix column of `newdata` differs in width from the training data.")
   }
   columns
+}
+
+# The inputs of a table that has the model's own columns.
+frame_inputs <- function(data, frame) {
+  encode_inputs(flatten_columns(evaluate_terms(data$terms, frame)), data$types)
 }
 
 # A term may read a factor's codes, a column's units or a matrix's columns by position.

@@ -11,6 +11,12 @@ with_blocks <- function(plan, data, s = 1, by_order = TRUE) {
   scattered <- length(plan$test) < 3 || all(lengths(plan$test) == 1) || isTRUE(plan$scattered)
   if (!anyDuplicated(plan$unit) && (plan$blocked || isTRUE(plan$scattered))) {
     plan$unit <- as_ids(if (scattered) near_blocks(plan, rows) else fold_blocks(plan))
+    held <- unique(unlist(plan$test))
+    blocks <- length(unique(plan$unit[held]))
+    if (blocks < length(held)) {
+      note <- "Errors are alike within a block, so standard errors count"
+      plan$about <- c(plan$about, paste0(note, " ", count_of(blocks, "block"), "."))
+    }
   }
   plan
 }
@@ -44,7 +50,8 @@ forecast_clock <- function(plan, data, s, by_order) {
     is.null(Find(behind, seq_along(plan$test)))
   }
   sorted <- function(j) !is.unsorted(x[training_rows(plan, 1), j])
-  timely <- if (length(numeric) == 1) numeric else Filter(sorted, numeric)
+  in_steps <- function(j) 2 * length(unique(x[, j])) <= nrow(x)
+  timely <- if (length(numeric) == 1) numeric else Filter(\(j) sorted(j) || in_steps(j), numeric)
   Find(looks_ahead, c(intersect(which(is_clock(data)), numeric), timely, if (by_order) 0))
 }
 

@@ -12,7 +12,8 @@ target_plans <- function(data, target, folds, groups, seed, most) {
       2,
       name = "folds"
     )
-    plan <- matched_plan(data, s, target[[series_batch(data, s)]], groups, count, seed)
+    points <- input_space(data, s)$map(target[[series_batch(data, s)]])
+    plan <- matched_plan(data, s, points, groups, count, seed)
     if (is.null(plan)) {
       fail(
         "No fold can be like `target` and still have rows to train on.",
@@ -42,12 +43,11 @@ read_target <- function(model, target, env) {
   x
 }
 
-# NULL if no fold can be made. Without a `seed` the folds are the same for every model of these
-# rows.
+# `target` is in the input_space(). NULL if no fold can be made. Without a `seed` the folds are the
+# same for every model of these rows.
 matched_plan <- function(data, s, target, groups, count, seed = NULL) {
   kept <- measured_rows(data, s)
   rows <- some_rows(scaled_rows(data, s), kept)
-  target <- scaled(target, input_scales(data, s))
   seed <- take_seed(seed %||% 1)
   made <- call_core(core_matched_folds, rows, target, as_ids(groups[kept]), count, seed)
   if (length(made$test) == 0) {
@@ -76,6 +76,6 @@ matched_plan <- function(data, s, target, groups, count, seed = NULL) {
 between_clusters_plan <- function(data, s, count) {
   points <- ask_core(core_between_clusters, scaled_rows(data, s))
   if (length(points) > 0) {
-    matched_plan(data, s, scaled(points, 1 / input_scales(data, s)), seq_along(data$rows), count)
+    matched_plan(data, s, points, seq_along(data$rows), count)
   }
 }

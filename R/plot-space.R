@@ -7,8 +7,8 @@
 #'   RMSE of repeating the last value.
 #'
 #' @inheritParams cv_metrics
-#' @param inputs The names of two numeric inputs. By default those that are named as coordinates,
-#'   such as `x` and `y` or `lon` and `lat`, or else the only two.
+#' @param inputs The names of two numeric inputs. By default the model's points, or those that are
+#'   named as coordinates, such as `x` and `y` or `lon` and `lat`, or else the only two.
 #' @inheritParams plot_parity
 #' @return A ggplot with a facet for each output.
 #' @examples
@@ -37,7 +37,7 @@ plot_map <- function(cv, inputs = NULL, outputs = NULL) {
     ) +
     ggplot2::scale_shape_manual(values = c(`FALSE` = 21, `TRUE` = 24), guide = "none") +
     ggplot2::scale_fill_gradient2(low = blue, high = vermilion, limits = c(-3, 3)) +
-    (if (identical(axes, map_inputs(cv$data))) ggplot2::coord_fixed()) +
+    (if (identical(axes, map_inputs(cv$data))) map_coordinates(cv$data, table$y)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     facet_outputs(cv, "fixed") +
     plot_labels(
@@ -47,6 +47,26 @@ plot_map <- function(cv, inputs = NULL, outputs = NULL) {
       "Colour: z, orange where measured above the prediction. Triangles: misses."
     ) +
     plot_theme()
+}
+
+map_names <- list(
+  c("x", "y"),
+  c("lon", "lat"),
+  c("long", "lat"),
+  c("longitude", "latitude"),
+  c("east", "north"),
+  c("easting", "northing")
+)
+
+# The inputs to draw a map over, or NULL. Their names decide nothing but that.
+map_inputs <- function(data) {
+  names <- replace(tolower(readable(names(data$types) %||% character())), is_factor(data), "")
+  place_inputs(data) %||% Find(Negate(anyNA), lapply(map_names, match, names))
+}
+
+# A degree of longitude is shorter away from the equator.
+map_coordinates <- function(data, latitude) {
+  ggplot2::coord_fixed(if (is_on_globe(data)) 1 / cospi(min(abs(mean(latitude)), 80) / 180) else 1)
 }
 
 map_axes <- function(data, inputs) {

@@ -18,9 +18,7 @@ data_arguments <- function(x, y, formula, data) {
 read_data <- function(x, y, noise_quosure, trend = NULL) {
   if (!inherits(x, "formula")) {
     x <- without_geometry(x)
-    data <- data_from_arrays(x, y, find_noise(noise_quosure, x, "x"))
-    data$crs <- attr(x, "crs")
-    return(data)
+    return(with_points(data_from_arrays(x, y, find_noise(noise_quosure, x, "x")), x))
   }
   frame <- plain_columns(if (is.null(y)) frame_from_environment(x) else as_frame(y, "data"))
   noise <- find_noise(noise_quosure, frame)
@@ -30,9 +28,7 @@ read_data <- function(x, y, noise_quosure, trend = NULL) {
   table <- read_formula(geometry_formula(x, y, frame), frame, noise, trend)
   data <- data_from_columns(table, noise, printed_rows(frame))
   data$trend_only <- table$trend_only
-  # The frame carries it too, for when the model is fitted again.
-  data$crs <- attr(table$frame, "crs") <- attr(frame, "crs")
-  c(data, table[c("terms", "formula", "frame")])
+  with_points(c(data, table[c("terms", "formula", "frame")]), frame)
 }
 
 # `noise` is from find_noise().

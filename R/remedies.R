@@ -49,7 +49,7 @@ response_remedies <- function(settings, data, s) {
   if (!is.null(bounds) && length(data$outputs) > 1) {
     bounds <- setNames(list(bounds), data$outputs[s])
   }
-  positive <- all(data$y > 0, na.rm = TRUE) && !is_named_log(series_names(data)[s])
+  positive <- all(data$y > 0, na.rm = TRUE) && !is_logarithm(data, s)
   list(
     bounds = if (!is.null(bounds)) list(bounds = bounds),
     log = if (positive && !transform %in% c("log", "warp")) list(outcome_transform = "log"),
@@ -57,8 +57,9 @@ response_remedies <- function(settings, data, s) {
   )
 }
 
-is_named_log <- function(name) {
-  startsWith(name, "l") && grepl("^(log|ln)([^[:alpha:]]|[[:upper:]]|it)", name)
+is_logarithm <- function(data, s) {
+  terms <- if (!is.null(data$formula)) response_terms(data$formula)
+  rlang::is_call(terms[data$outputs[s]][[1]], c("log", "log10", "log2", "log1p"))
 }
 
 kernel_remedies <- function(kernel, inputs) {

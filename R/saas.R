@@ -73,7 +73,9 @@ fit_saas <- function(data, settings) {
 refit.gpcv_saas <- function(model, data, settings) fit_saas(data, settings)
 
 #' @export
-core_spec.gpcv_saas <- function(fit, s) fit$settings
+core_spec.gpcv_saas <- function(fit, s) {
+  c(fit$settings, if (is_on_globe(fit$data)) list(place = place_inputs(fit$data), globe = TRUE))
+}
 
 #' @export
 traits.gpcv_saas <- function(model) model_traits(mixture = TRUE, sampled = TRUE)

@@ -17,7 +17,7 @@ check_same_rows <- function(frame, data, what, fix, needed = TRUE) {
     rows <- count_of(nrow(frame), "row")
     fail(paste0(what, " for ", rows, ", and the model's data have ", data$n_given, "."), fix)
   }
-  theirs <- flatten_columns(as.list(plain_columns(without_geometry(frame, data$crs))))
+  theirs <- flatten_columns(as.list(like_own_rows(frame, data)))
   own <- flatten_columns(as.list(given_frame(data)))
   agree <- mapply(column_agrees, own, names(own), MoreArgs = list(theirs, is.null(data$terms)))
   if (!all(agree, na.rm = TRUE)) {
@@ -27,6 +27,19 @@ check_same_rows <- function(frame, data, what, fix, needed = TRUE) {
   if (needed && all(is.na(agree))) {
     fail(paste0(what, " for other rows: none of the model's columns is there."), fix)
   }
+}
+
+# A change of CRS and back moves a point a little. Such a point gets the model's coordinates again.
+like_own_rows <- function(frame, data) {
+  frame <- wrap_place(plain_columns(new_points(frame, data)), data$place)
+  own <- if (!is.null(data$crs)) given_frame(data)
+  for (name in intersect(intersect(c("X", "Y"), names(frame)), names(own))) {
+    slack <- 1e-4 * diff(range(own[[name]], na.rm = TRUE))
+    if (nrow(frame) == nrow(own) && all(abs(frame[[name]] - own[[name]]) <= slack, na.rm = TRUE)) {
+      frame[[name]] <- own[[name]]
+    }
+  }
+  frame
 }
 
 # TRUE, FALSE, or NA if the column is not among `theirs`. Where it came as x or y rather than by a
@@ -53,7 +66,7 @@ column_agrees <- function(values, name, theirs, hint) {
 # Where each row of `frame` is among those that the user gave the model; NA if it is not.
 find_rows <- function(frame, data) {
   own <- flatten_columns(as.list(given_frame(data)))
-  theirs <- flatten_columns(as.list(plain_columns(without_geometry(frame, data$crs))))
+  theirs <- flatten_columns(as.list(like_own_rows(frame, data)))
   if (is.null(data$terms)) {
     for (name in setdiff(names(own), names(theirs))) {
       theirs[[name]] <- Find(function(other) all(other %in% own[[name]]), theirs)

@@ -1,42 +1,29 @@
 # The inputs as a space, a map and a clock.
 
-map_names <- list(
-  c("x", "y"),
-  c("lon", "lat"),
-  c("long", "lat"),
-  c("longitude", "latitude"),
-  c("east", "north"),
-  c("easting", "northing")
-)
+is_clock <- function(data) gather(data$types, "kind", "") %in% c("Date", "POSIXt")
 
-plain_names <- function(data) tolower(readable(names(data$types) %||% character()))
-
-# The two inputs whose names say that they are coordinates, or NULL.
-map_inputs <- function(data) {
-  names <- replace(plain_names(data), is_factor(data), "")
-  Find(Negate(anyNA), lapply(map_names, match, names))
-}
-
-clock_names <- "^(t|time|times|date|day|week|month|year|hour|run|order|iteration|step|batch)s?$"
-
-is_clock <- function(data) {
-  gather(data$types, "kind", "") %in% c("Date", "POSIXt") | grepl(clock_names, plain_names(data))
-}
-
-# What each input is divided by in a distance: its range, which a map's two share.
-input_scales <- function(data, s) {
+# The space in which folds measure distances. `map` takes rows of inputs there, by dividing each by
+# its range; a place's coordinates share one. On a globe, they become east and north, with a last
+# column for up. `scales` are those ranges.
+input_space <- function(data, s) {
+  place <- place_inputs(data)
   x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
+  flatten <- identity
+  if (is_on_globe(data)) {
+    local <- local_axes(x[, place[1]], x[, place[2]])
+    place <- c(place, ncol(x) + 1)
+    flatten <- function(x) `[<-`(cbind(x, 0), , place, local(x[, place[1:2], drop = FALSE]))
+    x <- flatten(x)
+  }
   scales <- vapply(seq_len(ncol(x)), function(j) max(x[, j]) - min(x[, j]), 1)
-  map <- map_inputs(data)
-  scales[map] <- max(scales[map], 0)
-  replace(scales, is_factor(data) | scales == 0, 1)
+  scales[place] <- max(scales[place], 0)
+  factor <- c(is_factor(data), if (is_on_globe(data)) FALSE)
+  scales[factor | scales == 0] <- 1
+  list(map = function(x) flatten(x) / rep(scales, each = nrow(x)), factor = factor, scales = scales)
 }
 
-scaled <- function(x, scales) x / rep(scales, each = nrow(x))
-
-scaled_rows <- function(data, s) {
-  rows <- series_data(data, s)
-  list(x = scaled(rows$x, input_scales(data, s)), factor = rows$factor, y = rows$y)
+scaled_rows <- function(data, s, space = input_space(data, s)) {
+  list(x = space$map(series_inputs(data, s)), factor = space$factor, y = data$y[, s])
 }
 
 some_rows <- function(rows, kept) {
@@ -57,9 +44,18 @@ run_order <- function(data, s, rows) {
   if (!any(by_response, by_input)) data$rows[rows]
 }
 
+# An order of the inputs that follows from their values, so that neither their names nor their
+# positions can break a tie.
+canonical_inputs <- function(data, s) {
+  x <- utils::head(series_inputs(data, s), 100)
+  factor <- is_factor(data)
+  key <- function(j) sum((if (factor[j]) as_ids(x[, j]) else rank(x[, j])) * sqrt(seq_len(nrow(x))))
+  order(vapply(seq_len(ncol(x)), key, 1))
+}
+
 # The inputs in which errors are looked at jointly: a map's, or else all of a few.
 pattern_space <- function(data, s) {
   x <- series_inputs(data, s)
   numeric <- which(!is_factor(data) & colSums(x != rep(x[1, ], each = nrow(x))) > 0)
-  map_inputs(data) %||% if (length(numeric) %in% 2:4) numeric
+  place_inputs(data) %||% if (length(numeric) %in% 2:4) numeric
 }

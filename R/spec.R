@@ -7,6 +7,8 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
     spec$kernels <- c(spec$kernels, "matern12")
   }
   spec$neighbours <- neighbours
+  spec$place <- place_inputs(data)
+  spec$globe <- data$place$globe
   spec$inputs <- length(data$types) - length(data$trend_only)
   spec$given <- given[names(given) != "kernel"]
   if (is_kernel_formula(kernel)) {

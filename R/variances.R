@@ -12,7 +12,12 @@ noise_matrix <- function(noise, n, outputs) {
     wrong_argument("noise_var", "a variance", noise)
   }
   columns <- lapply(Map(check_variances, columns, names(columns)), rep_len, n)
-  unname(bind_columns(columns[noise_columns(noise, outputs)]))
+  at <- noise_columns(noise, outputs)
+  if (is.unsorted(at) && !identical(names(columns)[at], outputs)) {
+    pairs <- paste(ticked(names(columns)[at]), "is for", ticked(outputs))
+    inform("Of `noise_var`, ", listing(pairs), ".")
+  }
+  unname(bind_columns(columns[at]))
 }
 
 # A vector that is named for the outputs has one variance for each.

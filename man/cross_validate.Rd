@@ -87,7 +87,7 @@ share this machine's temporary folder.
 Each held-out row is paired with a point of \code{target}, and kept about as far from its training
 rows as that point is from the data. Where the point lies beyond the data along an input, the
 fold trains on one side only; where it has a new level, on the other levels. Distances divide
-each input by its range; coordinates such as \code{x} and \code{y}, or \code{lon} and \code{lat}, share one.
+each input by its range. The coordinates of \code{sf} points or of \code{sphere()} share one.
 
 Up to 250 rows, each has a fold to itself. Beyond that, rows share at most 50 folds, or \code{folds}.
 Not every row need be held out. Without a \code{seed}, models of the same inputs get the same folds.

@@ -109,8 +109,12 @@ length-scale, and distance 1 between any two levels, or between neighbours if it
 Numbered levels that are out of turn, as the subjects of \code{Loblolly} are, count as unordered.
 Stray spaces in text are ignored. Rows with missing values are dropped with a message, and one
 output's \code{NA} costs the others nothing. But an input that is missing for exactly some levels of a
-factor, as a dose is for controls, does not apply there, and those rows are kept. A constant column is ignored. The points of an \code{sf} table
-are inputs too, here and wherever new rows are given.
+factor, as a dose is for controls, does not apply there, and those rows are kept. A constant column is ignored.
+
+The points of an \code{sf} table are inputs, \code{X} and \code{Y}, whether or not the formula names them; write
+\code{- geometry} to leave them out. The two share a length-scale unless the data clearly show
+otherwise, and in longitude and latitude their distances are on the globe. New points are moved
+to the model's CRS.
 
 What could be read in two ways is an error that names the column and the row: numbers or dates
 stored as text, text that differs in every row, and levels that differ only in letter case.

@@ -12,8 +12,8 @@ plot_distance(cv, outputs = NULL)
 \arguments{
 \item{cv}{A \link{cv_results} object.}
 
-\item{inputs}{The names of two numeric inputs. By default those that are named as coordinates,
-such as \code{x} and \code{y} or \code{lon} and \code{lat}, or else the only two.}
+\item{inputs}{The names of two numeric inputs. By default the model's points, or those that are
+named as coordinates, such as \code{x} and \code{y} or \code{lon} and \code{lat}, or else the only two.}
 
 \item{outputs}{The names or numbers of the outputs to take, or \code{NULL} for all.}
 }

@@ -43,6 +43,13 @@ Factor to_factor(SEXP factor, int inputs) {
   return out;
 }
 
+Place to_place(SEXP owner, int inputs) {
+  if (Rf_isNull(field(owner, "place"))) return {};
+  const Rows both = to_rows(field(owner, "place"), inputs);
+  require(both.size() == 2 && both[0] != both[1]);
+  return {both[0], both[1], is_on(owner, "globe")};
+}
+
 // A kernel is a name, or has `terms` beside it. `inputs` is absent if it is all of them.
 std::shared_ptr<const Kernel> to_kernel(SEXP name, SEXP owner, const Data& data) {
   SEXP terms = field(owner, "terms");
@@ -51,9 +58,10 @@ std::shared_ptr<const Kernel> to_kernel(SEXP name, SEXP owner, const Data& data)
   const auto to_term = [&](SEXP term) {
     return to_each(term, [&](SEXP factor) { return to_factor(factor, inputs); });
   };
+  const Place place = to_place(owner, inputs);
   const auto text = Rcpp::as<std::string>(name);
-  Kernel out = Rf_isNull(terms) ? Kernel::by_name(text, inputs)
-                                : Kernel{text, to_each(terms, to_term), inputs};
+  Kernel out = Rf_isNull(terms) ? Kernel::by_name(text, inputs, place)
+                                : Kernel{text, to_each(terms, to_term), inputs, false, place};
   require(inputs > 0 && !out.terms.empty());
   for (const auto& term : out.terms) require(!term.empty() && length(term) <= simd::kMostFactors);
   return std::make_shared<const Kernel>(std::move(out));
@@ -159,6 +167,10 @@ Rcpp::List from_form(const Form& form) {
                 {"inferred_noise", Rcpp::wrap(form.inferred_noise)},
                 {"warp", from_warp({form.link})}};
   if (!form.kernel->named) fields.emplace_back("terms", from_each(form.kernel->terms, from_term));
+  if (const Place& place = form.kernel->place; place.east >= 0) {
+    fields.emplace_back("place", from_rows({place.east, place.north}));
+    fields.emplace_back("globe", Rcpp::wrap(place.globe));
+  }
   if (!form.trend.empty()) fields.emplace_back("trend", from_pairs(form.trend));
   if (!form.ripples.empty()) fields.emplace_back("ripples", from_pairs(form.ripples));
   if (form.tails) fields.emplace_back("tails", Rcpp::wrap(true));
@@ -183,7 +195,7 @@ Spec to_spec(SEXP spec, const Data& data) {
   out.kernels =
       to_each(field(spec, "kernels"), [&](SEXP name) { return to_kernel(name, spec, data); });
   require(!out.kernels.empty());
-  out.sharing = get<bool>(spec, "ard") ? Sharing::none : Sharing::all;
+  out.sharing.all = !get<bool>(spec, "ard");
   out.zero_mean = is_on(spec, "zero_mean");
   out.trend = to_trend(field(spec, "trend"), data);
   const int input =

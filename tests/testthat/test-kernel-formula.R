@@ -148,3 +148,21 @@ test_that("an ordered factor uses its order", {
   expect_equal(predict(fit, new), predict(gp_fit(y ~ a + step, data), new))
   expect_refused(predict(fit, data.frame(a = 0.5, size = "odd")), "not among its ordered levels")
 })
+
+test_that("longitudes a turn apart are one place, for every part of a model", {
+  data <- with(noisy(50), data.frame(lon = 120 * a - 150, lat = 60 * b, y))
+  turned <- transform(data, lon = lon + 360 * (seq_along(lon) %% 2))
+  kernel <- ~ matern32(sphere(lon, lat))
+  fitters <- list(
+    function(d) gp_auto(y ~ lon + lat, d, kernel = kernel),
+    function(d) gp_fit(y ~ lon + lat, d, kernel = kernel, mean = ~ lon + I(lon^2)),
+    function(d) gp_fit(d[1:2], d$y, kernel = kernel, noise_model = "varying")
+  )
+  for (fitter in fitters) {
+    fit <- fitter(data)
+    expect_equal(predict(fit, turned), predict(fit, data))
+    expect_equal(predict(fitter(turned), data), predict(fit, data), tolerance = 1e-5)
+  }
+  z_for <- function(target) held(cross_validate(fit, target = transform(target, lat = lat + 3)), ".z")
+  expect_equal(z_for(turned), z_for(data))
+})

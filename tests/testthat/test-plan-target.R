@@ -13,6 +13,11 @@ nearest <- function(from, to) {
   apply(as.matrix(from), 1, function(p) sqrt(min(colSums((t(to) - p)^2))))
 }
 
+fold_gaps <- function(plan, x) {
+  x <- as.data.frame(x)
+  unlist(Map(function(a, b) nearest(x[a, ], x[b, ]), plan$test, plan$train))
+}
+
 test_that("held-out rows are as far from training as the target is from the data", {
   for (size in c(10, 30)) {
     data <- clustered(2, size)
@@ -22,8 +27,8 @@ test_that("held-out rows are as far from training as the target is from the data
       hyperparameters = "fixed"
     )
     plan <- plan_of(cv)
-    gaps <- unlist(Map(function(a, b) nearest(data[a, 1:2], data[b, 1:2]), plan$test, plan$train))
-    expect_close(mean(gaps), mean(nearest(grid, data[1:2])), 0.35)
+    expect_close(mean(fold_gaps(plan, data[1:2])), mean(nearest(grid, data[1:2])), 0.35)
+    gaps <- fold_gaps(plan, scale(data[1:2], FALSE, sapply(data[1:2], function(v) diff(range(v)))))
     expect_equal(plot_distance(cv)$data$distance, unname(gaps[order(unlist(plan$test))]))
     expect_false(anyDuplicated(unlist(plan$test)) > 0)
     expect_lte(length(plan$test), if (size > 25) 50 else 120)

@@ -49,3 +49,25 @@ test_that("any data frame gives finite results, or a refusal that its contents e
   expect_identical(unlist(lapply(outcomes, `[[`, "unexplained")), NULL)
   expect_gt(mean(vapply(outcomes, `[[`, NA, "worked")), 0.5)
 })
+
+test_that("renaming the columns changes no number", {
+  numbers <- function(data, names) {
+    names(data) <- names
+    fit <- gp_fit(reformulate(names[1:3], names[4]), data)
+    blocks <- cross_validate(fit, cut(data[[1]], 4))
+    near <- cross_validate(fit, target = data[data[[2]] > 500, ] * 1.1)
+    ahead <- cross_validate(fit, list(31:35, 36:40))
+    list(
+      lapply(list(blocks, near, ahead), function(cv) cv_metrics(cv)[3:4]),
+      lapply(list(blocks, near), function(cv) cv_diagnose(cv, 19, seed = 1)$finding),
+      learning_curve(fit, sizes = 20, seed = 1)$estimate,
+      cv_improve(blocks)$gain
+    )
+  }
+  for (seed in 1:2) {
+    data <- with(noisy(40, seed), data.frame(a, b = 1000 * b, order = 1:40, y = y + 3))
+    expected <- numbers(data, c("u", "v", "w", "out"))
+    expect_identical(numbers(data, c("x", "y", "day", "log_z")), expected)
+    expect_identical(numbers(data, c("lon", "lat", "run", "a")), expected)
+  }
+})

@@ -113,7 +113,7 @@ std::pair<double, int> gap_to_mode(const Context& context, const Data& data, Spe
 
   const Scaling scaling(training, spec);
   std::pair<double, int> out{kInfinity, 1};
-  for (const Sharing sharing : {spec.sharing, Sharing::discrete}) {
+  for (const Sharing sharing : {spec.sharing, Sharing{false, true}, Sharing{false, false, false}}) {
     const Parameters parameters(scaling, spec, 0, sharing);
     if (parameters.lengthscales() == 0) break;
     const auto solver = make_solver(context, scaling.data(), parameters.model(), spec.method());

@@ -12,6 +12,8 @@ namespace {
 // Log units for each length-scale, at nothing explained. Set with the pooled prior
 // (covariance.cpp).
 constexpr double kGainToFree = 8;
+// Log units: a likelihood-ratio test at about 0.2%.
+constexpr double kGainToStretch = 5;
 
 Member to_member(const Scaling& scaling, const Parameters& parameters, const Vector& theta,
                  const Warped* warped = nullptr) {
@@ -52,7 +54,7 @@ class Candidates {
 
 // How many length-scales the default prior would draw together.
 int pooled_count(const Data& data, const Spec& spec) {
-  if (spec.prior != Prior::standard || spec.sharing != Sharing::none) return 0;
+  if (spec.prior != Prior::standard || spec.sharing.all) return 0;
   if (data.rows() >= kManyRows) return 0;
   int count = 0;
   for (int j = 0; j < spec.kernels.at(0)->inputs; ++j) count += data.is_discrete(j) ? 1 : 0;
@@ -72,6 +74,23 @@ Mode pooled_or_free(Solver& solver, const Candidates& pooled, const Candidates& 
   const Minimum apart = minimise(posterior, together.at.x, {spec.max_iterations, 0.05, needed, {}});
   evaluations += posterior.evaluations();
   return apart.value < needed ? free.search(solver, evaluations) : together;
+}
+
+bool has_free_place(const Spec& spec) {
+  return spec.kernels.at(0)->place.east >= 0 && !spec.sharing.all &&
+         spec.given.count("lengthscale") == 0;
+}
+
+// A map is alike in all directions, unless a length-scale for each coordinate gains clearly.
+Mode isotropic_or_not(Solver& solver, const Mode& isotropic, const Parameters& stretched,
+                      const Spec& spec, int& evaluations) {
+  Posterior posterior(solver, stretched, spec.objective);
+  const Vector start = stretched.free(isotropic.parameters->theta(isotropic.at.x));
+  const double needed = posterior.value_at(start) - kGainToStretch;
+  const Minimum apart = minimise(
+      posterior, start, {spec.max_iterations, spec.tolerance_for(solver.size()), needed, {}});
+  evaluations += posterior.evaluations();
+  return apart.value < needed ? Mode{&stretched, apart} : isotropic;
 }
 
 }  // namespace
@@ -98,9 +117,9 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
 
   const int count = pooled_count(scaling.data(), spec);
   std::optional<Candidates> pooled;
-  if (count > 0) pooled.emplace(scaling, spec, Sharing::discrete);
-  const Mode best = pooled ? pooled_or_free(*solver, *pooled, free, spec, count, fit.evaluations)
-                           : free.search(*solver, fit.evaluations);
+  if (count > 0) pooled.emplace(scaling, spec, Sharing{false, true});
+  Mode best = pooled ? pooled_or_free(*solver, *pooled, free, spec, count, fit.evaluations)
+                     : free.search(*solver, fit.evaluations);
   if (!std::isfinite(best.at.value)) {
     throw FitError(
         spec.objective == Objective::leave_one_out && trend > 1
@@ -108,6 +127,11 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
             : "the likelihood is not finite; check the fixed values and the known noise");
   }
 
+  std::optional<Parameters> stretched;
+  if (has_free_place(spec)) {
+    stretched.emplace(best.parameters->with_coordinates_apart(scaling, spec));
+    best = isotropic_or_not(*solver, best, *stretched, spec, fit.evaluations);
+  }
   Posterior posterior(*solver, *best.parameters, spec.objective);
   const Vector theta = posterior.settle(best.at.x);
   fit.members = {to_member(scaling, *best.parameters, theta, posterior.warped())};

@@ -5,7 +5,9 @@
 namespace gpcv {
 
 Parameters::Parameters(const Scaling& scaling, const Spec& spec, int kernel, Sharing sharing)
-    : model_(spec.model(kernel, scaling.data())),
+    : kernel_(kernel),
+      sharing_(sharing),
+      model_(spec.model(kernel, scaling.data())),
       basis_(model_->trend, scaling.data(), spec.estimates_mean() && !model_->trend.integrated),
       base_(scaling.given_in_fit_units(*model_)),
       place_(model_->trend.mean.start, -1),
@@ -13,8 +15,8 @@ Parameters::Parameters(const Scaling& scaling, const Spec& spec, int kernel, Sha
   std::vector<Belief> beliefs;
   for (const Unknown& unknown : model_->unknowns(scaling.data(), spec.prior, sharing, spec.warp)) {
     if (!std::isnan(base_[unknown.slot])) continue;
-    if (!unknown.tied) beliefs.push_back(unknown.belief);
-    place_[unknown.slot] = length(beliefs) - 1;
+    if (unknown.leader < 0) beliefs.push_back(unknown.belief);
+    place_[unknown.slot] = unknown.leader < 0 ? length(beliefs) - 1 : place_[unknown.leader];
     if (unknown.slot >= model_->covariance.lengthscale.size) continue;
     ++varying_;
     lengthscales_ = length(beliefs);

@@ -12,6 +12,10 @@ class Parameters {
  public:
   Parameters(const Scaling& scaling, const Spec& spec, int kernel, Sharing sharing);
 
+  Parameters with_coordinates_apart(const Scaling& scaling, const Spec& spec) const {
+    return {scaling, spec, kernel_, {sharing_.all, sharing_.discrete, false}};
+  }
+
   int size() const { return length(start); }
   const Model& model() const { return *model_; }
   const std::shared_ptr<const Model>& shared_model() const { return model_; }
@@ -49,6 +53,8 @@ class Parameters {
   void set_beliefs(const std::vector<Belief>& beliefs, Prior prior);
   double floor_share(const Vector& theta) const;
 
+  int kernel_;
+  Sharing sharing_;
   std::shared_ptr<const Model> model_;
   Basis basis_;
   Vector base_;  // the values that are not estimated

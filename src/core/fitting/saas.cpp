@@ -7,7 +7,7 @@
 namespace gpcv {
 namespace {
 
-enum Place { kShrinkage, kMean, kScale, kNoise, kFirstInput };
+enum Position { kShrinkage, kMean, kScale, kNoise, kFirstInput };
 constexpr double kLeastNoise = 1e-4;
 
 // Each prior is the density of the logarithm. It adds its slope and returns its value.

@@ -30,16 +30,20 @@ void Scaling::learn_inputs(const Data& data) {
     if (as_given) units_.origin[j] = 0;
     if (as_given || !data.varies(j)) continue;
     numeric.push_back(j);
-    if (spec_.input == InputTransform::normalize ||
-        (spec_.sharing != Sharing::all && !as_transformed)) {
+    if (spec_.input == InputTransform::normalize || (!spec_.sharing.all && !as_transformed)) {
       units_.unit[j] = range[j];
     } else if (spec_.input == InputTransform::standardize) {
       units_.unit[j] = standard_deviation(data.x.col(j));
     }
   }
-  if (as_transformed || numeric.empty()) return;
-  const double typical = take_rows(Vector(range.cwiseQuotient(units_.unit)), numeric).mean();
-  for (const int j : numeric) units_.unit[j] *= typical;
+  if (!as_transformed && !numeric.empty()) {
+    const double typical = take_rows(Vector(range.cwiseQuotient(units_.unit)), numeric).mean();
+    for (const int j : numeric) units_.unit[j] *= typical;
+  }
+  const Place& place = spec_.kernels.at(0)->place;
+  if (place.east < 0) return;
+  const int longer = range[place.east] > range[place.north] ? place.east : place.north;
+  units_.unit[place.east] = units_.unit[place.north] = units_.unit[longer];
 }
 
 void Scaling::learn_response(const Vector& y) {

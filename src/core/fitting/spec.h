@@ -21,7 +21,7 @@ struct Sampling {
 
 struct Spec {
   std::vector<std::shared_ptr<const Kernel>> kernels;  // the one with the highest mode is kept
-  Sharing sharing = Sharing::none;
+  Sharing sharing;
   bool zero_mean = false;
   std::vector<Column> trend;
   bool warped_inputs = false;

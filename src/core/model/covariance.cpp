@@ -87,13 +87,17 @@ Covariance::Covariance(std::shared_ptr<const Kernel> choice, bool warped, Layout
       share(layout.add("share", count_factors(*kernel, has_share))),
       weight(layout.add("weight", length(kernel->terms) - 1)),
       bend(layout.add("input_warp", warped ? kernel->inputs : 0)) {
-  Placed next{nullptr, 0, lengthscale.start, shape.start, period.start, share.start};
+  Placed next{nullptr, 0, {lengthscale.start}, shape.start, period.start, share.start};
   const auto take = [](bool has, int& slot) { return has ? slot++ : -1; };
   for (int t = 0; t < length(kernel->terms); ++t) {
     for (const Factor& f : kernel->terms[t]) {
-      factors.push_back({&f, t, next.lengthscale, take(has_shape(f), next.shape),
+      // A named kernel's length-scales are in the order of the inputs.
+      Rows slots(f.lengthscales());
+      for (int k = 0; k < length(slots); ++k) {
+        slots[k] = kernel->named ? lengthscale.start + f.inputs[k] : next.lengthscale[0]++;
+      }
+      factors.push_back({&f, t, std::move(slots), take(has_shape(f), next.shape),
                          take(has_period(f), next.period), take(has_share(f), next.share)});
-      next.lengthscale += f.lengthscales();
     }
   }
 }
@@ -108,7 +112,7 @@ int Covariance::lengthscale_of(int input) const {
     const Rows& inputs = placed.factor->inputs;
     const auto found = std::find(inputs.begin(), inputs.end(), input);
     if (placed.factor->map != Map::scale || found == inputs.end()) continue;
-    return placed.lengthscale + static_cast<int>(found - inputs.begin());
+    return placed.lengthscale[found - inputs.begin()];
   }
   return -1;
 }
@@ -127,24 +131,39 @@ void Covariance::add_lengthscales(Unknowns& unknowns, const Data& data, Prior pr
         std::count_if(inputs.begin(), inputs.end(), [&](int j) { return data.varies(j); }));
   };
   const int all = kernel->named ? varying(first_rows(kernel->inputs)) : 0;
-  bool first = true;
+  const Place& place = kernel->place;
+  int shared = -1;  // the slot that all follow, if they are to
   for (const Placed& placed : factors) {
     const Factor& factor = *placed.factor;
     const int count = kernel->named ? all : varying(factor.inputs);
-    first = first || !kernel->named;
+    if (!kernel->named) shared = -1;
+    int coordinate = -1;
     for (int k = 0; k < factor.lengthscales() && count > 0; ++k) {
       const int j = factor.inputs[k];
-      if (factor.map != Map::sphere && !data.varies(j)) continue;
-      Belief belief = lengthscale_belief(factor, prior, count, data.rows());
-      if (factor.map != Map::circle && kernel->is_on_sphere(j)) {
-        belief = in_degrees(belief, data, factor.map == Map::sphere ? factor.inputs : Rows{j});
-      } else if (sharing == Sharing::discrete && factor.map == Map::scale && data.is_discrete(j)) {
+      const bool located = place.has(j) && place.is_in(factor);
+      const Rows along = factor.map == Map::sphere ? factor.inputs
+                         : located                 ? Rows{place.east, place.north}
+                                                   : Rows{j};
+      if (varying(along) == 0) continue;
+      Unknown own{placed.lengthscale[k], lengthscale_belief(factor, prior, count, data.rows())};
+      const bool degrees = factor.map != Map::circle && kernel->is_on_sphere(j);
+      if (degrees) {
+        own.belief = in_degrees(own.belief, data, along);
+      } else if (sharing.discrete && factor.map == Map::scale && !located && data.is_discrete(j)) {
         const double sd = data.factor[j] ? kFactorSd : kFewValuedSd;
-        belief.common = std::sqrt(belief.sd * belief.sd - sd * sd);
-        belief.sd = sd;
+        own.belief.common = std::sqrt(own.belief.sd * own.belief.sd - sd * sd);
+        own.belief.sd = sd;
       }
-      unknowns.push_back({placed.lengthscale + k, belief, sharing == Sharing::all && !first});
-      first = false;
+      const auto follow = [&](int& leader) {
+        own.leader = leader;
+        if (leader < 0) leader = own.slot;
+      };
+      if (sharing.all && !degrees) {
+        follow(shared);
+      } else if (located && sharing.place) {
+        follow(coordinate);
+      }
+      unknowns.push_back(own);
     }
   }
 }
@@ -168,7 +187,7 @@ void Covariance::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior,
     unknowns.push_back({weight.start + t, {-2, 4, 1e-10, 1e6, 0.1}});
   }
   for (int j = 0; j < bend.size; ++j) {
-    if (data.factor[j] || lengthscale_of(j) < 0) continue;
+    if (data.factor[j] || lengthscale_of(j) < 0 || kernel->place.has(j)) continue;
     const Vector values = distinct_values(data.x.col(j));
     if (values.size() > 2) unknowns.push_back({bend.start + j, bend_belief(values)});
   }
@@ -180,7 +199,7 @@ void Covariance::convert(Vector& theta, const Units& units) const {
     if (factor.map == Map::circle) theta[placed.period] *= units.unit[factor.inputs[0]];
     if (factor.map == Map::circle || factor.map == Map::sphere) continue;
     for (int k = 0; k < length(factor.inputs); ++k) {
-      theta[placed.lengthscale + k] *= units.unit[factor.inputs[k]];
+      theta[placed.lengthscale[k]] *= units.unit[factor.inputs[k]];
     }
   }
   scale.of(theta) *= units.scale * units.scale;

@@ -11,7 +11,9 @@ namespace gpcv {
 // A factor, and where its parameters are in theta; -1 for one that it lacks.
 struct Placed {
   const Factor* factor;
-  int term, lengthscale, shape, period, share;
+  int term;
+  Rows lengthscale;
+  int shape, period, share;
 };
 
 struct Covariance {

@@ -41,14 +41,34 @@ void add_tangent(Features& out, int slot, int column, const Vector& v) {
   out.contributions.push_back({slot, next + 1, 0.25});
 }
 
+// Points of a globe whose great circles are 360 long.
+Matrix on_globe(const Vector& east, const Vector& north) {
+  const Eigen::ArrayXd longitude = east * (kTurn / 360);
+  const Eigen::ArrayXd latitude = north * (kTurn / 360);
+  Matrix out(east.size(), 3);
+  out << latitude.cos() * longitude.cos(), latitude.cos() * longitude.sin(), latitude.sin();
+  return out * (360 / kTurn);
+}
+
 void map_scale(Features& out, const Covariance& covariance, const Placed& placed,
                const Vector& theta, const Data& training, const MatrixRef& x, bool derivatives) {
   const Rows& inputs = placed.factor->inputs;
-  out.points.resize(x.rows(), out.depth = length(inputs));
-  for (int k = 0; k < out.depth; ++k) {
+  const Place& place = covariance.kernel->place;
+  const bool globe = place.globe && place.is_in(*placed.factor);
+  const Matrix chords = globe ? on_globe(x.col(place.east), x.col(place.north)) : Matrix();
+  out.points.resize(x.rows(), out.depth = length(inputs) + (globe ? 1 : 0));
+  for (int k = 0; k < length(inputs); ++k) {
     const int j = inputs[k];
-    const double inverse = 1 / theta[placed.lengthscale + k];
-    out.contributions.push_back({placed.lengthscale + k, k, 1});
+    const double inverse = 1 / theta[placed.lengthscale[k]];
+    out.contributions.push_back({placed.lengthscale[k], k, 1});
+    // The latitude's length-scale is along the globe's axis, and the longitude's across it.
+    if (globe && place.has(j)) {
+      out.points.col(k) = chords.col(j == place.north ? 2 : 0) * inverse;
+      if (j == place.north) continue;
+      out.points.col(out.depth - 1) = chords.col(1) * inverse;
+      out.contributions.push_back({placed.lengthscale[k], out.depth - 1, 1});
+      continue;
+    }
     const double range = covariance.bend.size > 0 ? covariance.span.range(theta, j) : 0;
     if (training.factor[j] || !(range > 0)) {
       out.points.col(k) = (x.col(j).array() - training.x(0, j)) * inverse;
@@ -70,21 +90,18 @@ void map_circle(Features& out, const Placed& placed, const Vector& theta, const 
   const Eigen::ArrayXd angle = along * (kTurn / theta[placed.period]);
   out.points.resize(along.size(), out.depth = 2);
   out.points << angle.cos(), angle.sin();
-  out.points /= theta[placed.lengthscale];
-  out.contributions = {{placed.lengthscale, 0, 1}, {placed.lengthscale, 1, 1}};
+  out.points /= theta[placed.lengthscale[0]];
+  out.contributions = {{placed.lengthscale[0], 0, 1}, {placed.lengthscale[0], 1, 1}};
   if (!derivatives) return;
   add_tangent(out, placed.period, 0, out.points.col(1).array() * angle);
   add_tangent(out, placed.period, 1, out.points.col(0).array() * -angle);
 }
 
-// Chords of a globe whose great circles are 360 long.
 void map_sphere(Features& out, const Placed& placed, const Vector& theta, const MatrixRef& x) {
-  const Eigen::ArrayXd longitude = x.col(placed.factor->inputs[0]) * (kTurn / 360);
-  const Eigen::ArrayXd latitude = x.col(placed.factor->inputs[1]) * (kTurn / 360);
-  out.points.resize(x.rows(), out.depth = 3);
-  out.points << latitude.cos() * longitude.cos(), latitude.cos() * longitude.sin(), latitude.sin();
-  out.points *= 360 / kTurn / theta[placed.lengthscale];
-  for (int k = 0; k < 3; ++k) out.contributions.push_back({placed.lengthscale, k, 1});
+  const Rows& inputs = placed.factor->inputs;
+  out.depth = 3;
+  out.points = on_globe(x.col(inputs[0]), x.col(inputs[1])) / theta[placed.lengthscale[0]];
+  for (int k = 0; k < 3; ++k) out.contributions.push_back({placed.lengthscale[0], k, 1});
 }
 
 // 1 + sum z z', from the middle of each input. -2 z z' is ((z - z')^2 - (z + z')^2) / 2.
@@ -97,10 +114,10 @@ void map_linear(Features& out, const Covariance& covariance, const Placed& place
   for (int k = 0; k < count; ++k) {
     const int j = inputs[k];
     const double middle = covariance.span.low(theta, j) + covariance.span.range(theta, j) / 2;
-    out.points.col(1 + k) = (x.col(j).array() - middle) / theta[placed.lengthscale + k];
+    out.points.col(1 + k) = (x.col(j).array() - middle) / theta[placed.lengthscale[k]];
     out.points.col(out.depth + k) = out.points.col(1 + k);
-    out.contributions.push_back({placed.lengthscale + k, 1 + k, 0.5});
-    out.contributions.push_back({placed.lengthscale + k, out.depth + k, -0.5});
+    out.contributions.push_back({placed.lengthscale[k], 1 + k, 0.5});
+    out.contributions.push_back({placed.lengthscale[k], out.depth + k, -0.5});
   }
   out.partners = out.points;
   out.partners.rightCols(count) *= -1;
@@ -123,8 +140,8 @@ void map_rows(Features& out, const Covariance& covariance, const Placed& placed,
     case Map::linear: map_linear(out, covariance, placed, theta, x); break;
   }
   out.cap.setZero(out.points.cols());
-  for (int k = 0; factor.map == Map::scale && k < out.depth; ++k) {
-    const double lengthscale = theta[placed.lengthscale + k];
+  for (int k = 0; factor.map == Map::scale && k < length(factor.inputs); ++k) {
+    const double lengthscale = theta[placed.lengthscale[k]];
     if (training.factor[factor.inputs[k]]) out.cap[k] = 1 / (lengthscale * lengthscale);
   }
 }

@@ -21,14 +21,25 @@ struct Factor {
   int lengthscales() const { return map == Map::sphere ? 1 : length(inputs); }
 };
 
+// Two inputs that are coordinates. A factor that has both sees distances between places: in one
+// unit, and on a globe along chords, from degrees of longitude and latitude.
+struct Place {
+  int east = -1, north = -1;
+  bool globe = false;
+
+  bool has(int input) const { return input == east || input == north; }
+  bool is_in(const Factor& factor) const;
+};
+
 struct Kernel {
   std::string name;
   std::vector<std::vector<Factor>> terms;
   int inputs;          // the first so many of the data's; any others serve the trend alone
   bool named = false;  // and so made by the function below
+  Place place{};
 
   // A profile of one distance, "product" or "anova".
-  static Kernel by_name(const std::string& name, int inputs);
+  static Kernel by_name(const std::string& name, int inputs, const Place& place);
 
   bool is_on_sphere(int input) const;
 };

@@ -37,9 +37,12 @@ class Layout {
 
 enum class Prior { standard, botorch, none };
 
-// How length-scales relate: one for all inputs, one for each, or one for each with those of
-// factors and few-valued inputs drawn together.
-enum class Sharing { all, none, discrete };
+// Which length-scales go together.
+struct Sharing {
+  bool all = false;       // are one
+  bool discrete = false;  // those of factors and few-valued inputs are drawn together
+  bool place = true;      // those of a place's two coordinates are one
+};
 
 // The scale on which a parameter is estimated. Derivatives are with respect to it too.
 enum class Coordinate { log, plain, logit, bend };
@@ -79,7 +82,7 @@ struct Belief {
 struct Unknown {
   int slot;
   Belief belief;
-  bool tied = false;  // to the unknown before it, whose value it shares
+  int leader = -1;  // an earlier slot whose value it shares
 };
 
 using Unknowns = std::vector<Unknown>;
