@@ -33,8 +33,8 @@ core_assign_folds <- function(group, stratum, k, seed, round) {
     .Call(`_gpcv_core_assign_folds`, group, stratum, k, seed, round)
 }
 
-core_matched_folds <- function(rows, target, group, most_folds, seed, runtime) {
-    .Call(`_gpcv_core_matched_folds`, rows, target, group, most_folds, seed, runtime)
+core_matched_folds <- function(rows, target, axes, group, most_folds, seed, runtime) {
+    .Call(`_gpcv_core_matched_folds`, rows, target, axes, group, most_folds, seed, runtime)
 }
 
 core_training_distances <- function(rows, plan, runtime) {

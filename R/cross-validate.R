@@ -44,8 +44,11 @@
 #'   its rows, so without them `.row` is in its order, and labels for your rows are refused.
 #' @inheritParams saas_fit
 #' @section Folds that match a target:
-#' Each held-out row is paired with a point of `target`, and kept about as far from its training
-#' rows as that point is from the data. Where the point lies beyond the data along an input, the
+#' Only rows like the target's are held out: those with its levels, in about its proportions, and
+#' within its range, or else the 20 nearest. Each is paired with a point of `target`, and kept about as
+#' far from its training rows as that point is from the data.
+#'
+#' Where the point lies beyond the data along an input, the
 #' fold trains on one side only; where it has a new level, on the other levels. Distances divide
 #' each input by its range. The coordinates of `sf` points or of `sphere()` share one.
 #'

@@ -49,7 +49,8 @@ matched_plan <- function(data, s, target, groups, count, seed = NULL) {
   kept <- measured_rows(data, s)
   rows <- some_rows(scaled_rows(data, s), kept)
   seed <- take_seed(seed %||% 1)
-  made <- call_core(core_matched_folds, rows, target, as_ids(groups[kept]), count, seed)
+  axes <- length(data$types)
+  made <- call_core(core_matched_folds, rows, target, axes, as_ids(groups[kept]), count, seed)
   if (length(made$test) == 0) {
     return(NULL)
   }
@@ -57,10 +58,13 @@ matched_plan <- function(data, s, target, groups, count, seed = NULL) {
   about <- c(
     paste0(
       count_of(sum(lengths(made$test)), "row"),
-      " held out in ",
+      " like the target's are held out in ",
       count_of(length(made$test), "fold"),
-      ", each as far from its training rows as the target is from the data."
+      ", each about as far from its training rows as the target is from the data."
     ),
+    if (isTRUE(made$excess > most_excess_distance)) {
+      "But the target is nearer to the data than any fold can be, so expect smaller errors there."
+    },
     if (made$out_of_reach > most_out_of_reach) {
       paste(
         percent(made$out_of_reach),

@@ -62,6 +62,9 @@ boldness_rule <- list(most = 2.35, doubt = 4)
 # A target is said to be out of the folds' reach if this share of it is. By judgement.
 most_out_of_reach <- 0.1
 
+# Folds are said to be too far off if their mean distance is this many times the target's.
+most_excess_distance <- 1.25
+
 # A refit on few rows is over-confident even when it is right. For each estimated parameter per
 # row, up to `most`, the kurtosis limit rises by `tails` and the largest |z| by a share `largest`.
 # Set in the same way.

@@ -93,17 +93,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_matched_folds
-Rcpp::List core_matched_folds(SEXP rows, SEXP target, SEXP group, SEXP most_folds, int seed, SEXP runtime);
-RcppExport SEXP _gpcv_core_matched_folds(SEXP rowsSEXP, SEXP targetSEXP, SEXP groupSEXP, SEXP most_foldsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+Rcpp::List core_matched_folds(SEXP rows, SEXP target, int axes, SEXP group, SEXP most_folds, int seed, SEXP runtime);
+RcppExport SEXP _gpcv_core_matched_folds(SEXP rowsSEXP, SEXP targetSEXP, SEXP axesSEXP, SEXP groupSEXP, SEXP most_foldsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< int >::type axes(axesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type group(groupSEXP);
     Rcpp::traits::input_parameter< SEXP >::type most_folds(most_foldsSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_matched_folds(rows, target, group, most_folds, seed, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_matched_folds(rows, target, axes, group, most_folds, seed, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -539,7 +540,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_settings", (DL_FUNC) &_gpcv_core_settings, 2},
     {"_gpcv_core_originals", (DL_FUNC) &_gpcv_core_originals, 1},
     {"_gpcv_core_assign_folds", (DL_FUNC) &_gpcv_core_assign_folds, 5},
-    {"_gpcv_core_matched_folds", (DL_FUNC) &_gpcv_core_matched_folds, 6},
+    {"_gpcv_core_matched_folds", (DL_FUNC) &_gpcv_core_matched_folds, 7},
     {"_gpcv_core_training_distances", (DL_FUNC) &_gpcv_core_training_distances, 3},
     {"_gpcv_core_are_blocks", (DL_FUNC) &_gpcv_core_are_blocks, 2},
     {"_gpcv_core_cover", (DL_FUNC) &_gpcv_core_cover, 3},

@@ -27,22 +27,23 @@ Rcpp::IntegerVector core_assign_folds(SEXP group, SEXP stratum, int k, int seed,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_matched_folds(SEXP rows, SEXP target, SEXP group, SEXP most_folds, int seed,
-                              SEXP runtime) {
+Rcpp::List core_matched_folds(SEXP rows, SEXP target, int axes, SEXP group, SEXP most_folds,
+                              int seed, SEXP runtime) {
   const Data data = to_data(rows);
   const Matrix points = to_matrix(target);
   const Rows groups = to_rows(group, data.rows());
   require(points.rows() > 0 && points.cols() == data.inputs() && points.allFinite());
-  require(length(groups) == data.rows() && !data.y.hasNaN());
+  require(length(groups) == data.rows() && !data.y.hasNaN() && axes <= data.inputs());
   const int most = to_count(most_folds, 1);
   const Matched matched = result_of(runtime, [&](const Context& context) {
-    return matched_folds(context, data, points, groups, most, seed);
+    return matched_folds(context, data, points, axes, groups, most, seed);
   });
   const auto test = [](const Fold& fold) { return from_rows(fold.test); };
   const auto train = [&](const Fold& fold) { return from_rows(fold.training_rows(data.rows())); };
   return named_list({{"test", from_each(matched.folds, test)},
                      {"train", from_each(matched.folds, train)},
-                     {"out_of_reach", Rcpp::wrap(matched.out_of_reach)}});
+                     {"out_of_reach", Rcpp::wrap(matched.out_of_reach)},
+                     {"excess", Rcpp::wrap(matched.reached / matched.wanted)}});
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -88,3 +88,61 @@ test_that("a wrong target is refused", {
   expect_refused(cross_validate(fit, "loo", target = runs()), "makes its own folds")
   expect_refused(cross_validate(fit, target = runs(), groups = rep(1, 24)), "No fold")
 })
+
+# Mila et al. (2022): from the shortest up, a row loses its nearest neighbour for as long as too many
+# rows are that near.
+nndm_gaps <- function(x, wanted) {
+  ladders <- lapply(seq_len(nrow(x)), function(i) sort(as.matrix(dist(x))[i, -i]))
+  rung <- rep(1, nrow(x))
+  open <- seq_len(nrow(x))
+  while (length(open) > 0) {
+    gaps <- mapply(`[`, ladders, rung)
+    i <- open[which.min(gaps[open])]
+    crowded <- (sum(gaps <= gaps[i]) - 1) / nrow(x) >= mean(wanted <= gaps[i])
+    if (crowded && rung[i] < nrow(x) / 2) rung[i] <- rung[i] + 1 else open <- setdiff(open, i)
+  }
+  gaps
+}
+
+test_that("distances match at least as well as by nearest-neighbour distance matching", {
+  corners <- data.frame(x = 0:1, y = 0:1)
+  designs <- list(
+    function(seed) with(noisy(60, seed), data.frame(x = a, y = b)),
+    function(seed) expand.grid(x = 0:(4 + seed) / (4 + seed), y = 0:(4 + seed) / (4 + seed)),
+    function(seed) pmin(pmax(as.matrix(clustered(seed, 5)[1:2]), 0), 1)
+  )
+  for (design in designs) {
+    misses <- sapply(1:4, function(seed) {
+      x <- unique(rbind(corners, design(seed)))
+      fit <- known_fit(x, sin(seq_len(nrow(x))))
+      wanted <- nearest(grid, x)
+      miss <- function(gaps) {
+        mean(abs(quantile(gaps, ppoints(400), type = 1) - quantile(wanted, ppoints(400), type = 1)))
+      }
+      plan <- plan_of(cross_validate(fit, target = grid, hyperparameters = "fixed"))
+      c(miss(fold_gaps(plan, x)), miss(nndm_gaps(x, wanted)))
+    })
+    expect_lte(mean(misses[1, ]), mean(misses[2, ]) + 1e-12)
+  }
+})
+
+test_that("a target that is nearer than any fold gets leave-one-out, and is told so", {
+  data <- expand.grid(x = 0:8 / 8, y = 0:8 / 8)
+  fit <- gp_fit(z ~ x + y, transform(data, z = surface(data) + sin(1:81) / 20))
+  cv <- cross_validate(fit, target = expand.grid(x = 0:40 / 40, y = 0:40 / 40))
+  expect_equal(metric(cv, "rmse"), metric(cross_validate(fit), "rmse"))
+  expect_match(printed(cv), "nearer to the data than any fold can be")
+})
+
+test_that("only rows like the target's are scored", {
+  data <- transform(noisy(108), source = rep(c("sim", "lab"), c(100, 8)))
+  data$y[101:108] <- data$y[101:108] + 2 * sin(1:8)
+  data$in_lab <- as.double(data$source == "lab")
+  target <- transform(noisy(50, 2), source = "lab", in_lab = 1)
+  for (formula in c(y ~ a + b + source, y ~ a + b + in_lab)) {
+    expect_setequal(held(cross_validate(gp_fit(formula, data), target = target), ".row"), 101:108)
+  }
+  corner <- held(cross_validate(gp_fit(y ~ a + b, data), target = transform(target, a = a / 4)), ".row")
+  expect_gte(length(corner), 20)
+  expect_lt(max(data$a[corner]), 0.3)
+})
