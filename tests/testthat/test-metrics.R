@@ -62,3 +62,18 @@ test_that("as_cv_results() takes several outputs and checks what it is given", {
   expect_refused(as_cv_results(1:3, 1:2, 1), "2 x 1")
   expect_refused(as_cv_results(1, 1, 1), "at least two")
 })
+
+test_that("the linear baseline has not seen a held-out group either", {
+  data <- transform(noisy(48), day = rep(letters[1:6], each = 8))
+  data$y <- data$y + withr::with_seed(1, rnorm(6, sd = 15))[factor(data$day)]
+  expected <- unlist(lapply(letters[1:6], function(day) {
+    line <- lm(y ~ a + b + day, data[data$day != day, ])
+    others <- lapply(setdiff(letters[1:6], day), function(other) {
+      predict(line, replace(data[data$day == day, ], "day", other))
+    })
+    Reduce(`+`, others) / 5
+  }))
+  cv <- cross_validate(gp_fit(y ~ ., data), groups = "day")
+  expect_equal(linear_baseline(cv, 1, 1:48), unname(expected))
+  expect_match(printed(cv), paste(signif(sqrt(mean((data$y - expected)^2)), 3), "for a linear"))
+})

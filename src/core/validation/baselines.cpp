@@ -2,45 +2,47 @@
 
 #include <cmath>
 
+#include "core/model/trend.h"
+
 namespace gpcv {
 namespace {
 
 constexpr int kMostTerms = 300;
-constexpr double kRidge = 1e-10;  // settles a term that a fold's training rows say nothing about
 
-// An orthonormal basis that is zero on unmeasured rows; no columns if there are too many terms.
-Matrix linear_basis(const Data& data) {
-  std::vector<Vector> terms{Vector::Ones(data.rows())};
-  for (int j = 0; j < data.inputs() && length(terms) <= kMostTerms; ++j) {
-    const auto x = data.x.col(j).array();
-    if (!data.factor[j]) terms.emplace_back(x - x[0]);
-    for (int level = 2; data.factor[j] && level <= x.maxCoeff() && length(terms) <= kMostTerms;
-         ++level) {
-      terms.emplace_back((x == level).cast<double>());
-    }
+// The numeric inputs, and the levels of the factors.
+std::vector<Column> linear_columns(const Data& data) {
+  std::vector<Column> out;
+  for (int j = 0; j < data.inputs(); ++j) {
+    if (!data.factor[j]) out.push_back({j, 0});
+    const Vector levels = data.factor[j] ? distinct_values(data.x.col(j)) : Vector();
+    for (int k = 1; k < length(levels); ++k) out.push_back({j, static_cast<int>(levels[k])});
   }
-  Matrix basis(data.rows(), length(terms) > kMostTerms ? 0 : length(terms));
-  for (int j = 0; j < basis.cols(); ++j) basis.col(j) = data.y.array().isNaN().select(0, terms[j]);
-  orthonormalise(basis, 1e-7);
-  return basis;
+  return out;
 }
 
-Matrix solve_ridged(Matrix a, const Matrix& b) {
-  a.diagonal().array() += kRidge;
-  return solve_positive(a, b);
-}
+// Least squares on some rows. As in a model's trend, a level that they lack is the mean of theirs.
+struct Line {
+  Basis basis;
+  double centre;
+  Vector weights;
 
-// The whole fit with the held-out rows taken out again, by the smaller of two systems.
-Vector without_rows(const Matrix& held, const Vector& y_held, const Vector& whole) {
-  const Vector fitted = product(held, whole);
-  const Vector residual = y_held - fitted;
-  if (held.rows() > held.cols()) {
-    const Matrix gram = Matrix::Identity(held.cols(), held.cols()) - cross(held, held);
-    return fitted - product(held, solve_ridged(gram, cross(held, residual)));
-  }
-  const Matrix hat = product(held, held.transpose());
-  return fitted -
-         product(hat, solve_ridged(Matrix::Identity(hat.rows(), hat.rows()) - hat, residual));
+  Line(const Trend& trend, const Data& rows)
+      : basis(trend, rows, true),
+        centre(rows.y.mean()),
+        weights(cross(basis.training(), Vector(rows.y.array() - centre)) / rows.rows()) {}
+  Vector at(const Matrix& x) const { return product(basis.at(x), weights).array() + centre; }
+};
+
+// What taking the `held` rows out of a fit to n does to their own fitted values, by the smaller of
+// two systems. NaN if only they could determine some term.
+Vector change_without(Matrix held, const Vector& residual, int n) {
+  held /= std::sqrt(n);
+  const bool by_terms = held.rows() > held.cols();
+  const Matrix hat = by_terms ? cross(held, held) : product(held, held.transpose());
+  const Matrix rest = Matrix::Identity(hat.rows(), hat.rows()) - hat;
+  if (!(lower_root(rest).diagonal().array() > 1e-5).all()) return residual * kNaN;
+  return by_terms ? -product(held, solve_positive(rest, cross(held, residual)))
+                  : -product(hat, solve_positive(rest, residual));
 }
 
 }  // namespace
@@ -72,27 +74,32 @@ Matrix training_moments(const Vector& y, const std::vector<Fold>& folds) {
 
 Vector linear_baseline(const Context& context, const Data& data, const std::vector<Fold>& folds) {
   const Rows offsets = fold_offsets(folds);
-  const Matrix basis = linear_basis(data);
-  const int rows = length(measured_rows(data.y));
-  const Vector zeroed = data.y.array().isNaN().select(0, data.y);
-  const double centre = zeroed.sum() / rows;
-  const Vector y = data.y.array().isNaN().select(0, data.y.array() - centre);
-  const Vector whole = cross(basis, y);
   Vector out = Vector::Constant(offsets.back(), kNaN);
-  parallel_for(context.with_threads(1), basis.cols() > 0 ? length(folds) : 0, [&](int f) {
+  Layout layout;
+  const Trend trend(linear_columns(data), true, layout);
+  if (length(trend.columns) >= kMostTerms) return out;
+  const Rows all = measured_rows(data.y);
+  const Line whole(trend, data.subset(all));
+
+  parallel_for(context.with_threads(1), length(folds), [&](int f) {
     const Fold& fold = folds[f];
-    const Matrix held = take_rows(basis, fold.test);
-    auto result = out.segment(offsets[f], length(fold.test));
+    const Rows held = measured(data.y, fold.test);
+    const int training =
+        fold.train ? length(measured(data.y, *fold.train)) : length(all) - length(held);
+    if (held.empty() || training <= whole.basis.size()) return;
+    const Matrix x = take_rows(data.x, held);
+    Vector points = whole.at(x);
     if (!fold.train) {
-      if (rows - length(measured(data.y, fold.test)) <= basis.cols()) return;
-      result = without_rows(held, take_rows(y, fold.test), whole);
-    } else if (length(measured(data.y, *fold.train)) > basis.cols()) {
-      const Matrix train = take_rows(basis, *fold.train);
-      result =
-          product(held, solve_ridged(cross(train, train), cross(train, take_rows(y, *fold.train))));
+      points += change_without(whole.basis.at(x), take_rows(data.y, held) - points, length(all));
+    }
+    if (fold.train || points.hasNaN()) {
+      points = Line(trend, data.subset(measured(data.y, fold.training_rows(data.rows())))).at(x);
+    }
+    for (int i = 0, k = 0; i < length(fold.test); ++i) {
+      if (!std::isnan(data.y[fold.test[i]])) out[offsets[f] + i] = points[k++];
     }
   });
-  return out.array() + centre;
+  return out;
 }
 
 }  // namespace gpcv
