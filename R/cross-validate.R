@@ -19,6 +19,8 @@
 #'   * a number of shuffled folds;
 #'   * `"loo"`: one row at a time, even among replicates;
 #'   * a fold label for each row, or a list of held-out row numbers;
+#'   * `list(train = , test = )`, each a list of row numbers. Either alone leaves the other to be the
+#'     rest, so caret's folds are `list(train = folds)`;
 #'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample or spatialsample split or `rset` (but
 #'     not `permutations()` or `apparent()`, which hold nothing out), made
 #'     from the same rows.

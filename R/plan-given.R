@@ -10,7 +10,7 @@ given_plan.default <- function(folds, data) {
     return(loo_plan(n))
   }
   if (is.list(folds) && !is.data.frame(folds)) {
-    return(listed_plan(folds, NULL, data, "given"))
+    return(list_plan(folds, data))
   }
   labels <- row_labels(folds, data, "folds")
   levels <- sort(unique(labels), method = "radix")
@@ -19,6 +19,39 @@ given_plan.default <- function(folds, data) {
   }
   test <- split(seq_len(n), match(labels, levels))
   new_plan(test, seq_len(n), paste0(count_of(length(test), "given fold"), "."), label = levels)
+}
+
+# A list of held-out rows, or of `train` and `test`, of which one may be left to be the rest.
+list_plan <- function(folds, data) {
+  if (length(folds) == 0 || !all(rlang::names2(folds) %in% c("train", "test"))) {
+    check_held_out_lists(folds, data$n_given)
+    return(listed_plan(folds, NULL, data, "given"))
+  }
+  sides <- lapply(folds, function(side) if (is.list(side)) side else list(side))
+  if (length(unique(lengths(sides))) > 1) {
+    fail("`folds$train` and `folds$test` differ in length.", "Give both sides of every fold.")
+  }
+  for (f in seq_along(sides$train)) {
+    check_fold_rows(unique(sides$train[[f]]), f, data$n_given, "trains on")
+    both <- intersect(sides$train[[f]], sides$test[[f]])
+    if (length(both) > 0) {
+      fail(paste0("Fold ", f, " both trains on and holds out ", rows_phrase(both), "."))
+    }
+  }
+  test <- sides$test %||% lapply(sides$train, setdiff, x = seq_len(data$n_given))
+  listed_plan(test, sides$train, data, "given")
+}
+
+check_held_out_lists <- function(folds, n) {
+  if (length(folds) > 0 && all(lengths(folds) > n / 2)) {
+    fail(
+      "Every fold would hold out most of the rows.",
+      c(
+        "Say which side they are with folds = list(train = , test = ), of which one is enough.",
+        "caret's folds list the training rows."
+      )
+    )
+  }
 }
 
 #' @export
@@ -60,14 +93,14 @@ listed_plan <- function(test, train, data, kind) {
   new_plan(test, seq_len(n), about, find_rounds(test, n), train)
 }
 
-check_fold_rows <- function(rows, fold, n) {
+check_fold_rows <- function(rows, fold, n, verb = "holds out") {
   if (!is.numeric(rows) || length(rows) == 0) {
     wrong_argument(paste0("folds[[", fold, "]]"), "row numbers", rows)
   }
   wrong <- rows[is.na(rows) | rows < 1 | rows > n | rows != round(rows) | duplicated(rows)]
   if (length(wrong) > 0) {
     fail(
-      paste0("Fold ", fold, " holds out row ", wrong[1], "."),
+      paste0("Fold ", fold, " ", verb, " row ", wrong[1], "."),
       paste0("Give whole numbers from 1 to ", n, ", each at most once in a fold.")
     )
   }

@@ -30,6 +30,8 @@ and with \code{strata} or \code{repeats};
 \item a number of shuffled folds;
 \item \code{"loo"}: one row at a time, even among replicates;
 \item a fold label for each row, or a list of held-out row numbers;
+\item \code{list(train = , test = )}, each a list of row numbers. Either alone leaves the other to be the
+rest, so caret's folds are \code{list(train = folds)};
 \item a \link[=gen_loo_cv_folds]{cv_folds} object, or an rsample or spatialsample split or \code{rset} (but
 not \code{permutations()} or \code{apparent()}, which hold nothing out), made
 from the same rows.

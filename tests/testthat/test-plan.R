@@ -104,3 +104,20 @@ test_that("set.seed() controls the folds, and a given seed leaves the stream alo
   )
   expect_identical(.Random.seed, before)
 })
+
+test_that("lists of training rows are refused, unless they are named as that", {
+  fit <- gp_fit(y ~ ., noisy(30))
+  test <- split(1:30, rep(1:5, 6))
+  train <- lapply(test, setdiff, x = 1:30)
+  expect_refused(cross_validate(fit, train), "list\\(train = , test = \\)")
+  expect_refused(cross_validate(fit, list(Resample1 = 1:24)), "most of the rows")
+  expected <- held(cross_validate(fit, test), ".z")
+  for (folds in list(list(train = train, test = test), list(train = train), list(test = test))) {
+    expect_identical(held(cross_validate(fit, folds), ".z"), expected)
+  }
+  one <- cross_validate(fit, list(train = 1:12, test = 21:30))
+  expect_equal(held(one, ".pred"), predict(gp_fit(y ~ ., noisy(30)[1:12, ]), noisy(30)[21:30, ])$.pred)
+  expect_refused(cross_validate(fit, list(train = 1:21, test = 21:30)), "both .* row 21")
+  expect_refused(cross_validate(fit, list(train = train, test = test[-1])), "differ in length")
+  expect_refused(cross_validate(fit, list(train = 0:20)), "trains on row 0")
+})
