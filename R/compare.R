@@ -4,11 +4,13 @@
 #' errors. Each model is set against the best for that metric. It is called worse only if the
 #' difference passes a 5% t test that allows for the best having been picked among all pairs.
 #'
-#' The results must hold out the same rows, in the same folds or in shuffles that are alike: pass
-#' the same `folds` to each. From unequal folds no model is called best or worse. An optimistic
-#' result, such as a closed form, is not compared with a refit.
+#' The results must hold out the same rows, in the same folds or in shuffles that are alike. Default
+#' folds follow from each model's inputs; where they differ, the models are refitted on shared ones.
+#' From other unequal folds no model is called best or worse. An optimistic result, such as a closed
+#' form, is not compared with a refit.
 #'
-#' @param ... Two or more [cv_results] objects, named as they should appear; or one list of them.
+#' @param ... Two or more [cv_results] objects or models, named as they should appear; or one list
+#'   of them. A model is cross-validated on the folds of the first result, or else on default ones.
 #' @return A data frame with `output`, `metric` (`crps`, `rmse`, `mae`, `nlpd`), `model`,
 #'   `estimate`, its `difference` from the best, the `std_error` of that, the `margin` that it must
 #'   pass, and a `verdict`: `"best"`, `"worse"` or `"cannot tell apart"`. [ggplot2::autoplot()]
@@ -30,13 +32,17 @@ cv_compare <- function(...) {
     if (!rlang::is_named(results)) names(results) <- paste0("model", seq_along(results))
   }
   if (length(results) < 2) {
-    fail("Give at least two cross-validation results.")
+    fail("Give at least two models or cross-validation results.")
   }
   if (anyDuplicated(names(results))) {
     fail("Two results have the same name.", "Name each one.")
   }
-  results <- Map(current_results, results, names(results))
+  results <- compared_results(results)
   check_comparable(results)
+  shared <- !have_like_folds(results) && can_share_folds(results)
+  if (shared) {
+    results <- on_shared_folds(results)
+  }
   fair <- have_like_folds(results)
   table <- for_outputs(
     results[[1]],
@@ -48,6 +54,7 @@ cv_compare <- function(...) {
     table$verdict <- "cannot tell apart"
   }
   attr(table, "notes") <- c(
+    if (shared) "Their own folds differed, so the models were refitted on shared ones.",
     if (!fair) {
       paste(unequal_folds, collapse = " ")
     } else if (!have_like_folds(results, same = TRUE)) {

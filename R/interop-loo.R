@@ -1,9 +1,9 @@
 #' Results for the loo and posterior packages
 #'
 #' `loo::loo_compare()` takes [cv_results] objects as they are, with the checks of [cv_compare()].
-#' To set one beside a model from
-#' another package, convert it with `loo::kfold()`; loo pairs rows by position, so both must have
-#' the same rows. A row's log density is summed over outputs and averaged over repeats.
+#' In a list, or after another package's result, convert one with `loo::kfold()`. loo then pairs
+#' rows by position and checks nothing, so all must have the same rows and response.
+#' A row's log density is summed over outputs and averaged over repeats.
 #'
 #' `posterior::as_draws()` gives every draw of a [saas_fit()] model, in the data's units.
 #'
@@ -31,15 +31,8 @@ kfold.gpcv_cv_results <- function(x, ...) {
   structure(
     list(estimates = estimates, pointwise = pointwise),
     class = c("kfold", "loo"),
-    yhash = response_hash(x, table),
     K = sum(x$series[[1]]$plan$round == 1)
   )
-}
-
-# loo warns if these differ, and an optimistic result is no match for an honest one.
-response_hash <- function(cv, table) {
-  once <- unique(table[order(table$.row), c(".row", ".output", ".observed")])
-  rlang::hash(list(signif(once$.observed, 10), any_series(cv, "optimistic")))
 }
 
 # When every argument is named, none is `x`.
@@ -51,9 +44,17 @@ loo_compare.gpcv_cv_results <- function(x, ...) {
   ours <- vapply(results, inherits, NA, "gpcv_cv_results")
   results[ours] <- lapply(results[ours], current_results)
   check_comparable(results[ours])
+  if (!have_like_folds(results[ours]) && can_share_folds(results[ours])) {
+    inform("Their own folds differed, so the models were refitted on shared ones.")
+    results[ours] <- on_shared_folds(results[ours])
+  }
   if (!have_like_folds(results[ours])) {
     fail(unequal_folds[1], unequal_folds[2])
   }
   results[ours] <- lapply(results[ours], kfold.gpcv_cv_results)
+  # loo warns where these differ, and each package has its own way of setting them.
+  for (name in if (!all(ours)) c("yhash", "K")) {
+    results <- lapply(results, `attr<-`, name, NULL)
+  }
   loo::loo_compare(results)
 }

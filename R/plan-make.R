@@ -20,11 +20,13 @@ fold_plans <- function(
   groups <- row_labels(groups, data, "groups")
   strata <- row_labels(strata, data, "strata")
   if (is_automatic(folds)) {
+    asked <- list(folds = folds, repeats = repeats)
     draw_seed <- function() seed <<- take_seed(seed)
     plans <- by_measured_rows(data, function(rows, kept) {
       units <- if (is.null(groups)) natural_units(rows, folds) else grouping(groups[kept])
       automatic_plan(units, folds, strata[kept], repeats, draw_seed, most)
     })
+    plans <- lapply(plans, replace, "asked", list(if (is.null(c(groups, strata))) asked))
     return(if (is.null(groups)) plans else Map(with_blocks, plans, list(data), seq_along(plans)))
   }
   if (!is.null(strata) || repeats > 1) {

@@ -9,6 +9,7 @@
 #   blocked  whether held-out rows are kept from their neighbours, or NULL
 #   scattered whether one fold's rows may lie far apart all the same, or NULL
 #   time     for forecasts, the input that they look along, or 0 for the order of the rows
+#   asked    the `folds` and `repeats`, if the rest followed from the model's inputs; or NULL
 #   about    how the folds were made, in words
 
 new_plan <- function(test, unit, about, round = rep(1L, length(test)), train = NULL, label = NULL) {

@@ -7,7 +7,8 @@
 cv_compare(...)
 }
 \arguments{
-\item{...}{Two or more \link{cv_results} objects, named as they should appear; or one list of them.}
+\item{...}{Two or more \link{cv_results} objects or models, named as they should appear; or one list
+of them. A model is cross-validated on the folds of the first result, or else on default ones.}
 }
 \value{
 A data frame with \code{output}, \code{metric} (\code{crps}, \code{rmse}, \code{mae}, \code{nlpd}), \code{model},
@@ -21,9 +22,10 @@ errors. Each model is set against the best for that metric. It is called worse o
 difference passes a 5\% t test that allows for the best having been picked among all pairs.
 }
 \details{
-The results must hold out the same rows, in the same folds or in shuffles that are alike: pass
-the same \code{folds} to each. From unequal folds no model is called best or worse. An optimistic
-result, such as a closed form, is not compared with a refit.
+The results must hold out the same rows, in the same folds or in shuffles that are alike. Default
+folds follow from each model's inputs; where they differ, the models are refitted on shared ones.
+From other unequal folds no model is called best or worse. An optimistic result, such as a closed
+form, is not compared with a refit.
 }
 \examples{
 cv <- function(...) cross_validate(gp_fit(..., data = stackloss), "loo")

@@ -5,9 +5,9 @@
 \title{Results for the loo and posterior packages}
 \description{
 \code{loo::loo_compare()} takes \link{cv_results} objects as they are, with the checks of \code{\link[=cv_compare]{cv_compare()}}.
-To set one beside a model from
-another package, convert it with \code{loo::kfold()}; loo pairs rows by position, so both must have
-the same rows. A row's log density is summed over outputs and averaged over repeats.
+In a list, or after another package's result, convert one with \code{loo::kfold()}. loo then pairs
+rows by position and checks nothing, so all must have the same rows and response.
+A row's log density is summed over outputs and averaged over repeats.
 }
 \details{
 \code{posterior::as_draws()} gives every draw of a \code{\link[=saas_fit]{saas_fit()}} model, in the data's units.

@@ -44,11 +44,38 @@ test_that("results that cannot be paired are refused", {
 test_that("unequal folds give no winner, and like shuffles do", {
   data <- data.frame(x = rep(x12, 4), junk = sin(1:48))
   data$y <- withr::with_seed(1, rnorm(12)[rep(1:12, 4)] + rnorm(48, sd = 0.02))
-  results <- lapply(c(x = y ~ x, junk = y ~ x + junk), function(f) cross_validate(gp_fit(f, data)))
+  results <- list(
+    x = cross_validate(gp_fit(y ~ x, data)),
+    junk = cross_validate(gp_fit(y ~ x + junk, data), "loo")
+  )
   expect_warning(table <- cv_compare(results), "folds differ")
   expect_identical(unique(table$verdict), "cannot tell apart")
   shuffled <- function(f, seed) cross_validate(gp_fit(f, runs(40)), 5, seed = seed)
   table <- cv_compare(good = shuffled(y ~ a + b + g, 1), poor = shuffled(y ~ b, 2))
   expect_identical(table$verdict[1:2], c("best", "worse"))
   expect_match(printed(table), "differ by their shuffling")
+})
+
+test_that("default folds that differ give way to shared ones", {
+  models <- list(both = gp_fit(Volume ~ ., trees), height = gp_fit(Volume ~ Height, trees))
+  expected <- cv_compare(lapply(models, cross_validate, groups = trees$Height))
+  expect_identical(expected$verdict[1:2], c("best", "worse"))
+  for (candidates in list(lapply(models, cross_validate), models)) {
+    expect_silent(table <- cv_compare(candidates))
+    expect_equal(table, expected, ignore_attr = "notes")
+    expect_match(printed(table), "refitted on shared")
+  }
+  five <- cv_compare(lapply(models, cross_validate, 5))
+  expect_identical(five$verdict[1:2], c("best", "worse"))
+})
+
+test_that("a model takes the folds of the result beside it", {
+  fit <- gp_fit(y ~ a + b, runs())
+  fold <- rep(1:3, 8)
+  rough <- update(fit, kernel = "matern12")
+  expect_equal(
+    cv_compare(a = cross_validate(fit, fold), b = rough),
+    cv_compare(a = cross_validate(fit, fold), b = cross_validate(rough, fold))
+  )
+  expect_refused(cv_compare(a = cross_validate(fit), b = gp_fit(y ~ a, runs(20))), "same rows")
 })

@@ -54,7 +54,6 @@ test_that("loo_compare() makes cv_compare()'s checks, and takes names", {
   expect_refused(loo::loo_compare(cv, logged), "different rows or responses")
   expect_refused(loo::loo_compare(cv, loo_cv(fit)), "optimistic")
   expect_refused(loo::loo_compare(cv, cross_validate(fit, 3)), "folds differ")
-  expect_warning(loo::loo_compare(list(loo::kfold(cv), loo::kfold(logged))), "yhash")
   expect_match(printed(loo::loo_compare(first = cv, second = cv)), "first.*second")
 })
 
@@ -63,4 +62,14 @@ test_that("Pareto k is judged by the number of draws", {
   smoothed <- ensemble_loo_cv(quick_saas(y ~ a + b + g, runs()), weights = "psis")
   over <- sum(smoothed$pareto_k > 1 - 1 / log10(32))
   expect_match(printed(smoothed), paste0("above 0.34 they are unreliable \\(", over, " values"))
+})
+
+test_that("another package's result brings no false warning", {
+  skip_if_not_installed("loo")
+  cv <- cross_validate(gp_fit(y ~ a + b, runs()))
+  theirs <- loo::kfold(cross_validate(gp_fit(y ~ a, runs())))
+  theirs <- structure(theirs[c("estimates", "pointwise")], class = c("kfold", "loo"), K = 24L)
+  expect_silent(loo::loo_compare(list(loo::kfold(cv), theirs)))
+  expect_silent(loo::loo_compare(theirs, loo::kfold(cv)))
+  expect_silent(loo::loo_compare(cv, structure(theirs, yhash = "their own")))
 })
