@@ -7,7 +7,7 @@
 #' | Metric | Meaning |
 #' |---|---|
 #' | `spearman` | Rank correlation of responses and predictions, over all rows |
-#' | `spearman_top` | The same among the predicted best |
+#' | `spearman_top` | The same among the predicted best; `NA` if they repeat under five settings |
 #' | `coverage95_top` | The share of the predicted best that are inside their 95% intervals |
 #' | `gain` | How much better their mean response is than that of all rows, in its units |
 #' | `enrichment` | How many times as often as chance they are among the true best |
@@ -48,11 +48,13 @@ ranking <- function(cv, s, sign) {
     cbind(table$estimate, table$std_error)[match(names, table$metric), ]
   }
   mean_of <- function(values, rows = TRUE) ask_core(core_pooled_mean, values, as_ids(p$unit[rows]))
+  setting <- if (length(cv$data$types) > 0) setting_ids(series_data(cv$data, s))[p$row] else p$row
   y <- sign * p$observed
   within <- ifelse(top, (y - mean(y[top])) / mean(top), 0)
   values <- rbind(
     picked(p, "spearman"),
-    picked(pointwise(cv, s, p$at[top]), c("spearman", "coverage95")),
+    among_settings(pointwise(cv, s, p$at[top]), setting[top], picked),
+    picked(pointwise(cv, s, p$at[top]), "coverage95"),
     mean_of(mean(y[top]) + within - y),
     mean_of(best(p$observed)[top] / mean(best(p$observed)), top)
   )
@@ -62,6 +64,19 @@ ranking <- function(cv, s, sign) {
     std_error = values[, 2]
   )
 }
+
+# Replicates that are held out in turn are predicted in the reverse of their order, so it is their
+# settings that are ranked.
+among_settings <- function(p, setting, picked) {
+  if (length(unique(setting)) < min(length(setting), least_ranked_settings)) {
+    return(c(NA, NA))
+  }
+  p$predicted <- stats::ave(p$predicted, setting)
+  p$unit <- joined_ids(p$unit, setting)
+  picked(p, "spearman")
+}
+
+least_ranked_settings <- 5
 
 # `rows` are one output's.
 ranking_sentences <- function(rows) {
@@ -78,9 +93,15 @@ ranking_sentences <- function(rows) {
     ),
     paste0(
       "Does it rank the best among themselves? ",
-      if (shows[["spearman_top"]]) "Yes: " else "That does not show, so try several of them: ",
-      paste("their rank correlation is", number(value[["spearman_top"]], 2)),
-      paste0(", against ", number(value[["spearman"]], 2), " overall.")
+      if (is.na(value[["spearman_top"]])) {
+        "They are too few settings to tell."
+      } else {
+        paste0(
+          if (shows[["spearman_top"]]) "Yes: " else "That does not show, so try several of them: ",
+          paste("their rank correlation is", number(value[["spearman_top"]], 2)),
+          paste0(", against ", number(value[["spearman"]], 2), " overall.")
+        )
+      }
     )
   )
 }

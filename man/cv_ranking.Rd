@@ -23,7 +23,7 @@ held-out rows with the best predictions, but at least ten and at most half.
 \tabular{ll}{
    Metric \tab Meaning \cr
    \code{spearman} \tab Rank correlation of responses and predictions, over all rows \cr
-   \code{spearman_top} \tab The same among the predicted best \cr
+   \code{spearman_top} \tab The same among the predicted best; \code{NA} if they repeat under five settings \cr
    \code{coverage95_top} \tab The share of the predicted best that are inside their 95\% intervals \cr
    \code{gain} \tab How much better their mean response is than that of all rows, in its units \cr
    \code{enrichment} \tab How many times as often as chance they are among the true best \cr

@@ -21,3 +21,11 @@ test_that("a model that cannot order its best runs is told so", {
   ranking <- cv_ranking(as_cv_results(pmin(mean, 1.5) + rnorm(200, sd = 0.05), mean, 0.2))
   expect_match(printed(ranking), "beat chance. Yes.*themselves. That does not show")
 })
+
+test_that("a few settings are too few to rank among themselves", {
+  data <- data.frame(g = rep(letters[1:4], 10))
+  data$y <- rep(1:4, 10) + withr::with_seed(1, rnorm(40, sd = 0.3))
+  ranking <- cv_ranking(cross_validate(gp_fit(y ~ g, data)))
+  expect_identical(ranking$estimate[ranking$metric == "spearman_top"], NA_real_)
+  expect_match(printed(ranking), "too few settings")
+})
