@@ -138,14 +138,14 @@ are_subject_ids <- function(levels, name) {
   ids
 }
 
-# A level that training never saw gets code 0: at distance 1 from all the others.
+# Each level that training never saw gets a code after the known ones.
 level_codes <- function(values, levels, name) {
   text <- tidy_text(values, name)
   codes <- match(text, levels)
   unseen <- is.na(codes) & !is.na(text)
   if (any(unseen)) {
     check_letter_case(unique(text[unseen]), text, name, known = levels)
-    codes[unseen] <- 0L
+    codes[unseen] <- length(levels) + as_ids(text[unseen])
   }
   as.double(codes)
 }
@@ -153,7 +153,7 @@ level_codes <- function(values, levels, name) {
 # A level that the order lacks has no place in it.
 rank_codes <- function(values, levels, name) {
   codes <- level_codes(values, levels, name)
-  row <- which(codes == 0)[1]
+  row <- which(codes > length(levels))[1]
   if (!is.na(row)) {
     fix <- "Add it to the training data's levels, or use factor(ordered = FALSE), and fit again."
     cell_error(name, row, quoted(values[row]), ", which is not among its ordered levels", fix)

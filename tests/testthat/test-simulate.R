@@ -38,3 +38,16 @@ test_that("draws without noise pass through the data, and repeat at a repeated r
   expect_lt(max(abs(draws[13, ] - draws[14, ])), 1e-3)
   expect_refused(simulate(fit, newdata = runif(5001)), "at most 5,000 rows")
 })
+
+test_that("two new levels are as unlike each other as any two levels", {
+  data <- transform(noisy(60), g = letters[1:6])
+  data$y <- data$y + c(-3, 0, 2, 1, -1, 4)
+  new <- data.frame(a = 0.5, b = c(0.5, 0.6, 0.5), g = c("new", "new", "other"))
+  for (mean in c("constant", "linear")) {
+    fit <- gp_fit(y ~ ., data, mean = mean)
+    draws <- suppressWarnings(simulate(fit, 4000, 1, new, observation_noise = FALSE))
+    correlation <- cor(t(draws))
+    expect_gt(correlation[1, 2], 0.95)
+    expect_lt(correlation[1, 3], 0.4)
+  }
+})

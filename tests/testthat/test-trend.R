@@ -40,3 +40,16 @@ test_that("a trend that cannot be used is refused", {
   expect_refused(gp_fit(y ~ a, runs(), mean = ~B), "no column `B`")
   expect_refused(gp_fit(runs()[1:2], runs()$y, mean = ~ log(a)), "not a column of `x`")
 })
+
+test_that("a new level is covered under a trend that has a coefficient for each", {
+  covered <- sapply(1:12, function(seed) {
+    data <- transform(noisy(128, seed), g = rep(letters[1:16], 8))
+    data$y <- data$y + withr::with_seed(seed, rnorm(16, sd = 2))[factor(data$g)]
+    old <- data$g %in% letters[1:6]
+    sapply(list("linear", ~g), function(mean) {
+      new <- suppressWarnings(predict(gp_fit(y ~ ., data[old, ], mean = mean), data[!old, ]))
+      mean(data$y[!old] > new$.pred_lower & data$y[!old] < new$.pred_upper)
+    })
+  })
+  expect_true(all(rowMeans(covered) > 0.87 & rowMeans(covered) < 0.99))
+})

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "core/fitting/tails.h"
@@ -51,22 +52,48 @@ Vector new_noise(const Context& context, const Member& member, const Data& train
   return noise.cwiseMax(kNoiseFloor * model.scale(member.theta));
 }
 
-// One or two levels that happen to agree say little about another. So a level that training never
-// saw keeps a latent variance of four times the responses', over the cube of the levels seen.
-void widen_new_levels(Vector& variance, const Member& member, const Data& training,
-                      const MatrixRef& x) {
+// What a new level adds if the trend has a coefficient for each: the variance of another draw from
+// those, as Student's t with so few of them has it.
+double trend_variance(const Member& member, int input, const std::set<double>& seen) {
+  const Trend& trend = member.model->trend;
+  std::map<double, double> effect;
+  for (int k = 0; k < length(trend.columns); ++k) {
+    const Column& column = trend.columns[k];
+    if (column.input == input && column.level > 0) {
+      effect[column.level] = trend.mean.of(member.theta)[k + 1];
+    }
+  }
+  if (effect.empty() || seen.size() < 2) return 0;
+  Vector effects(seen.size());
+  std::transform(seen.begin(), seen.end(), effects.data(), [&](double l) { return effect[l]; });
+  const double count = length(effects);
+  return std::pow(standard_deviation(effects), 2) * (1 + 1 / count) * (1 + 2 / (count - 1));
+}
+
+// What a level that training never saw adds to each row's latent variance: rows x inputs. One or
+// two levels that happen to agree say little about another, so that variance is at least four times
+// the responses', over the cube of the levels seen.
+Matrix new_level_variances(Vector variance, const Member& member, const Data& training,
+                           const MatrixRef& x) {
+  Matrix out(x.rows(), 0);
   const bool estimated = member.uncertainty.covariance.size() > 0;
   for (int j = 0; j < training.inputs(); ++j) {
     if (!training.factor[j]) continue;
     const int slot = member.model->covariance.lengthscale_of(j);
     const double* codes = training.x.col(j).data();
     const std::set<double> seen(codes, codes + training.rows());
-    if (slot >= 0 && std::isinf(member.theta[slot]) ? seen.size() > 1 : !estimated) continue;
-    const double least = 4 * std::pow(standard_deviation(training.y), 2) / std::pow(seen.size(), 3);
+    const bool floored = slot >= 0 && std::isinf(member.theta[slot]) ? seen.size() == 1 : estimated;
+    const double least =
+        floored ? 4 * std::pow(standard_deviation(training.y), 2) / std::pow(seen.size(), 3) : 0;
+    const double trend = trend_variance(member, j, seen);
     for (int i = 0; i < length(variance); ++i) {
-      if (seen.count(x(i, j)) == 0) variance[i] = std::max(variance[i], least);
+      if (seen.count(x(i, j)) > 0) continue;
+      if (out.cols() == 0) out.setZero(x.rows(), training.inputs());
+      out(i, j) = std::max(trend, least - variance[i]);
+      variance[i] += out(i, j);
     }
   }
+  return out;
 }
 
 }  // namespace
@@ -88,7 +115,8 @@ class Forecaster {
     Vector noise = inferred_noise(member_, training_, targets.x);
     latent.variance *= inflation;
     if (!training_.known_noise()) latent.variance += noise * (inflation - 1);
-    widen_new_levels(latent.variance, member_, training_, targets.x);
+    new_levels_ = new_level_variances(latent.variance, member_, training_, targets.x);
+    latent.variance += new_levels_.rowwise().sum();
     noise =
         noisy ? new_noise(context_, member_, training_, targets, mean, std::move(noise)) : Vector();
     variance_ = noisy ? latent.variance + noise : latent.variance;
@@ -99,6 +127,7 @@ class Forecaster {
   // function stays as smooth as it is.
   Joint jointly(const Targets& targets, bool noisy) {
     Joint out{marginals(targets, noisy, false), predictor_->covariance(targets.x), {}};
+    share_new_levels(out.correlation, targets.x);
     const double scale = member_.model->scale(member_.theta);
     const Vector variance = noisy ? Vector(variance_ / member_.uncertainty.inflation)
                                   : out.correlation.diagonal().cwiseMax(kVarianceFloor * scale);
@@ -111,12 +140,24 @@ class Forecaster {
   }
 
  private:
+  // Rows of one new level move together.
+  void share_new_levels(Matrix& covariance, const MatrixRef& x) const {
+    for (int j = 0; j < new_levels_.cols(); ++j) {
+      const Vector sd = (new_levels_.col(j) / member_.uncertainty.inflation).cwiseSqrt();
+      for (int i = 0; i < length(sd); ++i) {
+        if (sd[i] > 0)
+          covariance.col(i) += (x.col(j).array() == x(i, j)).select(sd * sd[i], 0).matrix();
+      }
+    }
+  }
+
   Context context_;
   const Member& member_;
   Data training_;
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Predictor> predictor_;
-  Vector variance_;  // of the last marginals, before tails and warp
+  Vector variance_;    // of the last marginals, before tails and warp
+  Matrix new_levels_;  // and what those added to it
 };
 
 Forecasts::Forecasts(const Context& context, const Data& data, std::vector<Member> members,
