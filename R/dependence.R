@@ -72,7 +72,5 @@ donor_rows <- function(dependence, rows, u) {
   }
   residuals <- sort(target - dependence$fitted)
   wanted <- dependence$fitted[rows] + residuals[ceiling(u * length(residuals))]
-  sorted <- order(target)
-  values <- target[sorted]
-  sorted[1 + findInterval(wanted, (values[-1] + values[-length(values)]) / 2)]
+  nearest_value(wanted, target)
 }

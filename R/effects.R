@@ -13,12 +13,6 @@ effect_grid <- function(data, s, j, size) {
   }
 }
 
-# The other inputs that were made from the same column as input j, and so must move with it.
-twin_inputs <- function(data, j, variables = input_variables(data)) {
-  same <- vapply(variables, identical, NA, variables[[j]]) & length(variables[[j]]) == 1
-  setdiff(which(same & NCOL(data$frame[[variables[[j]][1]]]) == 1), j)
-}
-
 # Rows of the data that are spread over the responses.
 background_rows <- function(data, s, count) {
   rows <- measured_rows(data, s)
@@ -29,16 +23,16 @@ background_rows <- function(data, s, count) {
 # Each row of `grid`, which has a column for each of the `inputs`, with each background row in turn.
 effect_targets <- function(model, s, inputs, grid, background) {
   all <- series_inputs(model$data, s)
-  x <- all[rep(background, nrow(grid)), , drop = FALSE]
-  for (k in seq_along(inputs)) {
-    j <- inputs[k]
-    x[, j] <- rep(grid[, k], each = length(background))
-    for (twin in setdiff(twin_inputs(model$data, j), inputs)) {
-      method <- if (is_factor(model$data)[twin]) "constant" else "linear"
-      x[, twin] <- stats::approx(all[, j], all[, twin], x[, j], method, ties = min)$y
+  rows <- rep(background, nrow(grid))
+  x <- all[rows, , drop = FALSE]
+  x[, inputs] <- grid[rep(seq_len(nrow(grid)), each = length(background)), ]
+  column_at <- function(j, column) {
+    if (!is.numeric(column) || all(x[, j] %in% all[, j])) {
+      return(column[nearest_value(x[, j], all[, j])])
     }
+    stats::approx(all[, j], as.double(column), x[, j], rule = 2, ties = min)$y
   }
-  as_targets(model, x)
+  as_targets(model, follower(model$data)(x, rows, inputs, column_at))
 }
 
 # The mean over the rows is taken within each joint draw, so that the band is that of the mean.
@@ -71,8 +65,7 @@ default_effects <- function(model, s) {
   data <- model$data
   x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
   inputs <- which(apply(x, 2, function(values) any(values != values[1])))
-  variables <- input_variables(data)
-  inputs <- Filter(function(j) all(twin_inputs(data, j, variables) > j), unname(inputs))
+  inputs <- intersect(inputs, free_inputs(data))
   if (length(inputs) <= most_effects) {
     return(inputs)
   }

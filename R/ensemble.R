@@ -41,6 +41,8 @@ joint_data <- function(each) {
   for (frame in if (!is.null(data$frame)) pluck(each, "frame")) {
     data$frame[names(frame)] <- frame
   }
+  terms <- do.call(c, pluck(each, "terms"))
+  data$terms <- terms[!duplicated(names(terms))]
   data
 }
 

@@ -163,6 +163,9 @@ pooled_data <- function(data, new, x, newdata = NULL) {
     dim(typical) <- c(new$n_given, ncol(data$y))
     rbind((own %||% typical)[new$rows, , drop = FALSE], data$noise)
   }
+  if (!is.null(data$terms) && !is.null(newdata)) {
+    data$frame <- pooled_frame(data, newdata)
+  }
   old <- paste(data$labels %||% seq_len(data$n_given), "of the model's data")
   data[c("x", "y", "noise", "rows", "n_given", "labels")] <- list(
     list(rbind(fill_missing(x)[new$rows, , drop = FALSE], data$x[[1]])),
@@ -173,4 +176,13 @@ pooled_data <- function(data, new, x, newdata = NULL) {
     c(new$labels %||% seq_len(new$n_given), old)
   )
   data
+}
+
+# The model's own columns, for the new rows and then for its own.
+pooled_frame <- function(data, newdata) {
+  new <- wrap_place(plain_columns(as_frame(new_points(newdata, data), "newdata")), data$place)
+  old <- data$frame[intersect(names(data$frame), names(new))]
+  new <- new[names(old)]
+  new[] <- Map(like_training, new, old, names(old))
+  rbind(as.data.frame(new), as.data.frame(old), make.row.names = FALSE)
 }

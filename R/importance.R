@@ -9,7 +9,9 @@
 #' value costs twice as much as no value, so the growth in error is halved. The values that are put
 #' in agree with the row's other inputs, as far as a regression on them can tell.
 #'
-#' So inputs that can stand in for each other each matter little. If others explain three quarters
+#' Terms that are made from one column, such as `a`, `I(a^2)` and `a:b`, move with it.
+#'
+#' Inputs that can stand in for each other each matter little. If others explain three quarters
 #' of an input's variance, the printout and the plot also give what the set is worth together.
 #'
 #' An input is said to matter if its importance is beyond chance, at 5% over all the inputs. Up to
@@ -68,8 +70,9 @@ series_importance <- function(cv, s) {
   folds <- importance_folds(cv, s)
   held <- unlist(pluck(folds, "test"))
   known <- sort(union(known, held))
-  x <- series_inputs(cv$data, s)[known, , drop = FALSE]
-  each <- dependences(x, is_factor(cv$data))
+  free <- free_inputs(cv$data)
+  x <- series_inputs(cv$data, s)[known, free, drop = FALSE]
+  each <- dependences(x, is_factor(cv$data)[free])
   sets <- c(as.list(seq_along(each)), stand_ins(each))
   count <- min(24, max(2, round(6e4 / length(held) / max(10, length(sets)))))
   swap <- function(inputs, test) {
@@ -78,7 +81,7 @@ series_importance <- function(cv, s) {
     whole <- length(inputs) > 1
     donors <- if (whole) order(x[, inputs[1]])[ceiling(u * nrow(x))]
     donors <- donors %||% donor_rows(each[[inputs]], rows, u)
-    list(inputs = inputs, row = known[rows], donor = known[donors])
+    list(inputs = free[inputs], row = known[rows], donor = known[donors])
   }
   points <- lapply(folds, function(fold) {
     as_is <- list(inputs = integer(), row = fold$test, donor = fold$test)
@@ -97,7 +100,7 @@ series_importance <- function(cv, s) {
     },
     numeric(2)
   )
-  names <- readable(names(cv$data$types))
+  names <- readable(importance_names(cv$data)[free])
   columns <- list(
     input = vapply(sets, function(inputs) paste(names[inputs], collapse = " + "), ""),
     importance = scores[1, ],
@@ -106,6 +109,13 @@ series_importance <- function(cv, s) {
   )
   least_z <- stats::qt(1 - false_alarm_rate / max(2, length(each)), max(unit, 2) - 1)
   c(lapply(columns, `[`, order(-scores[1, ])), least_z = least_z)
+}
+
+# A column that several terms are made from goes by its own name.
+importance_names <- function(data) {
+  led <- led_columns(data)
+  shared <- table(unlist(input_variables(data)))[led] > 1
+  ifelse(shared %in% TRUE, led, names(data$types))
 }
 
 # Half the growth in squared error, as a share of the `spread`, and its standard error. In that, a
@@ -136,7 +146,11 @@ importance_folds <- function(cv, s) {
 
 #' @export
 swapped_points.gpcv_model <- function(model, s, fold, swaps) {
-  x <- swapped_table(series_inputs(model$data, s), swaps, identity)
+  follow <- follower(model$data)
+  x <- do.call(rbind, lapply(swaps, function(swap) {
+    x <- swapped_table(series_inputs(model$data, s), list(swap), identity)
+    follow(x, swap$row, swap$inputs, function(j, column) column[swap$donor])
+  }))
   mixture <- core_mixture(map_data(model, function(data, ...) keep_rows(data, fold$train)), s)
   for (k in seq_along(mixture)) {
     members <- fold$fits[[k]]$members %||% mixture[[k]]$members

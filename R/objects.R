@@ -73,3 +73,10 @@ as_ids <- function(values) match(values, unique(values))
 evenly <- function(values, most) {
   values[unique(round(seq(1, length(values), length.out = min(most, length(values)))))]
 }
+
+# For each of the `wanted` values, the place of the nearest of the `values`.
+nearest_value <- function(wanted, values) {
+  sorted <- order(values)
+  values <- values[sorted]
+  sorted[1 + findInterval(wanted, (values[-1] + values[-length(values)]) / 2)]
+}

@@ -2,7 +2,7 @@
 
 # A row for each row that the user gave, with what the model has kept of it.
 given_frame <- function(data) {
-  if (!is.null(data$terms)) {
+  if (!is.null(data$terms) && nrow(data$frame) == data$n_given) {
     return(data$frame)
   }
   inputs <- if (length(data$batch) == 0) decoded_inputs(data, 1)

@@ -32,7 +32,9 @@ Each fold's model predicts its held-out rows again, with the input taken from ot
 value costs twice as much as no value, so the growth in error is halved. The values that are put
 in agree with the row's other inputs, as far as a regression on them can tell.
 
-So inputs that can stand in for each other each matter little. If others explain three quarters
+Terms that are made from one column, such as \code{a}, \code{I(a^2)} and \code{a:b}, move with it.
+
+Inputs that can stand in for each other each matter little. If others explain three quarters
 of an input's variance, the printout and the plot also give what the set is worth together.
 
 An input is said to matter if its importance is beyond chance, at 5\% over all the inputs. Up to

@@ -28,3 +28,17 @@ test_that("terms of one column move together, and of many inputs the active ones
   x <- withr::with_seed(1, matrix(runif(40 * 15), 40))
   expect_true("x15" %in% plot_effects(gp_fit(x, sin(4 * x[, 15]), kernel = "rbf"))$data$input)
 })
+
+test_that("a product in the trend moves with its inputs", {
+  data <- transform(noisy(60), y = y - sin(4 * a) + 5 * a * b)
+  fit <- gp_fit(y ~ a + b, data, mean = ~ a * b)
+  for (model in list(fit, gp_ensemble(list(gp_fit(y ~ a + b, data), fit)))) {
+    table <- plot_effects(model)$data
+    expect_setequal(table$input, c("a", "b"))
+    along <- table[table$input == "a", ]
+    expected <- sapply(along$value, function(v) mean(predict(model, transform(data, a = v))$.pred))
+    expect_lt(max(abs(along$estimate - expected)), 0.15)
+  }
+  surface <- plot_effects(fit, c("a", "b"))$data
+  expect_equal(surface$estimate, predict(fit, data.frame(a = surface$x, b = surface$y))$.pred)
+})

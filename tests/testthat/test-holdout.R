@@ -153,3 +153,9 @@ test_that("new inputs and responses are converted to the model's units", {
   given <- as_cv_results(data$y, hours, as.difftime(6, units = "secs"))
   expect_equal(held(given, ".z"), rep(-1, 30))
 })
+
+test_that("augment() gives the new rows' own columns", {
+  new <- runs(9, 2)
+  table <- augment(cv_holdout(gp_fit(log(y) ~ a + g, runs()), new))
+  expect_equal(table[c("a", "g", "y")], new[c("a", "g", "y")])
+})

@@ -48,3 +48,21 @@ test_that("inputs that stand in for each other are reported together", {
   expect_length(ggplot2::layer_data(plot_importance(table), 3)$x, 7)
   expect_refused(cv_importance(as_cv_results(1:9, 9:1, 1)), "cv_learner")
 })
+
+test_that("a column's terms count as one input", {
+  data <- transform(noisy(80, sd = 0.1), y = y - sin(4 * a) - b + 6 * a^2)
+  expected <- by_input(cv_importance(cross_validate(gp_fit(y ~ a + b, data), 5, seed = 1)))
+  fits <- list(
+    gp_fit(y ~ a + b, data, mean = ~ a + I(a^2)),
+    gp_fit(y ~ a + b, data, mean = ~ poly(a, 2) + a:b),
+    gp_fit(y ~ sqrt(a) + I(a^2) + b, data)
+  )
+  for (fit in fits) {
+    half <- update(fit, data = data[1:40, ])
+    for (cv in list(cross_validate(fit, 5, seed = 1), cv_holdout(half, data[41:80, ]))) {
+      table <- cv_importance(cv)
+      expect_identical(table$input, c("a", "b"))
+      expect_lt(max(abs(table$importance - expected)), 0.12)
+    }
+  }
+})

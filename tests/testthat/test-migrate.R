@@ -130,10 +130,21 @@ test_that("an object from a later version is refused", {
   expect_refused(predict(fit), "later version")
 })
 
+# Release 0.2.0 set a holdout's predictions beside the model's own rows, and not the new ones.
+expect_result <- function(cv, expected, name) {
+  actual <- result_answers(cv)
+  if (cv$method == "holdout") {
+    columns <- c("a", "b", "y")
+    testthat::expect_equal(actual$augment[columns], saved_runs(8, 2)[columns])
+    actual$augment <- expected$augment <- NULL
+  }
+  testthat::expect_equal(actual, expected, tolerance = 1e-5, label = name)
+}
+
 test_that("every object that format 2 added answers as it did", {
   added <- readRDS(test_path("fixtures", "format-2.rds"))
   expect_equal(lapply(added$models, model_answers), added$answers$models, tolerance = 1e-5)
-  expect_equal(lapply(added$results, result_answers), added$answers$results, tolerance = 1e-5)
+  Map(expect_result, added$results, added$answers$results, names(added$results))
   expect_match(printed(added$others$importance), "Growth in held-out")
   expect_match(printed(added$others$ranking), "beat chance")
 })
@@ -143,16 +154,16 @@ test_that("every option and kind of data that release 0.2.0 saved answers as it 
     skip_if_not_installed(package)
   }
   release <- readRDS(test_path("fixtures", "format-2-all.rds"))
-  expect_saved <- function(part, kind, answer) {
-    for (name in names(part[[kind]])) {
-      expected <- part$answers[[kind]][[name]]
-      expect_equal(answer(part[[kind]][[name]]), expected, tolerance = 1e-5, label = name)
+  expect_saved <- function(part, answer) {
+    for (name in names(part$models)) {
+      expected <- part$answers$models[[name]]
+      expect_equal(answer(part$models[[name]]), expected, tolerance = 1e-5, label = name)
     }
   }
-  expect_saved(release$options, "models", model_answers)
-  expect_saved(release$kinds, "models", kind_answers)
+  expect_saved(release$options, model_answers)
+  expect_saved(release$kinds, kind_answers)
   for (part in release) {
-    expect_saved(part, "results", result_answers)
+    Map(expect_result, part$results, part$answers$results, names(part$results))
     for (cv in part$results) {
       expect_match(printed(cv), paste0("RMSE ", number(metric(cv, "rmse")[1]), ","), fixed = TRUE)
     }
