@@ -7,7 +7,8 @@
 #' @section Kernel formulas:
 #' A formula adds and multiplies kernels, each over the inputs that it names, or `.` for all:
 #' `~ rbf(t) + periodic(t, period = 1) * rbf(t) + matern12(t)`. Beside the named kernels there are
-#' `linear()`, and `periodic()` of one input, whose period is learned if it is not given.
+#' `linear()`, and `periodic()` of one input, whose period is learned if it is not given. Give it in
+#' the input's units (days for dates, seconds for times), or as a `difftime`.
 #' `matern32(sphere(lon, lat))` takes degrees on a globe. The formula is read and never evaluated,
 #' apart from a period.
 #'

@@ -21,10 +21,12 @@ with_periods <- function(expression, env) {
     expression[-1] <- lapply(as.list(expression)[-1], with_periods, env)
   } else if (rlang::is_call(expression, "periodic") && !is.null(expression$period)) {
     period <- explain_errors(eval(expression$period, env), "Cannot evaluate a `period`")
-    if (!is.null(period) && (!is_number(period) || period <= 0)) {
-      wrong_argument("period", "a positive number in its input's units", period)
+    size <- if (inherits(period, "difftime")) as.double(period) else period
+    if (!is.null(period) && (!is_number(size) || size <= 0)) {
+      wrong_argument("period", "a positive number in its input's units, or a difftime", period)
     }
-    expression$period <- period
+    timed <- inherits(period, "difftime")
+    expression$period <- if (timed) call("as.difftime", size, units = units(period)) else period
   }
   expression
 }
@@ -70,12 +72,49 @@ kernel_factors <- function(call, data) {
     named <- FALSE
   }
   inputs <- factor_inputs(arguments[!named], map, data, deparse1(call))
-  factor <- list(profile = kind, map = map, inputs = inputs, period = arguments$period)
+  period <- if (!is.null(arguments$period)) given_period(arguments$period, data, inputs)
+  factor <- list(profile = kind, map = map, inputs = inputs, period = period)
   if (kind %in% c("product", "anova") && map == "scale") {
     one <- replace(factor, c("profile", "optional"), list("matern52", kind == "anova"))
     return(lapply(inputs, function(j) replace(one, "inputs", j)))
   }
   list(replace(factor, "profile", if (kind %in% kernels()$name) kind else "rbf"))
+}
+
+# In the units of input j. A period that no two rows fall within cannot be seen.
+given_period <- function(period, data, j) {
+  name <- ticked(names(data$types)[j])
+  unit <- time_unit(data$types[[j]])
+  timed <- rlang::is_call(period, "as.difftime")
+  if (timed && is.null(unit)) {
+    fail(paste("The period is a duration, and", name, "is no time."), "Give a number.")
+  }
+  if (timed) {
+    period <- as.double(as.difftime(period[[2]], units = period$units), units = unit)
+  }
+  steps <- diff(sort(unique(unlist(lapply(data$x, function(x) x[, j])))))
+  # A bare number for a time of day is easily meant as hours, which a few close rows would hide.
+  step <- if (identical(unit, "secs") && !timed) stats::median(steps) else min(steps, Inf)
+  if (is.finite(step) && isTRUE(period <= step * (1 + 1e-9))) {
+    fail(
+      paste0(
+        paste("The period is", period_text(period, data$types[[j]]), "and the rows are"),
+        paste0(" ", period_text(step, data$types[[j]]), " apart along ", name, ".")
+      ),
+      if (!is.null(unit)) "Give it with its unit, as in as.difftime(24, units = \"hours\")."
+    )
+  }
+  period
+}
+
+time_unit <- function(type) switch(type$kind, Date = "days", POSIXt = "secs", difftime = type$units)
+
+period_text <- function(value, type) {
+  if (identical(time_unit(type), "secs")) {
+    duration <- difftime(.POSIXct(value), .POSIXct(0))
+    return(paste(number(as.double(duration), 5), units(duration)))
+  }
+  paste(c(number(value, 5), time_unit(type)), collapse = " ")
 }
 
 factor_inputs <- function(arguments, map, data, label) {

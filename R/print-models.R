@@ -21,10 +21,12 @@ say_lengthscales <- function(lengthscale, data, s, terms = NULL, label = "Length
   range <- ifelse(is_factor(data), 1, apply(x, 2, function(v) diff(range(v))))
   shown <- sort(utils::head(order(lengthscale / range[inputs]), most_lengthscales))
   values <- ifelse(is.finite(lengthscale[shown]), number(lengthscale[shown]), "constant")
+  units <- vapply(data$types[inputs[shown]], function(type) c(time_unit(type), "")[1], "")
+  units[startsWith(names(inputs)[shown], "periodic(") & !is.null(terms)] <- ""
   more <- length(lengthscale) - length(shown)
   say(label, if (more > 0) " (the shortest for their input's range)", ":", indent = 2)
   names <- format(plain(names(inputs)[shown]))
-  writeLines(paste0("    ", names, "  ", format(values, justify = "right")))
+  writeLines(paste0("    ", names, "  ", format(values, justify = "right"), sub("^(.)", " \\1", units)))
   if (more > 0) say("... and ", more, " more", indent = 4)
 }
 
@@ -34,7 +36,7 @@ print.gpcv_fit <- function(x, ...) {
   print_model(fit, "Gaussian process", function(s) {
     member <- series_members(fit, s)[[1]]
     h <- member_values(member, fit$data, named = TRUE)
-    say_kernel(h, unlist(core_spec(fit, s)$kernels))
+    say_kernel(h, unlist(core_spec(fit, s)$kernels), period_words(member, fit$data))
     trend <- if (length(h$mean) > 1) "Linear trend" else paste("Mean", number(h$mean))
     noise <- noise_sentence(noise_facts(fit, s))
     say(trend, ", signal sd ", number(sqrt(h$outputscale)), ". ", noise, indent = 2)
@@ -48,12 +50,17 @@ print.gpcv_fit <- function(x, ...) {
   invisible(x)
 }
 
-say_kernel <- function(h, tried) {
+period_words <- function(member, data) {
+  circles <- Filter(function(f) f$map == "circle", unlist(member$form$terms, recursive = FALSE))
+  unlist(Map(period_text, member$values$period, data$types[gather(circles, "inputs", 0)]))
+}
+
+say_kernel <- function(h, tried, periods) {
   shape <- kernel_fact(h$kernel, "shape")
   say(
     "Kernel: ",
     kernel_label(h$kernel),
-    if (!is.null(h$period)) paste(", period", listing(number(h$period, 5))),
+    if (length(periods) > 0) paste(", period", listing(periods)),
     if (!shape %in% c("", NA)) paste0(", ", shape, " ", number(h[[shape]])),
     if (length(tried) > 1) paste0(" (the best of ", listing(kernel_label(tried)), ")"),
     indent = 2

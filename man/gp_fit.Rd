@@ -97,7 +97,8 @@ priors and formulas.
 
 A formula adds and multiplies kernels, each over the inputs that it names, or \code{.} for all:
 \code{~ rbf(t) + periodic(t, period = 1) * rbf(t) + matern12(t)}. Beside the named kernels there are
-\code{linear()}, and \code{periodic()} of one input, whose period is learned if it is not given.
+\code{linear()}, and \code{periodic()} of one input, whose period is learned if it is not given. Give it in
+the input's units (days for dates, seconds for times), or as a \code{difftime}.
 \code{matern32(sphere(lon, lat))} takes degrees on a globe. The formula is read and never evaluated,
 apart from a period.
 }

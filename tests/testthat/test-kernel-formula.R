@@ -166,3 +166,32 @@ test_that("longitudes a turn apart are one place, for every part of a model", {
   z_for <- function(target) held(cross_validate(fit, target = transform(target, lat = lat + 3)), ".z")
   expect_equal(z_for(turned), z_for(data))
 })
+
+test_that("a period can be a duration, is printed with its unit, and must exceed the step", {
+  hours <- data.frame(t = as.POSIXct("2024-01-01", "UTC") + 3600 * (1:96))
+  hours$y <- sinpi(1:96 / 12) + withr::with_seed(1, rnorm(96, sd = 0.1))
+  fit <- gp_fit(y ~ t, hours, kernel = ~ periodic(t, period = as.difftime(1, units = "days")))
+  expect_equal(predict(fit), predict(gp_fit(y ~ t, hours, kernel = ~ periodic(t, period = 86400))))
+  expect_match(printed(fit), "period 1 days")
+  expect_match(printed(gp_fit(y ~ t, hours, kernel = ~ periodic(t))), "period (23.9.* hours|1.* days)")
+  expect_refused(
+    gp_fit(y ~ t, hours, kernel = ~ periodic(t, period = 24)),
+    "period is 24 secs and the rows are 1 hours apart"
+  )
+  days <- data.frame(t = as.Date("2024-01-01") + 1:40, y = sinpi(1:40 / 3.5) + sin(1:40) / 9)
+  week <- gp_fit(y ~ t, days, kernel = ~ periodic(t, period = as.difftime(1, units = "weeks")))
+  expect_identical(hyperparameters(week)$period, 7)
+})
+
+test_that("two periods are both found, and so is one whole cycle", {
+  for (seed in 1:4) {
+    noise <- withr::with_seed(seed, rnorm(200, sd = 0.15))
+    data <- data.frame(t = 1:200, y = sinpi(1:200 / 3.5) + 0.7 * sinpi(1:200 / 15.2 + seed) + noise)
+    for (kernel in c(~ periodic(t) + periodic(t), ~ periodic(t) + periodic(t, period = 7))) {
+      period <- hyperparameters(gp_fit(y ~ t, data, kernel = kernel))$period
+      expect_close(sort(period), c(7, 30.4), 0.02)
+    }
+    one <- data.frame(t = 1:60, y = sinpi(1:60 / 30 + seed / 3) + noise[1:60])
+    expect_close(hyperparameters(gp_fit(y ~ t, one, kernel = ~ periodic(t)))$period, 60, 0.1)
+  }
+})

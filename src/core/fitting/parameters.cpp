@@ -13,7 +13,8 @@ Parameters::Parameters(const Scaling& scaling, const Spec& spec, int kernel, Sha
       place_(model_->trend.mean.start, -1),
       learns_warp_(spec.warp.is_unlearned()) {
   std::vector<Belief> beliefs;
-  for (const Unknown& unknown : model_->unknowns(scaling.data(), spec.prior, sharing, spec.warp)) {
+  for (const Unknown& unknown :
+       model_->unknowns(scaling.data(), spec.prior, sharing, spec.warp, base_)) {
     if (!std::isnan(base_[unknown.slot])) continue;
     if (unknown.leader < 0) beliefs.push_back(unknown.belief);
     place_[unknown.slot] = unknown.leader < 0 ? length(beliefs) - 1 : place_[unknown.leader];

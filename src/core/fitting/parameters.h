@@ -32,6 +32,7 @@ class Parameters {
     return slot < 0 ? -1 : place_[slot];
   }
   int scale_at() const { return place_[model_->covariance.scale.start]; }
+  int period_at(int k) const { return place_[model_->covariance.period.start + k]; }
   int noise_at() const;
   bool learns_warp() const { return learns_warp_; }
 

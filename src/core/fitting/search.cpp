@@ -36,6 +36,7 @@ class Search {
   void try_other_starts() {
     const int rows = solver_.data().rows();
     const int count = parameters_.lengthscales();
+    try_whole_cycles();
     follow_leftover();
     const int noise = parameters_.noise_at();
     const bool noisy = noise >= 0 && best_.x[noise] > std::log(kMuchNoise) && is_scarce(rows / 4);
@@ -53,6 +54,17 @@ class Search {
       Vector level = best_.x;
       level.head(count).setConstant(level.head(count).mean());
       climb(level);
+    }
+  }
+
+  // A periodogram cannot tell one whole cycle from a trend.
+  void try_whole_cycles() {
+    for (int k = 0; k < parameters_.model().covariance.period.size; ++k) {
+      const int at = parameters_.period_at(k);
+      if (at < 0) continue;
+      Vector start = parameters_.start;
+      start[at] = parameters_.centre[at];
+      climb(start);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "period.h"
 
@@ -168,16 +169,24 @@ void Covariance::add_lengthscales(Unknowns& unknowns, const Data& data, Prior pr
   }
 }
 
-void Covariance::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior,
-                              Sharing sharing) const {
+void Covariance::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior, Sharing sharing,
+                              const Vector& given) const {
+  std::map<int, std::vector<double>> periods;  // along each input, so far
+  for (const Placed& placed : factors) {
+    if (placed.period < 0 || std::isnan(given[placed.period])) continue;
+    periods[placed.factor->inputs[0]].push_back(given[placed.period]);
+  }
   add_lengthscales(unknowns, data, prior, sharing);
   if (prior != Prior::botorch) unknowns.push_back({scale.start, {2, 3, 1e-4, 1e6, 1}});
   for (const Placed& placed : factors) {
     const int j = placed.factor->inputs[0];
     if (placed.shape >= 0) unknowns.push_back({placed.shape, {0.5, 1.5, 0.01, 1e4, 2}});
-    if (placed.period >= 0 && data.varies(j)) {
-      const double guess = likely_period(data.x.col(j), data.y);
-      unknowns.push_back({placed.period, {std::log(guess), 0.5, guess / 3, guess * 3, guess}});
+    if (placed.period >= 0 && data.varies(j) && std::isnan(given[placed.period])) {
+      // A period may be the whole range, or any share of it.
+      const double guess = likely_period(data.x.col(j), data.y, periods[j]);
+      const double range = data.x.col(j).maxCoeff() - data.x.col(j).minCoeff();
+      unknowns.push_back({placed.period, {std::log(range), 10, guess / 3, 3 * range, guess}});
+      periods[j].push_back(guess);
     }
     if (placed.share >= 0 && data.varies(j)) {
       unknowns.push_back({placed.share, {-1, 2.5, 1e-6, 1 - 1e-6, 0.5, 0, Coordinate::logit}});

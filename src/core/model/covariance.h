@@ -36,7 +36,8 @@ struct Covariance {
   int lengthscale_of(int input) const;
 
   void set_defaults(Vector& theta) const;
-  void add_unknowns(Unknowns& unknowns, const Data& data, Prior prior, Sharing sharing) const;
+  void add_unknowns(Unknowns& unknowns, const Data& data, Prior prior, Sharing sharing,
+                    const Vector& given) const;
   void convert(Vector& theta, const Units& units) const;
 
  private:

@@ -38,10 +38,11 @@ Vector Model::defaults(const Data& data) const {
   return theta;
 }
 
-Unknowns Model::unknowns(const Data& data, Prior prior, Sharing sharing, const Warp& warp) const {
+Unknowns Model::unknowns(const Data& data, Prior prior, Sharing sharing, const Warp& warp,
+                         const Vector& given) const {
   Unknowns out;
   out.reserve(layout.size());
-  covariance.add_unknowns(out, data, prior, sharing);
+  covariance.add_unknowns(out, data, prior, sharing, given);
   noise.add_unknowns(out, data, prior);
   response.add_unknowns(out, warp);
   return out;

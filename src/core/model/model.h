@@ -48,7 +48,8 @@ struct Model {
 
   Vector flatten(const Values& values) const;  // NaN for those that are not there
   Vector defaults(const Data& data) const;     // for those that are neither given nor unknown
-  Unknowns unknowns(const Data& data, Prior prior, Sharing sharing, const Warp& warp) const;
+  Unknowns unknowns(const Data& data, Prior prior, Sharing sharing, const Warp& warp,
+                    const Vector& given) const;
 
   // `units` change the response itself, and `warped` the scale on which it is normal.
   Vector convert(Vector theta, const Units& units, const Units& warped) const;

@@ -5,8 +5,8 @@
 
 namespace gpcv {
 
-// The highest peak of the periodogram of y, less a cubic trend, among periods that fit at least
-// one and a half times into the range of x.
-double likely_period(const Vector& x, const Vector& y);
+// The highest peak of the periodogram of y, less a cubic trend and the cycles of the `known`
+// periods, among periods that fit at least one and a half times into the range of x.
+double likely_period(const Vector& x, const Vector& y, const std::vector<double>& known);
 
 }  // namespace gpcv
