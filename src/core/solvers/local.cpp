@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kPaddingNoise = 1e40;  // so much that a point says nothing
 constexpr int kRun = 128;
+constexpr double kLostGap = 4;  // the squared distance at which a correlation is as good as lost
 
 int packed_size(int size) { return size * (size + 1) / 2; }
 
@@ -26,7 +27,8 @@ Cloud::Cloud(const Covariance& covariance, const Vector& theta, const Data& trai
   }
 }
 
-// A factor counts by its part in the variance.
+// A factor counts by its part in the variance. In a sum, a term can lose no more than that part, so
+// rows that are far apart for it can still be near for the others.
 std::pair<Matrix, Vector> Cloud::metric(const Covariance& covariance, const Vector& theta) const {
   int depth = 0;
   for (const Features& factor : factors) depth += factor.depth;
@@ -39,7 +41,11 @@ std::pair<Matrix, Vector> Cloud::metric(const Covariance& covariance, const Vect
         covariance.weight_of(theta, placed.term) * (placed.share >= 0 ? theta[placed.share] : 1);
     points.middleCols(first, own.depth) =
         own.points.topRows(own.depth).transpose() * std::sqrt(part);
-    cap.segment(first, own.depth) = own.cap.head(own.depth) * part;
+    auto caps = cap.segment(first, own.depth);
+    caps = own.cap.head(own.depth) * part;
+    if (covariance.kernel->terms.size() > 1 && placed.factor->map == Map::scale) {
+      caps = (caps.array() > 0).select(caps.cwiseMin(kLostGap * part), kLostGap * part);
+    }
   }
   // A missing input gives no prediction, but must still be searchable.
   points = points.array().isNaN().select(0, points.cwiseMax(-1e150).cwiseMin(1e150));
