@@ -113,6 +113,10 @@ core_outlier <- function(component, candidates, runtime) {
     .Call(`_gpcv_core_outlier`, component, candidates, runtime)
 }
 
+core_gross_rows <- function(component, runtime) {
+    .Call(`_gpcv_core_gross_rows`, component, runtime)
+}
+
 core_null_outliers <- function(components, candidates, count, seed, stream, runtime) {
     .Call(`_gpcv_core_null_outliers`, components, candidates, count, seed, stream, runtime)
 }

@@ -32,7 +32,8 @@ are_far <- function(values, leap) {
     }
   }
   far <- values < inside[1] | values > inside[2]
-  far & mean(far) <= suspect_rules$share
+  # One value that stands for "missing" may fill any share of the rows.
+  far & (mean(far) <= suspect_rules$share || length(unique(values[far])) == 1)
 }
 
 # The `row` of each far value of one series, whether it is the `response`, and a `note` on it.
@@ -43,13 +44,38 @@ far_values <- function(data, s, leap = far_leap$input) {
   stack_tables(lapply(which(!vapply(columns, is.factor, NA)), function(j) {
     values <- columns[[j]][rows]
     far <- which(are_far(as.double(values), if (response[j]) leap else far_leap$input))
-    shown <- vapply(far, function(i) format(values[i]), "")
-    note <- paste0("Row ", row_names(data, rows[far]), " has ", ticked(names(columns)[j]), " = ")
+    shown <- as.character(signif(as.double(values[far]), 7))
+    shown <- if (is.object(values)) format(values[far]) else shown
+    where <- vapply(split(row_names(data, rows[far]), shown), rows_phrase, "")[shown]
+    note <- paste(ticked(names(columns)[j]), "=", shown, "in", where, "is far from all other values.")
     list(
       row = rows[far],
       response = response[j],
-      coded = is_missing_code(as.double(values[far])),
-      note = paste0(note, shown, ", far from all the other values.")
+      coded = is_missing_code(as.double(values[far])) | shown %in% shown[duplicated(shown)],
+      note = note[seq_along(far)]
     )
   }))
+}
+
+# A value that may stand for "missing" is named as soon as it is fitted. Only a column's least or
+# greatest value can be one, and that is quick to check.
+warn_of_codes <- function(data) {
+  is_code <- function(values, end) {
+    rest <- values[which(values != end)]
+    spread <- if (length(rest) > 2) max(rest) - min(rest) else 0
+    leap <- if (is_missing_code(end)) 1 else if (sum(values == end, na.rm = TRUE) > 1) far_leap$input
+    isTRUE(spread > 0 && min(abs(rest - end)) > leap * spread)
+  }
+  columns <- cbind(data$x[[1]][, !is_factor(data), drop = FALSE], data$y)
+  names <- c(names(data$types)[!is_factor(data)], series_names(data))
+  for (j in seq_along(names)) {
+    values <- columns[, j]
+    for (end in Filter(function(end) is_code(values, end), range(values, na.rm = TRUE))) {
+      warn(
+        paste("Column", ticked(names[j]), "has", format(end), "in "),
+        rows_phrase(row_names(data, which(values == end))),
+        ", far from all its other values. If that stands for a missing value, set it to NA."
+      )
+    }
+  }
 }

@@ -88,6 +88,7 @@ data_from_columns <- function(table, noise, labels) {
   }
   check_swept_response(x, y, table$swept)
   data <- new_data(list(x), y, variances, types, names(outputs), labels = labels)
+  warn_of_codes(data)
   units <- lapply(unname(outputs), units_of)
   data$output_units <- if (any(lengths(units) > 0)) units
   term <- if (!is.null(noise$term)) noise$term()

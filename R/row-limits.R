@@ -41,11 +41,25 @@ quick_suspects <- function(cv, s, p) {
     cv$options$observation_noise &&
     abs(p$z[i]) > margin * quick_z_limit(cv, s, p$z) &&
     !skew_explains(cv, s, p, p$row[i], p$z[i])
-  list(row = if (worst) p$row[i] else unique(far$row), note = far$note)
+  list(row = if (worst) p$row[i] else unique(far$row), note = unique(far$note))
 }
 
 # The far_values() of a result. New rows answer only for themselves.
 far_held <- function(cv, s, ...) {
   far <- far_values(cv$data, s, ...)
   if (cv$method == "holdout") far[far$row %in% cv$series[[s]]$row, ] else far
+}
+
+# Gross errors can widen every interval, so z is also set against its own bulk.
+may_stand_out <- function(p) {
+  z <- abs(normal_z(p))
+  limit <- z_limit(length(z), false_alarm_rate)
+  max(abs(p$z)) > limit || isTRUE(max(z) > max(2, 1.5 * limit * stats::mad(z, 0)))
+}
+
+# Under the heaviest normals of the mixture alone, so that heavy tails excuse nothing.
+normal_z <- function(p) {
+  weight <- p$predictive$weight
+  heaviest <- weight >= weight[cbind(seq_len(nrow(weight)), max.col(weight, "first"))] * (1 - 1e-9)
+  ask(replace(p$predictive, "weight", list(heaviest / rowSums(heaviest))), "z", p$observed)
 }

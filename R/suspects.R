@@ -9,8 +9,9 @@
 #' fit of every other fold. Mixtures, and models with more than a few hundred rows, keep their
 #' hyperparameters and use closed-form z. Approximate and plugged-in models use their held-out z.
 #'
-#' Values far from all the rest of their column, such as -999, are named first, in inputs too. A row
-#' is not named for lying in the long tail of a response that the other rows show to be skewed.
+#' Values far from all the rest of their column, such as -999, are named first, in inputs too. So
+#' are gross errors that hide each other, or that a flexible model has bent to take in. A row is
+#' not named for lying in the long tail of a response that the other rows show to be skewed.
 #'
 #' A deterministic simulator would give the same value again: there, a named row marks where the
 #' function is hardest to predict, and where more runs would help.
@@ -58,7 +59,7 @@ find_suspects <- function(cv, s, nsim, seed) {
   p <- judged_points(cv, s)
   quick <- quick_suspects(cv, s, p)
   far <- far_suspects(cv, s, p, quick$row[length(quick$note) > 0])
-  suspects <- far$suspects
+  suspects <- c(far$suspects, masked_suspects(cv, s, suspect_rows(far$suspects)))
   test <- suspect_test(cv, s, nsim, spoilt = length(suspects) > 0)
   most <- min(suspect_rules$most, floor(length(measured_rows(cv$data, s)) * suspect_rules$share))
   original <- measurement_ids(cv, s)
@@ -106,8 +107,45 @@ far_suspects <- function(cv, s, p, certain) {
   named <- which(rows %in% certain | missed)
   list(
     suspects = Map(function(i, row) replace(suspect_at(p, i), "row", row), at[named], rows[named]),
-    notes = far$note[far$row %in% rows[named]]
+    notes = unique(far$note[far$row %in% rows[named]])
   )
+}
+
+# Several gross errors hide each other, and a flexible model bends to take them in. A gap in the
+# responses or a plain robust fit proposes them, and the model judges them once it lacks them all.
+masked_suspects <- function(cv, s, dropped) {
+  facts <- facts_of(cv, s)
+  n <- length(measured_rows(cv$data, s))
+  fitted <- facts$own && facts$parameters > 0 && cv$method != "holdout" && !facts$sampled
+  if (!fitted || n > most_rows_beside || n < 2 * least_tested_rows) {
+    return(NULL)
+  }
+  model <- without_responses(cv$model, s, dropped)
+  apart <- far_values(model$data, s, 1)
+  rows <- union(apart$row[apart$response], gross_rows(model, s))
+  rows <- utils::head(rows, floor(n * suspect_rules$share))
+  limit <- z_limit(n, row_level(cv))
+  # Those that the others explain go back in, which can only make the rest less surprising.
+  while (length(rows) > 0) {
+    p <- held_points(model, s, new_plan(list(rows), NULL, NULL), "refit")
+    margin <- ifelse(p$row %in% apart$row[apart$response & apart$coded], 1, sure_margin)
+    named <- which(abs(normal_z(p)) > margin * limit)
+    if (length(named) == length(rows)) {
+      break
+    }
+    rows <- p$row[named]
+  }
+  # A single model's own test is sharper for one row.
+  if (length(rows) > facts$single) lapply(seq_along(rows), suspect_at, p = p)
+}
+
+# The rows that a robust fit takes for gross errors, worst first.
+gross_rows <- function(model, s) {
+  logged <- series_members(model, s)[[1]]$form$warp$link == "log"
+  changes <- list(noise_model = "robust", outcome_transform = if (logged) "log" else "standardize")
+  settings <- check_settings(replace(default_settings(gp_fit), names(changes), changes))
+  spec <- single_spec(settings, list(), model$data, s)
+  call_core(core_gross_rows, list(data = series_data(model$data, s), spec = spec, members = list()))
 }
 
 # Far values have `spoilt` the fitted parameters and the held-out z, so only a refit can go on.

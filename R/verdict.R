@@ -248,7 +248,7 @@ row_verdict <- function(cv, s, exam, suspects) {
     paste0("Yes: ", if (facts_of(cv, s)$simulator) rows else paste("measure", rows, "again"), ".")
   } else if (length(quick$row) > 0) {
     paste0("Yes: check ", rows_phrase(row_names(cv$data, quick$row)), ", and run cv_suspects().")
-  } else if (is.null(suspects) && abs(p$z[i]) > z_limit(exam$n, false_alarm_rate)) {
+  } else if (is.null(suspects) && may_stand_out(p)) {
     "Perhaps: cv_suspects() can tell."
   } else {
     "No."

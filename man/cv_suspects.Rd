@@ -28,8 +28,9 @@ row, and that is compared with simulations. So a gross error is found even thoug
 fit of every other fold. Mixtures, and models with more than a few hundred rows, keep their
 hyperparameters and use closed-form z. Approximate and plugged-in models use their held-out z.
 
-Values far from all the rest of their column, such as -999, are named first, in inputs too. A row
-is not named for lying in the long tail of a response that the other rows show to be skewed.
+Values far from all the rest of their column, such as -999, are named first, in inputs too. So
+are gross errors that hide each other, or that a flexible model has bent to take in. A row is
+not named for lying in the long tail of a response that the other rows show to be skewed.
 
 A deterministic simulator would give the same value again: there, a named row marks where the
 function is hardest to predict, and where more runs would help.

@@ -339,6 +339,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_gross_rows
+Rcpp::IntegerVector core_gross_rows(SEXP component, SEXP runtime);
+RcppExport SEXP _gpcv_core_gross_rows(SEXP componentSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_gross_rows(component, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_null_outliers
 Rcpp::NumericVector core_null_outliers(SEXP components, int candidates, SEXP count, int seed, SEXP stream, SEXP runtime);
 RcppExport SEXP _gpcv_core_null_outliers(SEXP componentsSEXP, SEXP candidatesSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
@@ -560,6 +571,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_simulate", (DL_FUNC) &_gpcv_core_simulate, 5},
     {"_gpcv_core_null_draws", (DL_FUNC) &_gpcv_core_null_draws, 7},
     {"_gpcv_core_outlier", (DL_FUNC) &_gpcv_core_outlier, 3},
+    {"_gpcv_core_gross_rows", (DL_FUNC) &_gpcv_core_gross_rows, 2},
     {"_gpcv_core_null_outliers", (DL_FUNC) &_gpcv_core_null_outliers, 6},
     {"_gpcv_core_log_likelihood", (DL_FUNC) &_gpcv_core_log_likelihood, 2},
     {"_gpcv_core_ask", (DL_FUNC) &_gpcv_core_ask, 4},

@@ -116,6 +116,13 @@ SEXP core_outlier(SEXP component, int candidates, SEXP runtime) {
 }
 
 // [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_gross_rows(SEXP component, SEXP runtime) {
+  const Component one = to_component(component);
+  return from_rows(result_of(
+      runtime, [&](const Context& context) { return gross_rows(context, one.data, one.spec); }));
+}
+
+// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_null_outliers(SEXP components, int candidates, SEXP count, int seed,
                                        SEXP stream, SEXP runtime) {
   const Mixture mixture = to_mixture(components);

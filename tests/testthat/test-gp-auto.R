@@ -5,7 +5,7 @@ test_that("a refit repeats everything, weights included, and is free of units an
   alone <- predict(gp_auto(y ~ ., d[-(1:8), ]), d[1:8, ])
   expect_close(cv$.pred, alone$.pred, 1e-8)
   expect_close(cv$.sd, alone$.sd, 1e-8)
-  expect_close(held(transform(d, y = replace(y, 1:8, 1e3)))$.pred, cv$.pred, 1e-8)
+  expect_close(held(transform(d, y = replace(y, 1:8, 1e3 + 1:8)))$.pred, cv$.pred, 1e-8)
   expect_close(held(transform(d, y = 1000 * y - 7, a = a / 50))$.z, cv$.z, 1e-3)
   withr::local_options(gpcv.threads = 1)
   expect_identical(held(d), cv)

@@ -69,12 +69,13 @@ test_that("missing-value codes are named, and nothing else", {
   for (seed in 1:6) {
     data <- noisy(50, seed)
     data$a[3] <- data$b[20] <- -999
-    cv <- cross_validate(gp_fit(y ~ ., data), 5, seed = 1)
+    cv <- cross_validate(suppressWarnings(gp_fit(y ~ ., data)), 5, seed = 1)
     expect_match(printed(cv), "stand out\\? Yes: check rows 3 and 20.*`a` = -999")
     expect_identical(cv_suspects(cv, seed = 1)$.row, c(3L, 20L))
     data <- noisy(50, seed)
     data$y[c(5, 17, 30, 44)] <- c(-999, 9999, 25)[seed %% 3 + 1]
-    found <- cv_suspects(cross_validate(gp_fit(y ~ ., data), 5, seed = 1), seed = 1)
+    fit <- suppressWarnings(gp_fit(y ~ ., data))
+    found <- cv_suspects(cross_validate(fit, 5, seed = 1), seed = 1)
     expect_identical(found$.row, c(5L, 17L, 30L, 44L))
   }
 })
@@ -182,4 +183,35 @@ test_that("advice is given only where it applies", {
   said <- paste(printed(cv_diagnose(step, seed = 1)), printed(cv_suspects(step, seed = 1)))
   expect_match(said, "Add runs around.*Hardest to predict")
   expect_no_match(said, "measur")
+})
+
+test_that("gross errors are named though they hide each other, or the model bends to them", {
+  warped <- function(...) gp_fit(..., outcome_transform = "warp")
+  for (fitter in list(gp_fit, gp_auto, warped)) {
+    for (seed in 1:3) {
+      named <- function(data) {
+        cv_suspects(cross_validate(fitter(y ~ a + b, data), 5, seed = 1), seed = 1)$.row
+      }
+      data <- noisy(50, seed)
+      expect_length(named(data), 0)
+      data$y[c(7, 31)] <- data$y[c(7, 31)] + c(9, 9 * (-1)^seed)
+      expect_setequal(named(data), c(7, 31))
+      yields <- transform(noisy(30, seed), y = 61 + 31 * (a + b + sin(1:30)^2) / 3)
+      yields$y[c(2, 9, 14, 20, 27)] <- 0
+      expect_setequal(named(yields), c(2, 9, 14, 20, 27))
+    }
+  }
+})
+
+test_that("a value that stands for missing is named however many rows have it", {
+  data <- noisy(50)
+  cases <- list(
+    list(transform(data, a = replace(a, 1:16, -999)), "`a` (has|=) -999 in rows 1, 2, "),
+    list(transform(data, y = replace(y, 1:20, 1e31)), "`y` (has|=) 1e\\+31 in rows 1, 2, "),
+    list(transform(data, b = replace(b, 1:30, 9999)), "`b` (has|=) 9999 in rows 1, 2, ")
+  )
+  for (case in cases) {
+    expect_warning(fit <- suppressMessages(gp_fit(y ~ ., case[[1]])), case[[2]])
+    expect_match(printed(cross_validate(fit, 5, seed = 1)), case[[2]])
+  }
 })

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/fitting/fit.h"
+#include "core/fitting/tails.h"
 #include "draws.h"
 #include "folds.h"
 
@@ -56,6 +57,20 @@ Outlier find_outlier(const Context& context, const Data& data, Spec spec, int ca
     return best;  // too few rows are left to judge any more of them
   }
   return best;
+}
+
+Rows gross_rows(const Context& context, const Data& data, const Spec& spec) {
+  const Counted kept = counted(data);
+  const Member member = fit_model(context, data, spec).members.at(0);
+  const Data rows = conditioning_data(context, data.subset(kept.rows), member);
+  const double gross = member.model->tails.at(member.theta).extra / 100;
+  if (rows.extra.size() == 0) return {};
+  const Vector extra = kept.spread(rows.extra);
+  Rows out;
+  for (const int row : sorted_order(-extra)) {
+    if (extra[row] > gross) out.push_back(row);
+  }
+  return out;
 }
 
 Vector null_outlier_scores(const Context& context, const Component& component, int candidates,

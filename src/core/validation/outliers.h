@@ -15,6 +15,9 @@ struct Outlier {
 // whose removal raises the posterior mode most.
 Outlier find_outlier(const Context& context, const Data& data, Spec spec, int candidates);
 
+// The rows that a robust `spec` takes for gross errors, worst first.
+Rows gross_rows(const Context& context, const Data& data, const Spec& spec);
+
 // Its scores in `count` data sets that are drawn from the component.
 Vector null_outlier_scores(const Context& context, const Component& component, int candidates,
                            int count, int seed, int stream);
