@@ -30,3 +30,33 @@ skill <- function(cv, s) {
     last = last_value_rmse(cv, s, p)
   )
 }
+
+# A response that was computed from some inputs, as their mean or their ratio, is linear in them or
+# in their logarithms.
+reproduction_sentence <- function(data, s) {
+  rows <- evenly(measured_rows(data, s), 2000)
+  x <- series_inputs(data, s)[rows, !is_factor(data), drop = FALSE]
+  y <- data$y[rows, s]
+  positive <- x[, colSums(x <= 0) == 0, drop = FALSE]
+  inputs <- reproducing_inputs(x, y) %||% if (all(y > 0)) reproducing_inputs(log(positive), log(y))
+  if (length(inputs) > 0) {
+    paste(
+      listing(ticked(inputs)),
+      if (length(inputs) == 1) "reproduces" else "reproduce",
+      "the response almost exactly. If it was computed from them, or they are not known before a",
+      "run, take them out of the inputs."
+    )
+  }
+}
+
+reproducing_inputs <- function(x, y) {
+  if (ncol(x) == 0 || ncol(x) > min(300, nrow(x) - 5)) {
+    return(NULL)
+  }
+  x <- x - rep(colMeans(x), each = nrow(x))
+  fit <- stats::lm.fit(x, y - mean(y))
+  least <- reproduced_share * stats::sd(y)
+  if (sqrt(sum(fit$residuals^2) / (nrow(x) - ncol(x) - 1)) < least) {
+    colnames(x)[which(abs(fit$coefficients) * sqrt(colMeans(x^2)) > least)]
+  }
+}

@@ -126,3 +126,6 @@ near_noise <- 1.12
 
 # Given values were fitted to these rows if true ones would lie so near their mode this seldom.
 near_mode_chance <- 0.01
+
+# Inputs reproduce a response if a straight line in them leaves under this share of its sd.
+reproduced_share <- 0.01

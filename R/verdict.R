@@ -87,6 +87,7 @@ mean_verdict <- function(cv, s, exam) {
     answer = mean_answer(exam, facts$elsewhere, linear),
     details = c(
       paste0("RMSE ", number(exam$skill$rmse), ", against ", listing(rivals), "."),
+      reproduction_sentence(cv$data, s),
       elsewhere_sentence(facts$elsewhere),
       distance_sentence(cv, s),
       if (facts$own && cv$options$untransform) noise_sentence(facts$noise),

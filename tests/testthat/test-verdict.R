@@ -215,3 +215,12 @@ test_that("a value that stands for missing is named however many rows have it", 
     expect_match(printed(cross_validate(fit, 5, seed = 1)), case[[2]])
   }
 })
+
+test_that("inputs that the response was computed from are named", {
+  data <- noisy(40)
+  data[c("r1", "r2", "r3")] <- withr::with_seed(2, 5000 + 1000 * (data$y + matrix(rnorm(120), 40)))
+  said <- function(response) printed(cross_validate(gp_fit(y ~ ., replace(data, "y", response)), 5))
+  expect_match(said(list(round(rowMeans(data[4:6])))), "`r1`, `r2` and `r3` reproduce the response")
+  expect_match(said(list(data$r1 / data$r2)), "`r1` and `r2` reproduce")
+  expect_no_match(said(data["y"]), "reproduce")
+})
