@@ -70,6 +70,7 @@ skill_phrase <- function(skill) {
 # Where the folds ask about, and where they do not.
 elsewhere_words <- list(
   setting = c(here = "For a repeat run", there = "At a new setting"),
+  site = c(here = "At a known site", there = "At a new site"),
   clusters = c(here = "Next to the rows", there = "Between their clusters")
 )
 
@@ -78,6 +79,7 @@ elsewhere_sentence <- function(skill) {
     paste0(
       c(
         setting = "At a new setting, with each held out whole, RMSE is ",
+        site = paste(listing(ticked(skill$inputs)), "mark repeated sites. At a new site, RMSE is "),
         clusters = "The rows lie in clusters. Between those, expect an RMSE of about "
       )[[skill$where]],
       skill_phrase(skill),
@@ -135,7 +137,9 @@ check_units <- function(facts) {
 # The first of these remedies that applies, as a call.
 try_remedy <- function(facts, ...) {
   name <- intersect(c(...), names(facts$remedies))
-  if (length(name) > 0) paste0("Try ", remedy_call(facts$remedies[[name[1]]]), ".")
+  if (length(name) > 0) {
+    paste0("One for cv_improve() to test is ", remedy_call(facts$remedies[[name[1]]]), ".")
+  }
 }
 
 try_warp <- function(exam, facts) {
@@ -147,8 +151,9 @@ try_warp <- function(exam, facts) {
 }
 
 try_all <- function(cv, facts) {
-  if (facts$single && cv$method == "refit" && !facts$optimistic) {
-    "cv_improve(cv) scores each remedy."
+  if (facts$single && !facts$seen) {
+    refit <- if (cv$method == "refit") "cv" else "cross_validate(cv$model)"
+    paste0("cv_improve(", refit, ") scores each remedy.")
   }
 }
 
@@ -175,6 +180,7 @@ advisers <- list(
       action = c(
         check_units(facts),
         "Run cv_suspects(), and add runs where z is large.",
+        try_remedy(facts, "inferred"),
         try_remedy(facts, "rougher"),
         calibrate_to("widen", cv, facts)
       )

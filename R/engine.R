@@ -4,7 +4,7 @@
 #   optimistic  whether the held-out rows helped to choose the parameters that predict them
 #   loggable    whether the response is positive, and not a logarithm already
 #   elsewhere   the skill() `where` these folds cannot tell it: at a new "setting", where few were
-#               split by row, or between "clusters"
+#               split by row; at a new "site", which these `inputs` mark; or between "clusters"
 #   closed      beside a refit, the `rmse` and `sd_z` of the same folds at fixed hyperparameters
 
 cv_options <- function(observation_noise = TRUE, untransform = TRUE, weights = "equal") {
@@ -62,28 +62,35 @@ is_loggable <- function(data, s, series) {
 }
 
 skill_elsewhere <- function(model, s, plan, method, options) {
-  if (!options$untransform || isTRUE(plan$blocked)) {
-    return(NULL)
-  }
-  if (!is.null(plan$settings)) {
-    other <- new_plan(split(seq_along(plan$settings), plan$settings), plan$settings, NULL)
-  } else {
-    # The closed form costs a factorisation for each of these folds, and a refit some twenty.
-    own <- traits(model)$own
-    budget <- if (method == "refit") 2e11 else 1e10
-    count <- if (own) budget / length(plan$unit)^3 else length(plan$test)
-    other <- if (count >= 5) {
-      between_clusters_plan(model$data, s, floor(min(count, most_target_folds)))
-    }
-    method <- if (own) "fixed" else method
-  }
+  other <- if (options$untransform && !isTRUE(plan$blocked)) other_plan(model, s, plan, method)
   if (is.null(other)) {
     return(NULL)
   }
   other$seed <- plan$seed %||% 1
+  if (traits(model)$own && other$where == "clusters") {
+    method <- "fixed"
+  }
   cv <- bare_result(model, s, other, method, replace(options, "weights", "equal"))
-  where <- if (is.null(plan$settings)) "clusters" else "setting"
-  if (length(usable(cv$series[[s]])) > 0) c(skill(cv, s), where = where)
+  if (length(usable(cv$series[[s]])) > 0) {
+    c(skill(cv, s), list(where = other$where, inputs = other$inputs))
+  }
+}
+
+# Folds for the question that `plan` leaves open, and `where` that is; or NULL.
+other_plan <- function(model, s, plan, method) {
+  if (!is.null(plan$settings)) {
+    whole <- split(seq_along(plan$settings), plan$settings)
+    return(c(new_plan(whole, plan$settings, NULL), where = "setting"))
+  }
+  sites <- site_plan(model$data, s, plan)
+  if (!is.null(sites)) {
+    return(c(sites, where = "site"))
+  }
+  # The closed form costs a factorisation for each of these folds, and a refit some twenty.
+  budget <- if (method == "refit") 2e11 else 1e10
+  count <- if (traits(model)$own) budget / length(plan$unit)^3 else length(plan$test)
+  between <- if (count >= 5) between_clusters_plan(model$data, s, floor(min(count, most_target_folds)))
+  if (!is.null(between)) c(between, where = "clusters")
 }
 
 # One series on one plan, with enough of a result around it to be scored.

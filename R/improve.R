@@ -11,7 +11,9 @@
 #' @param cv A refit [cross_validate()] result of one of gpcv's own models.
 #' @return A data frame, best first within each `output`: the `remedy`; the `call`, which is R code
 #'   that makes the model; the `gain`, which is the share of CRPS that it saves; its `std_error`;
-#'   and the `findings` that the quick checks still make.
+#'   and the `findings` that the quick checks still make. Where some inputs together mark repeated
+#'   sites, `site_gain` and `site_std_error` are the same with whole sites held out, and printing
+#'   recommends nothing that is worse there.
 #' @examples
 #' cv <- cross_validate(gp_fit(Volume ~ ., trees), 5, seed = 1)
 #' remedies <- cv_improve(cv)
@@ -19,8 +21,7 @@
 #' eval(str2lang(remedies$call[1]))
 #' @export
 cv_improve <- function(cv) {
-  given <- substitute(cv)
-  name <- if (is.language(given) && !identical(given, quote(.))) deparse1(given) else "cv"
+  name <- result_name(cv, substitute(cv), sys.parent())
   cv <- current_results(cv, "cv")
   check_improvable(cv)
   plans <- pluck(cv$series, "plan")
@@ -30,10 +31,16 @@ cv_improve <- function(cv) {
   offers <- lapply(seq_along(plans), function(s) offers_for(cv, s, name))
   all <- unlist(offers, recursive = FALSE)
   all <- all[!duplicated(gather(all, "call", ""))]
-  results <- setNames(lapply(all, try_offer, plans), gather(all, "call", ""))
+  models <- setNames(lapply(all, function(offer) tried(offer$make())), gather(all, "call", ""))
+  results <- lapply(models, function(model) if (!is.null(model)) tried(run_cv(model, plans, "refit")))
+  sited <- any(gather(pluck(pluck(cv$series, "facts"), "elsewhere"), "where", "") == "site")
   table <- for_outputs(cv, class = "gpcv_remedies", function(s) {
-    rows <- lapply(offers[[s]], function(offer) score_offer(offer, results[[offer$call]], cv, s))
-    table <- stack_tables(c(list(no_remedies), rows))
+    site_gain <- if (sited) site_scorer(cv, s)
+    rows <- lapply(offers[[s]], function(offer) {
+      row <- score_offer(offer, results[[offer$call]], cv, s)
+      c(row, if (sited && !is.null(row)) site_gain(models[[offer$call]]))
+    })
+    table <- stack_tables(c(list(c(no_remedies, if (sited) no_site_gains)), rows))
     lapply(table, `[`, order(-table$gain))
   })
   faulty <- lengths(pluck(examine_all(cv, NULL, NULL), "found")) > 0
@@ -84,12 +91,17 @@ offers_for <- function(cv, s, name) {
 }
 
 # NULL if these data refuse it.
-try_offer <- function(offer, plans) {
-  tryCatch(quietly(run_cv(offer$make(), plans, "refit")), gpcv_error = function(e) NULL)
-}
+tried <- function(code) tryCatch(quietly(code), gpcv_error = function(e) NULL)
 
 # NULL if it failed on rows that the model predicts.
 score_offer <- function(offer, result, cv, s) {
+  gain <- crps_gain(cv, result, s)
+  if (!is.null(gain)) {
+    c(offer[c("remedy", "call")], gain, findings = toString(examine(result, s)$found))
+  }
+}
+
+crps_gain <- function(cv, result, s) {
   before <- row_losses(cv, s)
   after <- if (!is.null(result)) row_losses(result, s)$loss
   if (!all(rownames(before$loss) %in% rownames(after))) {
@@ -97,14 +109,45 @@ score_offer <- function(offer, result, cv, s) {
   }
   old <- before$loss[, "crps"]
   new <- after[rownames(before$loss), "crps"]
-  ratio <- mean(new) / mean(old)
   list(
-    remedy = offer$remedy,
-    call = offer$call,
-    gain = 1 - ratio,
-    std_error = ask_core(core_pooled_mean, old - new, before$unit)[2] / mean(old),
-    findings = toString(examine(result, s)$found)
+    gain = 1 - mean(new) / mean(old),
+    std_error = ask_core(core_pooled_mean, old - new, before$unit)[2] / mean(old)
   )
+}
+
+no_site_gains <- list(site_gain = double(), site_std_error = double())
+
+# A function that gives a model's gain when whole sites are held out.
+site_scorer <- function(cv, s) {
+  plan <- site_plan(cv$data, s, cv$series[[s]]$plan)
+  at_sites <- function(model) bare_result(model, s, plan, "refit", cv_options())
+  before <- if (!is.null(plan)) at_sites(cv$model)
+  function(model) {
+    gain <- if (!is.null(plan)) crps_gain(before, at_sites(model), s)
+    setNames(gain %||% list(NA_real_, NA_real_), names(no_site_gains))
+  }
+}
+
+# What the user can call the result. Where lapply() or the like has passed it on, that is an element
+# of the list that they gave to it. `frame` is the caller's.
+result_name <- function(cv, given, frame) {
+  if (!is.language(given) || identical(given, quote(.))) {
+    return("cv")
+  }
+  outer <- frame
+  while (outer > 0 && isNamespace(environment(sys.function(outer)) %||% emptyenv())) {
+    frame <- outer
+    outer <- sys.parents()[outer]
+  }
+  for (list in if (outer != frame) as.list(sys.call(frame))[-1]) {
+    plain <- is.name(list) || rlang::is_call(list, c("$", "[[", "["))
+    items <- if (plain) tryCatch(eval(list, sys.frame(outer)), error = function(e) NULL)
+    at <- if (rlang::is_bare_list(items)) Position(function(item) identical(item, cv), items)
+    if (isTRUE(at > 0)) {
+      return(paste0(deparse1(list), "[[", at, "]]"))
+    }
+  }
+  if (outer != frame && rlang::is_call(given, "[[")) "cv" else deparse1(given)
 }
 
 #' @export
@@ -117,25 +160,34 @@ print.gpcv_remedies <- function(x, ...) {
 }
 
 say_remedies <- function(rows, faulty) {
-  shown <- paste0(round(100 * rows$gain), "% (se ", round(100 * rows$std_error), ")")
+  gains <- function(gain, error) {
+    format(paste0(round(100 * gain), "% (se ", round(100 * error), ")"), justify = "right")
+  }
+  is_clear <- function(gain, error) gain > pmax(least_gain, error * qnorm(1 - 0.025 / nrow(rows)))
+  sited <- !all(is.na(rows$site_gain))
+  at_sites <- if (sited) paste("  at a new site", gains(rows$site_gain, rows$site_std_error))
   left <- ifelse(nzchar(rows$findings), paste("  still", rows$findings), "")
-  writeLines(paste0("  ", format(rows$remedy), "  ", format(shown, justify = "right"), left))
-  clear <- which(rows$gain > pmax(least_gain, rows$std_error * qnorm(1 - 0.025 / nrow(rows))))
-  sound <- which(faulty & !nzchar(rows$findings) & rows$gain > -pmin(rows$std_error, least_gain))
+  writeLines(paste0("  ", format(rows$remedy), "  ", gains(rows$gain, rows$std_error), at_sites, left))
+  harmless <- if (sited) rows$site_gain > -pmax(rows$site_std_error, least_gain) else TRUE
+  clear <- which(is_clear(rows$gain, rows$std_error) & harmless)
+  free <- rows$gain > -pmin(rows$std_error, least_gain)
+  sound <- which(faulty & !nzchar(rows$findings) & free & harmless)
   offer <- function(words, row) {
     say(words, indent = 2)
     writeLines(paste0("    ", plain(rows$call[row])))
   }
+  no_worse <- if (sited) ", and no worse at a new site"
   if (length(clear) > 0) {
-    offer("The best clear gain is from:", clear[1])
+    offer(paste0("The best clear gain", no_worse, if (sited) ",", " is from:"), clear[1])
   } else {
-    say(
-      "No remedy is clearly better",
-      if (faulty) " in CRPS." else " than the model as it is.",
-      indent = 2
-    )
+    than <- if (faulty) " in CRPS" else " than the model as it is"
+    say("No remedy is clearly better", than, no_worse, ".", indent = 2)
   }
   if (length(sound) > 0 && !sound[1] %in% clear[1]) {
     offer("The best that leaves no finding is:", sound[1])
+  }
+  best <- which.max(rows$site_gain)
+  if (sited && is_clear(rows$site_gain, rows$site_std_error)[best] && !best %in% clear[1]) {
+    offer("For new sites alone, the best clear gain is from:", best)
   }
 }

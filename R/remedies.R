@@ -7,6 +7,7 @@ remedy_labels <- c(
   inputs = "warps of the inputs",
   varying = "noise that varies",
   robust = "noise with gross errors",
+  inferred = "noise that is inferred",
   rougher = "a rougher kernel",
   anova = "effects that may add",
   trend = "a linear trend"
@@ -33,6 +34,11 @@ remedies_for <- function(model, s, form, simulator) {
       },
       varying = if (noisy && is.null(form$ripples) && is.null(model$data$noise)) noise("varying"),
       robust = if (noisy && !isTRUE(form$tails)) noise("robust"),
+      inferred = if (!is.null(model$data$noise)) {
+        list(noise_var = NULL)
+      } else if (identical(unique(fixed), "noise")) {
+        list(fixed = NULL)
+      },
       trend = if (!"mean" %in% fixed && numeric && is.null(form$trend)) list(mean = "linear")
     ),
     if (any_kernel) kernel_remedies(form$kernel, length(model$data$types))
@@ -88,21 +94,23 @@ remedy_call <- function(changes, cv = "cv") {
   paste0("update(", cv, "$model, ", names(changes), " = ", deparse1(changes[[1]]), ")")
 }
 
+# Nothing has been tried yet, so advice is the call that will try it.
+remedy_question <- function(changes) {
+  paste0("cv_improve() tests whether ", names(changes), " = ", deparse1(changes[[1]]), " helps.")
+}
+
 # A sentence for each remedy that the data call for, whatever the held-out errors show.
 due_remedies <- function(remedies, data, s) {
   wide <- if (!is.null(remedies$inputs)) wide_inputs(data, s)
   c(
     if (length(wide) > 0) {
       paste0(
-        paste(
-          listing(ticked(readable(wide))),
-          "may act on a log scale, over several decades: try "
-        ),
-        paste0(remedy_call(remedies$inputs), ".")
+        paste(listing(ticked(readable(wide))), "may act on a log scale, over several decades. "),
+        remedy_question(remedies$inputs)
       )
     },
     if (!is.null(remedies$bounds)) {
-      paste0("The response piles up at a limit: try ", remedy_call(remedies$bounds), ".")
+      paste("The response piles up at a limit.", remedy_question(remedies$bounds))
     }
   )
 }

@@ -29,6 +29,9 @@ updated_data <- function(old, change, frame, noise, env, trend) {
   if (is.null(change) && is.null(frame) && is.null(noise) && !retrend) {
     return(old)
   }
+  if (is.null(change) && is.null(frame) && !retrend && rlang::quo_is_null(noise)) {
+    return(replace(old, c("noise", "noise_term"), list(NULL)))
+  }
   if (is.null(old$terms)) {
     fail("Only the settings of a model without a formula can be updated.", "Call gp_fit() again.")
   }

@@ -12,7 +12,9 @@ cv_improve(cv)
 \value{
 A data frame, best first within each \code{output}: the \code{remedy}; the \code{call}, which is R code
 that makes the model; the \code{gain}, which is the share of CRPS that it saves; its \code{std_error};
-and the \code{findings} that the quick checks still make.
+and the \code{findings} that the quick checks still make. Where some inputs together mark repeated
+sites, \code{site_gain} and \code{site_std_error} are the same with whole sites held out, and printing
+recommends nothing that is worse there.
 }
 \description{
 Changes one setting of the model at a time, cross-validates each on the same folds, and does the

@@ -54,3 +54,70 @@ test_that("without a clear gain, the remedy that clears the findings is named", 
     "better in CRPS. The best that leaves no finding is: gp_auto"
   )
 })
+
+test_that("a known noise that is wrong has the remedy of inferring it", {
+  data <- noisy(30)
+  fits <- list(
+    gp_fit(y ~ ., data, noise_var = 0),
+    gp_fit(data[1:2], data$y, noise_var = 1e-6),
+    gp_fit(y ~ ., data, fixed = list(noise = 0))
+  )
+  for (fit in fits) {
+    cv <- cross_validate(fit, 5, seed = 1)
+    remedies <- cv_improve(cv)
+    mended <- eval(str2lang(remedies$call[remedies$remedy == "noise that is inferred"]))
+    expect_equal(predict(mended), predict(gp_fit(y ~ ., data)))
+  }
+})
+
+test_that("advice that was not tried is a call that tries it", {
+  data <- transform(noisy(60, sd = 0.1), y = pmax(0.001, y - 0.8))
+  said <- printed(cross_validate(suppressMessages(gp_fit(y ~ ., data)), 5, seed = 1))
+  expect_match(said, "cv_improve() tests whether bounds = c(0, Inf) helps", fixed = TRUE)
+  expect_no_match(said, "update\\(")
+})
+
+test_that("calls run when the results came from a list", {
+  results <- lapply(list(y ~ a, y ~ b), function(f) cross_validate(gp_fit(f, noisy(15)), 3))
+  tables <- c(
+    lapply(results, cv_improve),
+    Map(cv_improve, results),
+    sapply(results, cv_improve, simplify = FALSE)
+  )
+  for (i in seq_along(tables)) {
+    model <- eval(str2lang(tables[[i]]$call[1]))
+    expect_identical(model$data$formula, results[[2 - i %% 2]]$data$formula)
+  }
+})
+
+stations <- function(seed = 1, count = 30, years = 6) {
+  withr::local_seed(seed)
+  sites <- data.frame(lon = runif(count), lat = runif(count), elev = runif(count))
+  sites$level <- 3 * sites$elev + rnorm(count, sd = 0.5)
+  data <- cbind(sites[rep(seq_len(count), years), ], year = rep(seq_len(years), each = count))
+  transform(data, t = data$level + sin(data$year) + rnorm(nrow(data), sd = 0.05))
+}
+
+test_that("at repeated sites, the verdict and the remedies answer for a new site too", {
+  data <- stations()
+  fit <- gp_fit(t ~ lon + lat + elev + year, data)
+  cv <- cross_validate(fit, 5, seed = 1)
+  said <- printed(cv)
+  expect_match(said, "`lon`, `lat` and `elev` mark repeated sites")
+  whole <- cross_validate(fit, 10, groups = lon, seed = 1)
+  rmse <- as.double(sub(".*At a new site, RMSE is ([0-9.]+),.*", "\\1", said))
+  expect_close(rmse, metric(whole, "rmse"), 0.005)
+  expect_no_match(printed(whole), "repeated sites")
+  remedies <- cv_improve(cv)
+  models <- lapply(remedies$call[1:2], function(call) eval(str2lang(call)))
+  crps <- function(model) metric(cross_validate(model, 10, groups = lon, seed = 1), "crps")
+  expect_equal(remedies$site_gain[1:2], 1 - sapply(models, crps) / crps(fit))
+  remedies[c("gain", "std_error", "site_gain")] <- list(0.36, 0.01, -0.31)
+  expect_match(printed(remedies), "No remedy is clearly better.*no worse at a new site")
+})
+
+test_that("a designed experiment has no sites", {
+  design <- expand.grid(a = 1:6, b = 1:6, c = 1:4)
+  fit <- gp_fit(y ~ ., transform(design, y = a + sin(b) + sin(1:144)))
+  expect_no_match(printed(cross_validate(fit, 3)), "site")
+})
