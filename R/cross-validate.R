@@ -84,6 +84,9 @@ cross_validate <- function(
   data = NULL
 ) {
   check_no_dots(...)
+  if (!is.null(target)) {
+    target <- explain_errors(inner_rows(model, target, FALSE), "Cannot prepare `target`")
+  }
   model <- model_with_data(model, data)
   method <- check_choice(hyperparameters, c("refit", "fixed"))
   options <- cv_options(observation_noise, untransform)

@@ -10,6 +10,13 @@ as_model.default <- function(model, data = NULL) {
   current(model, c("gpcv_model", "gpcv_learner"), "a model", fix)
 }
 
+# New rows as the model that the user holds would pass them on to the one inside it: with the
+# columns that are its inputs, and with its responses if they are wanted.
+inner_rows <- function(model, newdata, responses) UseMethod("inner_rows")
+
+#' @export
+inner_rows.default <- function(model, newdata, responses) newdata
+
 traits <- function(model) UseMethod("traits")
 
 # `single`: it is one Gaussian process.

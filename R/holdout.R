@@ -28,10 +28,12 @@
 #' @export
 cv_holdout <- function(model, newdata, groups = NULL) {
   env <- parent.frame()
+  given <- model
   model <- as_model(model)
   if (missing(newdata)) {
     fail("`newdata` is missing.", "Give the new rows, or use cross_validate() for the model's own.")
   }
+  newdata <- explain_errors(inner_rows(given, newdata, TRUE), "Cannot prepare `newdata`")
   if (length(model$data$batch) > 0) {
     fail("A batch of models has no one table of new rows.", "Use predict() and as_cv_results().")
   }

@@ -128,7 +128,35 @@ parsnip_prediction <- function(type) {
 }
 
 #' @export
-as_model.model_fit <- function(model, data = NULL) as_model(model$fit)
+as_model.model_fit <- function(model, data = NULL) {
+  terms <- model$preproc$terms
+  with_response_name(as_model(model$fit), if (!is.null(terms)) deparse1(terms[[2]]))
+}
+
+# parsnip hands a single response over as a bare vector.
+with_response_name <- function(model, name) {
+  if (length(name) == 1 && length(model$data$outputs) == 1) {
+    model$data$outputs <- name
+  }
+  model
+}
+
+#' @export
+inner_rows.model_fit <- function(model, newdata, responses) {
+  terms <- model$preproc$terms
+  if (is.null(terms)) {
+    return(newdata)
+  }
+  newdata <- as_frame(newdata, "newdata")
+  wanted <- if (responses) terms else stats::delete.response(terms)
+  require_columns(newdata, if (responses) model$preproc$y_var, "newdata")
+  columns <- as.list(stats::model.frame(wanted, newdata, na.action = stats::na.pass))
+  if (responses && is.matrix(columns[[1]])) {
+    columns <- c(setNames(split_columns(columns[[1]], "y"), model$fit$data$outputs), columns[-1])
+  }
+  newdata[names(columns)] <- columns
+  newdata
+}
 
 #' @exportS3Method generics::tunable
 tunable.gp_reg <- function(x, ...) {

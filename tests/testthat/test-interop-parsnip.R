@@ -73,3 +73,48 @@ test_that("the engine's `mean` can be tuned", {
   final <- tune::finalize_workflow(flow, data.frame(gp_mean = "linear"))
   expect_equal(predict(parsnip::fit(final, data), data)$.pred, own(data))
 })
+
+test_that("new rows are judged by the user's own response, and the workflow's own predictions", {
+  for (package in c("workflows", "recipes", "tailor")) {
+    skip_if_not_installed(package)
+  }
+  train <- mtcars[1:22, c("mpg", "wt", "hp")]
+  test <- transform(mtcars[23:32, ], y = 1:10)
+  recipe <- recipes::recipe(mpg ~ wt + hp, train)
+  halved <- tailor::adjust_predictions_custom(tailor::tailor(), .pred = .pred / 2 + 10)
+  flow <- function(preprocessor) workflows::workflow(preprocessor, gp_reg())
+  cases <- list(
+    list(parsnip::fit(gp_reg(), mpg ~ wt + hp, train), test$mpg),
+    list(parsnip::fit(gp_reg(), log(mpg) ~ log(wt) + hp, train), log(test$mpg)),
+    list(flow(log(mpg) ~ log(wt) + hp), log(test$mpg)),
+    list(flow(recipes::step_log(recipe, mpg, skip = TRUE)), log(test$mpg)),
+    list(workflows::add_tailor(flow(mpg ~ log(wt) + hp), halved), test$mpg),
+    list(workflows::add_tailor(flow(recipes::step_log(recipe, wt)), halved), test$mpg)
+  )
+  for (case in cases) {
+    fitted <- if (inherits(case[[1]], "workflow")) parsnip::fit(case[[1]], train) else case[[1]]
+    cv <- cv_holdout(fitted, test)
+    expect_equal(held(cv, ".observed"), case[[2]])
+    expect_equal(held(cv, ".pred"), predict(fitted, test)$.pred)
+    expect_gt(nobs(cross_validate(fitted, 3, target = test[c("wt", "hp")])), 2)
+  }
+  for (case in cases[5:6]) {
+    expect_equal(
+      held(cross_validate(parsnip::fit(case[[1]], train), list(1:5)), ".pred"),
+      predict(parsnip::fit(case[[1]], train[-(1:5), ]), train[1:5, ])$.pred
+    )
+  }
+  expect_refused(cv_holdout(cases[[2]][[1]], test[-1]), "no column `mpg`")
+})
+
+test_that("a step that rescales the response in each fold changes no z", {
+  skip_if_not_installed("workflows")
+  skip_if_not_installed("recipes")
+  fold <- rank(data$y) %/% 7
+  expected <- held(cross_validate(gp_fit(y ~ a + b, data), fold), ".z")
+  for (skip in c(FALSE, TRUE)) {
+    recipe <- recipes::step_normalize(recipes::recipe(y ~ a + b, data), y, skip = skip)
+    cv <- cross_validate(parsnip::fit(workflows::workflow(recipe, gp_reg()), data), fold)
+    expect_equal(held(cv, ".z"), expected, tolerance = 1e-5)
+  }
+})
