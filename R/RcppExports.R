@@ -57,6 +57,10 @@ core_forecasts <- function(components, keeps, runtime) {
     .Call(`_gpcv_core_forecasts`, components, keeps, runtime)
 }
 
+core_token <- function() {
+    .Call(`_gpcv_core_token`)
+}
+
 core_release <- function(pointer) {
     invisible(.Call(`_gpcv_core_release`, pointer))
 }

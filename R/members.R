@@ -13,15 +13,9 @@ core_component <- function(fit, s) {
   )
 }
 
-core_mixture <- function(model, s) lapply(components(model), core_component, s)
-
-fit_series <- function(model, label, steps) {
-  series <- lapply(seq_len(ncol(model$data$y)), core_component, fit = model)
-  model$fits <- call_core(core_fit, series, label = label, steps = steps)
-  for (note in reading_notes(model)) {
-    inform(note)
-  }
-  model
+core_mixture <- function(model, s) {
+  fits <- components(model)
+  `attr<-`(lapply(fits, core_component, s), "token", attr(fits[[1]], "token"))
 }
 
 series_fits <- function(model, s) lapply(components(model), function(fit) fit$fits[[s]])

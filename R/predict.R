@@ -119,3 +119,26 @@ relative_variance <- function(model, s, targets, noisy) {
   sd <- (ask(predictive, "quantile", 2) - ask(predictive, "quantile", -2)) / 4
   pmax((sd / stats::sd(model$data$y[, s], na.rm = TRUE))^2, 1e-30)
 }
+
+# Runs a core function whose first argument is a handle to the predictions of `mixture`.
+forecast <- function(core, mixture, ..., keep = TRUE) {
+  keep <- keep && length(mixture[[1]]$data$y) >= least_kept_rows
+  release_forecasts(kept_budget())
+  bytes <- if (keep) forecast_bytes(mixture)
+  if (keep && bytes <= kept_budget()) {
+    handle <- kept_handle(mixture, bytes, function() call_core(core_forecasts, mixture, TRUE))
+    return(call_core(core, handle, ..., spare = 1))
+  }
+  handle <- call_core(core_forecasts, mixture, FALSE)
+  on.exit(core_release(handle))
+  call_core(core, handle, ...)
+}
+
+forecast_bytes <- function(mixture) {
+  each <- function(component) {
+    n <- as.double(length(component$data$y))
+    exact <- is.null(component$members[[1]]$form$neighbours) && n <= core_most_exact_rows()
+    length(with_weight(component$members)) * n * (exact * 4 * n + 500 + 60 * ncol(component$data$x))
+  }
+  sum(vapply(mixture, each, 1))
+}

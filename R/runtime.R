@@ -35,10 +35,17 @@ progress_bar <- function(label, total, frame = parent.frame()) {
   }
 }
 
-# Runs a core function that takes a runtime as its last argument.
-call_core <- function(core, ..., label = NULL, steps = 1) {
+# Runs a core function that takes a runtime as its last argument. If memory is short, it does so
+# again without the kept factorisations, but for the `spare` that it uses.
+call_core <- function(core, ..., label = NULL, steps = 1, spare = 0) {
   settings <- runtime(if (!is.null(label)) progress_bar(label, steps))
-  ask_core(core, ..., settings)
+  if (length(kept$entries) <= spare) {
+    return(ask_core(core, ..., settings))
+  }
+  tryCatch(ask_core(core, ..., settings), gpcv_memory_error = function(e) {
+    release_forecasts(Inf, spare)
+    ask_core(core, ..., settings)
+  })
 }
 
 # Runs any core function, and makes its errors ours.

@@ -165,6 +165,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_token
+SEXP core_token();
+RcppExport SEXP _gpcv_core_token() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_token());
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_release
 void core_release(SEXP pointer);
 RcppExport SEXP _gpcv_core_release(SEXP pointerSEXP) {
@@ -557,6 +566,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_cover", (DL_FUNC) &_gpcv_core_cover, 3},
     {"_gpcv_core_between_clusters", (DL_FUNC) &_gpcv_core_between_clusters, 1},
     {"_gpcv_core_forecasts", (DL_FUNC) &_gpcv_core_forecasts, 3},
+    {"_gpcv_core_token", (DL_FUNC) &_gpcv_core_token, 0},
     {"_gpcv_core_release", (DL_FUNC) &_gpcv_core_release, 1},
     {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
     {"_gpcv_core_predict_jointly", (DL_FUNC) &_gpcv_core_predict_jointly, 4},

@@ -45,6 +45,9 @@ SEXP core_forecasts(SEXP components, bool keeps, SEXP runtime) {
   return Rcpp::XPtr<Handle>(handle.release());
 }
 
+// [[Rcpp::export(rng = false)]]
+SEXP core_token() { return R_MakeExternalPtr(nullptr, R_NilValue, R_NilValue); }
+
 // Frees the memory now, rather than at some garbage collection.
 // [[Rcpp::export(rng = false)]]
 void core_release(SEXP pointer) { Rcpp::XPtr<Handle>(pointer).release(); }

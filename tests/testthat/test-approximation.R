@@ -157,7 +157,8 @@ test_that("kept factorisations change no result, and keep to their budget", {
   expect_identical(lapply(list(fit, other), predict, noisy(3)), first)
   expect_gt(length(kept$entries), 1)
   withr::local_options(gpcv.cache_mb = 1, gpcv.threads = 1)
-  for (model in list(other, update(fit, kernel = "rq"), fit)) {
+  models <- list(other, update(fit, kernel = "rq"), fit)
+  for (model in models) {
     last <- predict(model, noisy(3))
   }
   expect_identical(last, first[[1]])
@@ -187,4 +188,18 @@ test_that("a short-range term does not crowd out the rows a period back", {
     ahead <- predict(fit, data.frame(t = 1201:1400))$.pred
     expect_lt(sqrt(mean((ahead - cycle(1201:1400))^2)), 0.05)
   }
+})
+
+test_that("a kept factorisation goes with its model", {
+  release_forecasts()
+  fit <- gp_fit(y ~ ., noisy(250))
+  twin <- unserialize(serialize(fit, NULL))
+  expect_identical(twin, fit)
+  expect_identical(predict(twin, noisy(3)), predict(fit, noisy(3)))
+  handle <- kept$entries[[1]]$handle
+  rm(fit)
+  gc()
+  expect_refused(call_core(core_predict, handle, list(), TRUE), "pointer")
+  expect_identical(nrow(predict(twin, noisy(3))), 3L)
+  expect_length(kept$entries, 1)
 })

@@ -61,6 +61,21 @@ test_that("a failed allocation is a gpcv_error, and R goes on", {
   expect_identical(outcome, list(c("gpcv_memory_error", "gpcv_error", "error", "condition"), 50L))
 })
 
+test_that("kept factorisations give way when memory is short", {
+  skip_on_cran()
+  skip_if_not(nzchar(Sys.which("prlimit")))
+  count <- in_new_r(function() {
+    library(gpcv)
+    fixed <- list(lengthscale = 9, outputscale = 1, noise = 1, mean = 0, kernel = "rbf")
+    predict(gp_fit(1:2000, sin(1:2000), fixed = fixed), 1:200)
+    used <- as.double(gsub("\\D", "", grep("VmSize", readLines("/proc/self/status"), value = TRUE)))
+    system2("prlimit", c("--pid", Sys.getpid(), sprintf("--as=%.0f", used * 1024 + 2e8)))
+    fits <- lapply(1:25, function(i) gp_fit(1:2000, sin(i * 1:2000), fixed = fixed))
+    nrow(do.call(rbind, lapply(fits, predict, 1)))
+  })
+  expect_identical(count, 25L)
+})
+
 test_that("progress shows only in an interactive session", {
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE)
   work <- function() {
