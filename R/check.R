@@ -17,7 +17,7 @@ check_flag <- function(x, name = deparse(substitute(x))) {
 
 check_count <- function(x, least = 1, most = 1e6, name = deparse(substitute(x))) {
   if (!is_number(x) || x != round(x) || x < least || x > most) {
-    range <- format(c(least, most), big.mark = ",", scientific = FALSE, trim = TRUE)
+    range <- thousands(c(least, most))
     wrong_argument(name, paste("a whole number from", range[1], "to", range[2]), x)
   }
   as.integer(x)

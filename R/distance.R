@@ -78,8 +78,9 @@ distance_sentence <- function(cv, s) {
   }
   distance <- held_distances(cv, s, p$at)
   parts <- by_distance(distance$value, list(rmse = p$observed - p$predicted), 3)
-  if (length(parts$rmse) > 1) {
-    each <- paste(number(parts$rmse), "at", number(parts$distance, 2))
+  distances <- number(parts$distance, 2)
+  if (length(distances) > 1 && !anyDuplicated(distances)) {
+    each <- paste(number(parts$rmse), "at", distances)
     paste0(distance$label, ": RMSE is ", listing(each), ". See plot_distance().")
   }
 }

@@ -79,7 +79,7 @@ auto_recipe <- function(model) {
     c(warped, kernel = "rbf"),
     c(warped, kernel = "matern12"),
     list(kernel = "rbf"),
-    list(kernel = if (numeric) ~ matern32(.) + linear(.) else "matern32", ard = FALSE),
+    list(kernel = if (numeric) sloping_kernel else "matern32", ard = FALSE),
     if (is.null(model$data$noise)) list(kernel = "matern52", noise_model = varying),
     if (!is.null(model$settings$kernel)) list(kernel = model$settings$kernel)
   )

@@ -82,20 +82,3 @@ geometry_formula <- function(formula, table, frame) {
   }
   formula
 }
-
-# `frame` is from without_geometry().
-with_points <- function(data, frame) {
-  data$crs <- attr(frame, "crs")
-  place <- attr(frame, "place")
-  if (is.null(place)) {
-    return(data)
-  }
-  if (!all(place$columns %in% names(data$types)) && all(c("X", "Y") %in% names(frame))) {
-    place$columns <- unname(coordinate_twins(frame))
-  }
-  # The model's frame carries them too, for when it is fitted again.
-  if (!is.null(data$frame)) {
-    attributes(data$frame)[c("crs", "place")] <- list(data$crs, place)
-  }
-  set_place(data, place$columns, place$globe)
-}

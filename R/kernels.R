@@ -18,6 +18,8 @@ candidate_kernels <- function(kernel) {
 
 kernel_names <- function() c(kernels()$name, "product", "anova")
 
+sloping_kernel <- "~matern32(.) + linear(.)"
+
 kernel_label <- function(kernel) {
   labels <- c(setNames(kernels()$label, kernels()$name), product = "product", anova = "ANOVA")
   unname(ifelse(kernel %in% names(labels), labels[kernel], kernel))

@@ -13,7 +13,7 @@ check_row_limit <- function(n) {
 
 check_exact_limit <- function(n, fix) {
   if (n > core_most_exact_rows()) {
-    gigabytes <- format(signif(1.5 * 8 * as.double(n)^2 / 1e9, 2), big.mark = ",")
+    gigabytes <- number(1.5 * 8 * as.double(n)^2 / 1e9, 2)
     fail(
       paste0(
         "An exact Gaussian process takes at most 20,000 rows, and these data have ",

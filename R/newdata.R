@@ -104,11 +104,6 @@ columns_by_terms <- function(data, newdata, env) {
   columns
 }
 
-# The inputs of a table that has the model's own columns.
-frame_inputs <- function(data, frame) {
-  encode_inputs(flatten_columns(evaluate_terms(data$terms, frame))[names(data$types)], data$types)
-}
-
 # A term may read a factor's codes, a column's units or a matrix's columns by position.
 like_training <- function(values, old, name) {
   if (is.null(attributes(old))) {

@@ -88,10 +88,10 @@ parity_layers <- function(table, n) {
       aes(
         .data$observed,
         .data$predicted,
-        label = paste0("  ", .data$label, "  "),
-        hjust = as.double(.data$z < 0)
+        label = paste0("  ", shortened(.data$label), "  ")
       ),
       labelled[order(-abs(labelled$z)), ],
+      hjust = "inward",
       size = 3,
       check_overlap = TRUE
     ),

@@ -97,7 +97,9 @@ print.gpcv_auto <- function(x, ...) {
     share <- proportions(gather(members, "weight", 0))
     say("Members that count:", indent = 2)
     for (k in Filter(function(k) share[k] >= 0.01, order(-share))) {
-      say(percent(share[k]), " ", member_phrase(members[[k]]), indent = 4, exdent = 8)
+      sloping <- paste(kernel_label("matern32"), "plus a straight trend")
+      phrase <- sub(sloping_kernel, sloping, member_phrase(members[[k]]), fixed = TRUE)
+      say(percent(share[k]), " ", sub("^~", "", phrase), indent = 4, exdent = 8)
     }
   })
   invisible(x)

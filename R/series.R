@@ -137,3 +137,5 @@ input_variables <- function(data) {
 }
 
 shown_names <- function(cv) series_names(cv$data)[shown_series(cv)]
+
+term_variables <- function(terms) all.vars(as.expression(terms))

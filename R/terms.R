@@ -1,8 +1,6 @@
 # A formula's terms, made to give each row the same value for ever: whatever the other rows of new
 # data are, and whatever has changed in the workspace.
 
-term_variables <- function(terms) all.vars(as.expression(terms))
-
 evaluate_terms <- function(expressions, data, env = baseenv()) {
   columns <- as.list(data)
   evaluate <- function(expression, label) {
@@ -117,4 +115,9 @@ check_rowwise <- function(terms, values, data) {
       )
     }
   }
+}
+
+# The inputs of a table that has the model's own columns.
+frame_inputs <- function(data, frame) {
+  encode_inputs(flatten_columns(evaluate_terms(data$terms, frame))[names(data$types)], data$types)
 }

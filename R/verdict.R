@@ -69,7 +69,7 @@ pareto_note <- function(cv) {
 # `exam` is from examine(). `suspects` are the rows that the full test named, if it was run.
 verdict <- function(cv, s, exam = examine(cv, s), suspects = NULL) {
   list(
-    c(question = "Is the mean useful?", mean_verdict(cv, s, exam)),
+    c(question = "Are the predictions useful?", mean_verdict(cv, s, exam)),
     c(question = "Do the error bars hold?", bars_verdict(cv, s, exam)),
     c(question = "Does a row stand out?", row_verdict(cv, s, exam, suspects))
   )
@@ -131,8 +131,8 @@ mean_answer <- function(exam, elsewhere, linear) {
   } else if (has_no_skill(skill)) {
     beaten <- isTRUE(skill$last < skill$naive)
     paste0(
-      "No: it does no better than ",
-      if (beaten) "the last value." else "the mean of the responses."
+      "No: they do no better than ",
+      if (beaten) "repeating the last value." else "always predicting the average."
     )
   } else if (!is.null(elsewhere)) {
     words <- c(skill_word(skill), skill_word(elsewhere))
@@ -150,7 +150,7 @@ bars_verdict <- function(cv, s, exam) {
   found <- intersect(exam$found, tested_findings)
   z <- exam$points$z
   counted <- paste0(
-    format(sum(abs(z) <= level_z(0.95)), big.mark = ","),
+    thousands(sum(abs(z) <= level_z(0.95))),
     " of ",
     count_of(exam$n, "row"),
     " are inside their 95% intervals",
@@ -197,7 +197,7 @@ bars_answer <- function(cv, s, exam, found) {
       "One at a time they seem to, but not jointly."
     }
   } else if (rms >= remarked_rms[2] && has_few_rows(cv, s) && !is_powerless(exam)) {
-    paste0("Widen them ", number(rms, 2), " times with cv_calibrate(): usual for so few rows.")
+    paste("Widen them", number(rms, 2), "times with cv_calibrate(), to allow for estimation.")
   } else if (rms >= remarked_rms[2]) {
     why <- if (is_powerless(exam)) {
       "but too few errors are independent to tell"

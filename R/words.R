@@ -4,8 +4,11 @@ ticked <- function(names) paste0("`", names, "`")
 
 quoted <- function(text) encodeString(as.character(text), quote = "\"")
 
+# Not by format(), which warns of its commas under options(OutDec = ",").
+thousands <- function(n) gsub("(?<=\\d)(?=(\\d{3})+$)", ",", sprintf("%.0f", n), perl = TRUE)
+
 count_of <- function(n, noun) {
-  paste0(formatC(n, format = "d", big.mark = ","), " ", noun, ifelse(n == 1, "", "s"))
+  paste0(thousands(n), " ", noun, ifelse(n == 1, "", "s"))
 }
 
 # "a, b and c", or "a, b, c and 7 more".

@@ -12,7 +12,7 @@ test_that("a plugged-in lm gives the studentised residuals, and all the diagnost
   cv <- cross_validate(learner)
   expect_equal(held(cv, ".z"), unname(rstudent(lm(y ~ a + b, data))))
   expect_match(printed(learner), "plugged-in model of `y`")
-  expect_match(printed(cv), "Is the mean useful")
+  expect_match(printed(cv), "Are the predictions useful")
   expect_identical(nrow(cv_suspects(cv)), 0L)
   expect_identical(attr(cv_diagnose(cv), "reference"), "widened")
   expect_identical(unique(learning_curve(learner, sizes = c(10, 20))$n), c(10L, 20L))

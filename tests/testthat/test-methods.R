@@ -8,7 +8,7 @@ test_that("coef(), logLik(), fitted() and residuals() agree with the rest", {
   expect_equal(unname(fitted(fit)), predict(fit)$.pred)
   cv <- cross_validate(fit)
   expect_equal(unname(residuals(cv)), data$y - held(cv, ".pred"))
-  expect_match(printed(summary(cv)), "Is the mean useful.*crps")
+  expect_match(printed(summary(cv)), "Are the predictions useful.*crps")
   expect_match(printed(summary(fit)), "Kernel.*outputscale")
   logged <- gp_fit(y ~ a, data, outcome_transform = "log")
   expect_equal(c(logLik(logged)), c(logLik(gp_fit(log(y) ~ a, data))) - sum(log(data$y)))

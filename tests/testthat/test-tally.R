@@ -9,7 +9,7 @@ test_that("many outputs get a tally with the worst first, and one overview", {
   cv <- six_outputs()
   expect_match(
     printed(cv),
-    "Of 6 outputs, 1 has a finding: no_skill in 1.*findings y5 .* y5 Is the"
+    "Of 6 outputs, 1 has a finding: no_skill in 1.*findings y5 .* y5 Are the"
   )
   table <- autoplot(cv)$data
   expect_equal(table$estimate[table$metric == "r2"], metric(cv, "r2"))
