@@ -28,7 +28,7 @@ copies_note <- function(data, s) {
 thinning_note <- function(fit, name) {
   if (isTRUE(fit$thinned_to > 0)) {
     paste0(
-      paste("Some rows nearly repeat each other, which would pass for no noise in", name),
+      paste("Some rows repeat each other, or nearly, which would pass for no noise in", name),
       paste0(". So its hyperparameters come from ", count_of(fit$thinned_to, "row")),
       ", and its predictions from all."
     )

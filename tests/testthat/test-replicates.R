@@ -228,3 +228,13 @@ test_that("whole numbers have at least the noise of rounding", {
   }
   expect_lt(noise_sd(expect_silent(gp_fit(1:20, (1:20)^2))), 0.01)
 })
+
+test_that("rounded rows that were entered twice are no evidence of no noise", {
+  for (seed in 1:5) {
+    data <- transform(noisy(40, seed), y = round(y, 1))
+    for (again in list(1:10, 1:20, 1:40)) {
+      fit <- suppressMessages(gp_fit(y ~ ., data[c(1:40, again), ]))
+      expect_gt(noise_sd(fit), 0.6 * noise_sd(gp_fit(y ~ ., data)))
+    }
+  }
+})

@@ -32,10 +32,9 @@ void discount_near_copies(const Context& context, const Data& data, const Spec& 
   Member& member = fit.members.at(0);
   const auto variance = [](const Data& rows) { return std::pow(standard_deviation(rows.y), 2); };
   const Data before = member.warp().apply(data);
-  if (member.model->noise.by_row(member.theta, before).maxCoeff() > kNoNoise * variance(before)) {
-    return;
-  }
-  Rows rows = thinned(before);
+  const bool none =
+      member.model->noise.by_row(member.theta, before).maxCoeff() <= kNoNoise * variance(before);
+  Rows rows = none ? thinned(before) : fit.at_rounding ? without_repeats(before) : Rows();
   if (rows.empty()) return;
   const double least = member.model->noise.inferred(member.theta) / variance(before);
   const Fit again = fit_mode(context, spec.fixed_warp().apply(data.subset(rows)), spec);
@@ -49,6 +48,7 @@ void discount_near_copies(const Context& context, const Data& data, const Spec& 
   member.theta = solver->fitted_theta();
   fit.evaluations += again.evaluations;
   fit.converged = again.converged;
+  fit.at_rounding = again.at_rounding;
   fit.informative = std::move(rows);
 }
 

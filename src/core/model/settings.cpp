@@ -208,6 +208,16 @@ double rounding_step(const Vector& values) {
   return step;
 }
 
+Rows without_repeats(const Data& data) {
+  const Rows setting = same_inputs(data.x);
+  Rows firsts;
+  for (int i = 0; i < data.rows(); ++i) {
+    if (setting[i] == length(firsts)) firsts.push_back(i);
+    if (data.y[i] != data.y[firsts[setting[i]]]) return {};
+  }
+  return length(firsts) < data.rows() && length(firsts) >= data.inputs() + 4 ? firsts : Rows();
+}
+
 // Rows are taken by response, so that their order does not matter.
 Rows thinned(const Data& data) {
   if (data.rows() > kMostToLink) return {};

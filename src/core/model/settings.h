@@ -32,6 +32,9 @@ Data counted_data(const Data& data);
 // The step to which values were rounded, or 0. They must tie, and lie on one grid.
 double rounding_step(const Vector& values);
 
+// One row of each setting, if some repeat and no replicates differ; or else no rows.
+Rows without_repeats(const Data& data);
+
 // One row of each crowd of near copies, or no rows if the crowds are too slight to matter.
 // Replicates that differ are all kept.
 Rows thinned(const Data& data);
