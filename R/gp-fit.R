@@ -17,8 +17,9 @@
 #' length-scale, and distance 1 between any two levels, or between neighbours if it is ordered.
 #' Numbered levels that are out of turn, as the subjects of `Loblolly` are, count as unordered.
 #' Stray spaces in text are ignored. Rows with missing values are dropped with a message, and one
-#' output's `NA` costs the others nothing. But an input that is missing for exactly some levels of a
-#' factor, as a dose is for controls, does not apply there, and those rows are kept. A constant column is ignored.
+#' output's `NA` costs the others nothing. But an input that is missing throughout some levels of a
+#' factor, as a dose is for controls, does not apply there, and those rows are kept. A constant
+#' column is ignored.
 #'
 #' The points of an `sf` table are inputs, `X` and `Y`, whether or not the formula names them; write
 #' `- geometry` to leave them out. The two share a length-scale unless the data clearly show
@@ -58,10 +59,10 @@
 #'   in new rows. Columns are matched to outputs by name. `NULL` infers one noise variance, and so
 #'   does `NA` for the rows that have it.
 #' @param kernel `"rbf"`, `"matern52"`, `"matern32"`, `"matern12"` or `"rq"` (rational quadratic).
-#'   `"auto"` fits the first three and keeps the one with the highest mode; beyond 20,000 rows it
-#'   tries the fourth too. `"product"` multiplies
-#'   a Matérn 5/2 for each input, and `"anova"` lets each of those matter less, so that the response
-#'   can be nearly additive. Or a formula; see below.
+#'   `"auto"` fits the first three and keeps the one with the highest mode; on a map, or beyond
+#'   20,000 rows, it tries the fourth too. `"product"` multiplies a Matérn 5/2 for each input, and
+#'   `"anova"` lets each of those matter less, so that the response can be nearly additive. Or a
+#'   formula; see below.
 #' @param ard One length-scale for each input? If `FALSE`, the transformed inputs share one.
 #' @param mean `"constant"`; `"linear"` in the numeric inputs and the levels of factors; `"zero"`
 #'   after the outcome transform (so the mean of the responses, unless that is `"none"`); or a

@@ -3,7 +3,10 @@
 single_spec <- function(spec, given, data, s, neighbours = NULL) {
   kernel <- given$kernel %||% spec$kernel
   spec$kernels <- as.list(candidate_kernels(kernel))
-  if (kernel == "auto" && !is.null(neighbours) && data$n_given > core_most_exact_rows()) {
+  # On a map the roughest goes first, as a smooth one may find nothing there and rule it out.
+  if (kernel == "auto" && !is.null(place_inputs(data))) {
+    spec$kernels <- c("matern12", spec$kernels)
+  } else if (kernel == "auto" && !is.null(neighbours) && data$n_given > core_most_exact_rows()) {
     spec$kernels <- c(spec$kernels, "matern12")
   }
   spec$neighbours <- neighbours

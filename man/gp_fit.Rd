@@ -42,10 +42,10 @@ in new rows. Columns are matched to outputs by name. \code{NULL} infers one nois
 does \code{NA} for the rows that have it.}
 
 \item{kernel}{\code{"rbf"}, \code{"matern52"}, \code{"matern32"}, \code{"matern12"} or \code{"rq"} (rational quadratic).
-\code{"auto"} fits the first three and keeps the one with the highest mode; beyond 20,000 rows it
-tries the fourth too. \code{"product"} multiplies
-a Matérn 5/2 for each input, and \code{"anova"} lets each of those matter less, so that the response
-can be nearly additive. Or a formula; see below.}
+\code{"auto"} fits the first three and keeps the one with the highest mode; on a map, or beyond
+20,000 rows, it tries the fourth too. \code{"product"} multiplies a Matérn 5/2 for each input, and
+\code{"anova"} lets each of those matter less, so that the response can be nearly additive. Or a
+formula; see below.}
 
 \item{ard}{One length-scale for each input? If \code{FALSE}, the transformed inputs share one.}
 
@@ -109,8 +109,9 @@ Inputs may be numbers, logicals, dates, times, durations, text or factors. A fac
 length-scale, and distance 1 between any two levels, or between neighbours if it is ordered.
 Numbered levels that are out of turn, as the subjects of \code{Loblolly} are, count as unordered.
 Stray spaces in text are ignored. Rows with missing values are dropped with a message, and one
-output's \code{NA} costs the others nothing. But an input that is missing for exactly some levels of a
-factor, as a dose is for controls, does not apply there, and those rows are kept. A constant column is ignored.
+output's \code{NA} costs the others nothing. But an input that is missing throughout some levels of a
+factor, as a dose is for controls, does not apply there, and those rows are kept. A constant
+column is ignored.
 
 The points of an \code{sf} table are inputs, \code{X} and \code{Y}, whether or not the formula names them; write
 \code{- geometry} to leave them out. The two share a length-scale unless the data clearly show

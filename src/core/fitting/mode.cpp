@@ -12,8 +12,9 @@ namespace {
 // Log units for each length-scale, at nothing explained. Set with the pooled prior
 // (covariance.cpp).
 constexpr double kGainToFree = 8;
-// Log units: a likelihood-ratio test at about 0.2%.
-constexpr double kGainToStretch = 5;
+// Log units. Real maps are not quite Gaussian processes, so chance gains more on them than it
+// should.
+constexpr double kGainToStretch = 8;
 
 Member to_member(const Scaling& scaling, const Parameters& parameters, const Vector& theta,
                  const Warped* warped = nullptr) {
@@ -90,7 +91,12 @@ Mode isotropic_or_not(Solver& solver, const Mode& isotropic, const Parameters& s
   const Minimum apart = minimise(
       posterior, start, {spec.max_iterations, spec.tolerance_for(solver.size()), needed, {}});
   evaluations += posterior.evaluations();
-  return apart.value < needed ? Mode{&stretched, apart} : isotropic;
+  // A direction that hardly matters is more often chance than a grain along an axis.
+  const Place& place = spec.kernels[0]->place;
+  const int east = stretched.lengthscale_at(place.east);
+  const int north = stretched.lengthscale_at(place.north);
+  const double log_ratio = std::min(east, north) < 0 ? 0 : apart.x[east] - apart.x[north];
+  return apart.value + log_ratio * log_ratio / 2 < needed ? Mode{&stretched, apart} : isotropic;
 }
 
 }  // namespace
