@@ -21,12 +21,13 @@ with_periods <- function(expression, env) {
     expression[-1] <- lapply(as.list(expression)[-1], with_periods, env)
   } else if (rlang::is_call(expression, "periodic") && !is.null(expression$period)) {
     period <- explain_errors(eval(expression$period, env), "Cannot evaluate a `period`")
-    size <- if (inherits(period, "difftime")) as.double(period) else period
+    unit <- if (!is.null(units_of(period))) as.character(units_of(period))
+    size <- if (is.null(unit)) period else as.double(period)
     if (!is.null(period) && (!is_number(size) || size <= 0)) {
       wrong_argument("period", "a positive number in its input's units, or a difftime", period)
     }
-    timed <- inherits(period, "difftime")
-    expression$period <- if (timed) call("as.difftime", size, units = units(period)) else period
+    maker <- if (inherits(period, "units")) "set_units" else "as.difftime"
+    expression$period <- if (is.null(unit)) size else call(maker, size, units = unit)
   }
   expression
 }
@@ -85,12 +86,17 @@ kernel_factors <- function(call, data) {
 given_period <- function(period, data, j) {
   name <- ticked(names(data$types)[j])
   unit <- time_unit(data$types[[j]])
-  timed <- rlang::is_call(period, "as.difftime")
-  if (timed && is.null(unit)) {
-    fail(paste("The period is a duration, and", name, "is no time."), "Give a number.")
+  timed <- is.call(period)
+  if (timed && is.null(unit %||% data$types[[j]]$units)) {
+    fail(paste("The period has units, and", name, "has none."), "Give a number.")
   }
   if (timed) {
-    period <- as.double(as.difftime(period[[2]], units = period$units), units = unit)
+    period <- if (rlang::is_call(period, "set_units")) {
+      units::set_units(period[[2]], period$units, mode = "standard")
+    } else {
+      as.difftime(period[[2]], units = period$units)
+    }
+    period <- as.double(in_units(period, unit %||% data$types[[j]]$units, "period"))
   }
   steps <- diff(sort(unique(unlist(lapply(data$x, function(x) x[, j])))))
   # A bare number for a time of day is easily meant as hours, which a few close rows would hide.
@@ -101,7 +107,7 @@ given_period <- function(period, data, j) {
         paste("The period is", period_text(period, data$types[[j]]), "and the rows are"),
         paste0(" ", period_text(step, data$types[[j]]), " apart along ", name, ".")
       ),
-      if (!is.null(unit)) "Give it with its unit, as in as.difftime(24, units = \"hours\")."
+      if (!is.null(unit)) paste0("A bare number is in ", unit, "; a difftime has any unit.")
     )
   }
   period

@@ -163,7 +163,7 @@ new_noise <- function(data, given, newdata, n) {
   }
   given <- given %||% noise_of_rows(data, newdata)
   if (!is.null(given) || is.null(data$noise)) {
-    return(naming_rows(printed_rows(newdata), noise_matrix(given, n, series)))
+    return(naming_rows(printed_rows(newdata), noise_matrix(given, n, series, data$output_units)))
   }
   shared <- lapply(seq_along(series), function(s) unique(data$noise[measured_rows(data, s), s]))
   if (all(lengths(shared) == 1)) matrix(rep(unlist(shared), each = n), n, length(series))

@@ -61,6 +61,9 @@ noise_of_rows <- function(data, newdata) {
     return(NULL)
   }
   columns <- plain_columns(as.list(newdata)[all.vars(term$expression)])
-  values <- as.matrix(evaluate_terms(list(noise_var = term$expression), columns)[[1]])
-  unname(values[, term$column[data$outputs], drop = FALSE])
+  # cbind() would lose their units.
+  parts <- if (rlang::is_call(term$expression, "cbind")) term$expression[-1] else term["expression"]
+  values <- evaluate_terms(setNames(as.list(parts), rep("noise_var", length(parts))), columns)
+  columns <- unname(flatten_columns(values)[term$column[data$outputs]])
+  naming_rows(printed_rows(newdata), noise_in_units(columns, "noise_var", data$output_units))
 }

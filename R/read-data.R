@@ -72,11 +72,12 @@ data_from_columns <- function(table, noise, labels) {
   check_column_lengths(c(inputs, outputs), n)
   check_distinct_names(names(inputs))
   check_distinct_names(names(outputs))
+  units <- lapply(unname(outputs), units_of)
   naming_rows(labels, {
     y <- bind_columns(Map(numeric_column, outputs, names(outputs)))
     types <- Map(learn_column, inputs, names(inputs), names(inputs) %in% table$trusted)
     x <- encode_inputs(inputs, types)
-    variances <- noise_matrix(noise$values, n, names(outputs))
+    variances <- noise_matrix(noise$values, n, names(outputs), units)
   })
   if (anyNA(x)) {
     types <- mark_not_applicable(types, x, rowSums(!is.na(y)) > 0)
@@ -89,7 +90,6 @@ data_from_columns <- function(table, noise, labels) {
   check_swept_response(x, y, table$swept)
   data <- new_data(list(x), y, variances, types, names(outputs), labels = labels)
   warn_of_codes(data)
-  units <- lapply(unname(outputs), units_of)
   data$output_units <- if (any(lengths(units) > 0)) units
   term <- if (!is.null(noise$term)) noise$term()
   if (!is.null(term)) {

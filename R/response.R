@@ -10,7 +10,8 @@ series_bounds <- function(bounds, data) {
   } else {
     bounds <- match_named(bounds, data$outputs, "bounds", "output")
   }
-  rep(lapply(unname(bounds), check_bounds), each = length(data$x))
+  bounds <- Map(in_units, unname(bounds), data$output_units %||% list(NULL), "bounds")
+  rep(lapply(bounds, check_bounds), each = length(data$x))
 }
 
 check_bounds <- function(bounds) {

@@ -1,7 +1,7 @@
 # The values of `noise_var`, checked and matched to the outputs.
 
 # An n x outputs matrix.
-noise_matrix <- function(noise, n, outputs) {
+noise_matrix <- function(noise, n, outputs, units = NULL) {
   if (is.null(noise)) {
     return(NULL)
   }
@@ -11,13 +11,17 @@ noise_matrix <- function(noise, n, outputs) {
   } else if (anyNA(columns) && n > 1) {
     wrong_argument("noise_var", "a variance", noise)
   }
-  columns <- lapply(Map(check_variances, columns, names(columns)), rep_len, n)
   at <- noise_columns(noise, outputs)
   if (is.unsorted(at) && !identical(names(columns)[at], outputs)) {
     pairs <- paste(ticked(names(columns)[at]), "is for", ticked(outputs))
     inform("Of `noise_var`, ", listing(pairs), ".")
   }
-  unname(bind_columns(columns[at]))
+  noise_in_units(columns[at], names(columns)[at], units, n)
+}
+
+noise_in_units <- function(columns, names, units, n = length(columns[[1]])) {
+  columns <- Map(check_variances, columns, names, units %||% list(NULL))
+  unname(bind_columns(lapply(columns, rep_len, n)))
 }
 
 # A vector that is named for the outputs has one variance for each.
@@ -71,11 +75,13 @@ differing_part <- function(names) {
   vapply(letters, paste, "", collapse = "")
 }
 
-check_variances <- function(values, name) {
+# `units` are the response's.
+check_variances <- function(values, name, units) {
   if (is.logical(values) && !all(is.na(values))) {
     wrong_argument(name, "variances", values)
   }
-  values <- numeric_column(values, name)
+  squared <- if (!is.null(units) && inherits(values, "units")) units(units::as_units(units)^2)
+  values <- numeric_column(values, name, squared)
   row <- which(values < 0)[1]
   if (!is.na(row)) {
     cell_error(

@@ -159,3 +159,24 @@ test_that("augment() gives the new rows' own columns", {
   table <- augment(cv_holdout(gp_fit(log(y) ~ a + g, runs()), new))
   expect_equal(table[c("a", "g", "y")], new[c("a", "g", "y")])
 })
+
+test_that("known noise, bounds and periods are converted too", {
+  skip_if_not_installed("units")
+  as_in <- function(values, given, wanted = given) {
+    units::set_units(units::as_units(values, given), wanted, mode = "standard")
+  }
+  data <- transform(noisy(30), y = y + 3, v = 0.09)
+  fit_with <- function(data, bounds, period) {
+    kernel <- ~ periodic(a, period = period) + rbf(b)
+    gp_fit(y ~ a + b, data, noise_var = "v", bounds = bounds, kernel = kernel)
+  }
+  expected <- predict(fit_with(data, c(0, 6), 1.5), data)
+  data[c("a", "y")] <- list(as_in(data$a, "h"), as_in(data$y, "kg"))
+  data$v <- as_in(data$v, "kg2", "g2")
+  for (period in list(as_in(90, "min"), as.difftime(90, units = "mins"))) {
+    fit <- fit_with(data, as_in(c(0, 6000), "g"), period)
+    expect_equal(predict(fit, data), expected, tolerance = 1e-6)
+    new <- replace(data, "v", list(as_in(rep(0.09, 30), "kg2")))
+    expect_equal(predict(fit, new), expected, tolerance = 1e-6)
+  }
+})
