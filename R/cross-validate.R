@@ -19,8 +19,8 @@
 #'   * a number of shuffled folds;
 #'   * `"loo"`: one row at a time, even among replicates;
 #'   * a fold label for each row, or a list of held-out row numbers;
-#'   * `list(train = , test = )`, each a list of row numbers. Either alone leaves the other to be the
-#'     rest, so caret's folds are `list(train = folds)`;
+#'   * `list(train = , test = )`, each a list of row numbers. Either alone leaves the other to be
+#'     the rest, so caret's folds are `list(train = folds)`;
 #'   * a [cv_folds][gen_loo_cv_folds] object, or an rsample or spatialsample split or `rset` (but
 #'     not `permutations()` or `apparent()`, which hold nothing out), made
 #'     from the same rows.
@@ -47,8 +47,8 @@
 #' @inheritParams saas_fit
 #' @section Folds that match a target:
 #' Only rows like the target's are held out: those with its levels, in about its proportions, and
-#' within its range, or else the 20 nearest. Each is paired with a point of `target`, and kept about as
-#' far from its training rows as that point is from the data.
+#' within its range, or else the 20 nearest. Each is paired with a point of `target`, and kept about
+#' as far from its training rows as that point is from the data.
 #'
 #' Where the point lies beyond the data along an input, the
 #' fold trains on one side only; where it has a new level, on the other levels. Distances divide
@@ -102,28 +102,13 @@ cross_validate <- function(
     target_plans(model$data, target, folds, groups, seed, most)
   }
   plans <- lapply(plans, replace, "seed", list(seed))
-  ranked <- if (!is.null(groups) || !is_automatic(folds)) held_out_ranks(model, plans[[1]])
+  is_whole <- function(name) !splits(plans[[1]], as_ids(model$data$x[[1]][, name]))
+  chosen <- (!is.null(groups) || !is_automatic(folds)) && is.null(plans[[1]]$time)
+  ranked <- if (chosen) Filter(is_whole, ranked_labels(model))
   if (length(ranked) > 0) {
-    note <- paste("A new level of", listing(ticked(ranked)), "has no rank, so no order is used.")
-    plans <- lapply(plans, function(plan) replace(plan, "about", list(c(plan$about, note))))
-    model <- quietly(without_order(model, ranked))
+    noted <- function(plan) replace(plan, "about", list(c(plan$about, rank_note(ranked))))
+    plans <- lapply(plans, noted)
+    model <- without_order(model, ranked)
   }
   run_cv(model, plans, method, options)
-}
-
-# The ordered factors whose levels these folds hold out whole.
-held_out_ranks <- function(model, plan) {
-  ordered <- names(Filter(function(type) type$kind == "ordered", model$data$types))
-  is_whole <- function(name) !splits(plan, as_ids(model$data$x[[1]][, name]))
-  if (traits(model)$own && is.null(plan$time)) Filter(is_whole, ordered)
-}
-
-without_order <- function(model, inputs) {
-  fits <- lapply(components(model), function(fit) {
-    for (name in intersect(inputs, names(fit$data$types))) {
-      fit$data$types[[name]]$kind <- "factor"
-    }
-    refit(fit, fit$data, fit$settings)
-  })
-  if (inherits(model, "gpcv_ensemble")) new_ensemble(fits) else fits[[1]]
 }

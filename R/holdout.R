@@ -40,6 +40,12 @@ cv_holdout <- function(model, newdata, groups = NULL) {
   new <- new_rows(model, newdata, env)
   groups <- evaluate_argument(rlang::enquo(groups), "groups", if (is.data.frame(newdata)) newdata)
   groups <- row_labels(groups, replace(new, "frame", list(as_frame(newdata, "newdata"))), "groups")
+  is_new <- function(name) !any(new$x[[1]][, name] %in% model$data$x[[1]][, name])
+  ranked <- if (!is.null(groups)) Filter(is_new, ranked_labels(model))
+  if (length(ranked) > 0) {
+    inform(rank_note(ranked))
+    model <- without_order(model, ranked)
+  }
   pooled <- map_data(model, function(data, owner) {
     pooled_data(data, new, quietly(model_inputs(owner, newdata, env))[[1]], newdata)
   })

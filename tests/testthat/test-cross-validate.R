@@ -253,6 +253,18 @@ test_that("subjects that are ordered by their response leak nothing into group f
     lettered <- ordered(subject, labels = rev(letters)[seq_len(nlevels(subject))])
     expect_equal(z_of(lettered), expected, tolerance = 1e-5)
   }
+  pines <- transform(data.frame(Loblolly), Seed = ordered(Seed, labels = letters[14:1]))
+  new <- as.integer(pines$Seed) %% 3 == 0
+  z_on_new <- function(data) {
+    fit <- gp_fit(height ~ age + Seed, data[!new, ])
+    held(suppressMessages(suppressWarnings(cv_holdout(fit, data[new, ], groups = Seed))), ".pred")
+  }
+  unordered <- transform(pines, Seed = factor(Seed, ordered = FALSE))
+  expect_equal(z_on_new(pines), z_on_new(unordered), tolerance = 1e-5)
+  by_dose <- function(formula) {
+    held(cross_validate(gp_fit(formula, ToothGrowth), groups = ToothGrowth$dose), ".z")
+  }
+  expect_equal(by_dose(len ~ ordered(dose) + supp), by_dose(len ~ log2(dose) + supp))
   expect_message(fit <- gp_fit(height ~ age + Seed, Loblolly), "order is not used")
   expect_warning(new <- predict(fit, data.frame(age = 25, Seed = "new")), "unlike all the others")
   expect_close(new$.pred, mean(Loblolly$height[Loblolly$age == 25]), 0.03)
