@@ -36,7 +36,7 @@ skill <- function(cv, s) {
 reproduction_sentence <- function(data, s) {
   rows <- evenly(measured_rows(data, s), 2000)
   x <- series_inputs(data, s)[rows, !is_factor(data), drop = FALSE]
-  y <- data$y[rows, s]
+  y <- untransformed_response(data, s)[rows]
   positive <- x[, colSums(x <= 0) == 0, drop = FALSE]
   inputs <- reproducing_inputs(x, y) %||% if (all(y > 0)) reproducing_inputs(log(positive), log(y))
   if (length(inputs) > 0) {
@@ -59,4 +59,11 @@ reproducing_inputs <- function(x, y) {
   if (sqrt(sum(fit$residuals^2) / (nrow(x) - ncol(x) - 1)) < least) {
     colnames(x)[which(abs(fit$coefficients) * sqrt(colMeans(x^2)) > least)]
   }
+}
+
+untransformed_response <- function(data, s) {
+  term <- if (!is.null(data$formula)) response_terms(data$formula)[data$outputs[s]][[1]]
+  columns <- intersect(all.vars(term), names(data$frame))
+  values <- if (length(columns) == 1 && nrow(data$frame) == data$n_given) data$frame[[columns]]
+  if (is.numeric(values) && is.null(dim(values))) as.double(values)[data$rows] else data$y[, s]
 }

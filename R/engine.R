@@ -89,7 +89,8 @@ other_plan <- function(model, s, plan, method) {
   # The closed form costs a factorisation for each of these folds, and a refit some twenty.
   budget <- if (method == "refit") 2e11 else 1e10
   count <- if (traits(model)$own) budget / length(plan$unit)^3 else length(plan$test)
-  between <- if (count >= 5) between_clusters_plan(model$data, s, floor(min(count, most_target_folds)))
+  count <- floor(min(count, most_target_folds))
+  between <- if (count >= 5) between_clusters_plan(model$data, s, count)
   if (!is.null(between)) c(between, where = "clusters")
 }
 

@@ -47,7 +47,7 @@ far_values <- function(data, s, leap = far_leap$input) {
     shown <- as.character(signif(as.double(values[far]), 7))
     shown <- if (is.object(values)) format(values[far]) else shown
     where <- vapply(split(row_names(data, rows[far]), shown), rows_phrase, "")[shown]
-    note <- paste(ticked(names(columns)[j]), "=", shown, "in", where, "is far from all other values.")
+    note <- paste(ticked(names(columns)[j]), "=", shown, "in", where, "is far from the others.")
     list(
       row = rows[far],
       response = response[j],
@@ -63,7 +63,8 @@ warn_of_codes <- function(data) {
   is_code <- function(values, end) {
     rest <- values[which(values != end)]
     spread <- if (length(rest) > 2) max(rest) - min(rest) else 0
-    leap <- if (is_missing_code(end)) 1 else if (sum(values == end, na.rm = TRUE) > 1) far_leap$input
+    repeated <- sum(values == end, na.rm = TRUE) > 1
+    leap <- if (is_missing_code(end)) 1 else if (repeated) far_leap$input
     isTRUE(spread > 0 && min(abs(rest - end)) > leap * spread)
   }
   columns <- cbind(data$x[[1]][, !is_factor(data), drop = FALSE], data$y)

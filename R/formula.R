@@ -17,12 +17,7 @@ input_terms <- function(formula, data) {
   if (!is.null(attr(terms, "offset"))) {
     fail("offset() is not supported.", "Subtract it from the response instead.")
   }
-  for (term in Filter(function(e) is_random_effect(e, data), as.list(attr(terms, "variables")))) {
-    fail(
-      paste0("A Gaussian process has no random effect such as (", deparse1(term), ")."),
-      paste("Add", ticked(deparse1(term[[3]])), "as an input, as a factor: its levels vary at random.")
-    )
-  }
+  check_no_random_effects(attr(terms, "variables"), data)
   factors <- attr(terms, "factors")
   if (length(factors) == 0) {
     fail("The formula has no inputs.", "Write it like y ~ x1 + x2, or y ~ .")
@@ -31,6 +26,16 @@ input_terms <- function(formula, data) {
     response_is_input(rownames(factors)[1])
   }
   label_terms(as.list(attr(terms, "variables"))[-1][rowSums(factors) > 0])
+}
+
+check_no_random_effects <- function(terms, data) {
+  for (term in Filter(function(e) is_random_effect(e, data), as.list(terms))) {
+    group <- ticked(deparse1(term[[3]]))
+    fail(
+      paste0("A Gaussian process has no random effect such as (", deparse1(term), ")."),
+      paste("Add", group, "as an input, as a factor: its levels vary at random.")
+    )
+  }
 }
 
 # Between two conditions, the bar is R's "or".
@@ -155,6 +160,7 @@ read_formula <- function(formula, data, noise, trend = NULL) {
   terms <- input_terms(formula, data)
   calls <- vapply(terms, is.call, NA)
   terms[calls] <- lapply(terms[calls], freeze, data, env)
+  check_no_random_effects(trend$terms, data)
   check_trend_products(trend$terms, data)
   extra <- lapply(trend$terms[!names(trend$terms) %in% names(terms)], freeze, data, trend$env)
   terms <- c(terms, extra)

@@ -64,7 +64,7 @@ inherited_settings <- function(settings, bounded) {
     noise_model = intersect(settings$noise_model, "robust"),
     neighbours = settings$neighbours %||% settings$control$neighbours
   )
-  Filter(length, c(settings[intersect(c("bounds", "mean", "approximation"), names(settings))], kept))
+  Filter(length, c(settings[names(settings) %in% c("bounds", "mean", "approximation")], kept))
 }
 
 # The members, as changes to the defaults of gp_fit().

@@ -2,8 +2,8 @@
 #' * `gpcv.threads`: the number of threads, by default 2. Results do not depend on it.
 #' * `gpcv.simd`: `"baseline"`, `"avx2"` or `"avx512"`. By default the widest that the CPU has.
 #' * `gpcv.cache_mb`: the memory, by default 2,000 MB, in which the session keeps the factorisations
-#'   of the models that predicted last, so that they predict again quickly. They go with their model,
-#'   and when memory is short. 0 keeps none.
+#'   of the models that predicted last, so that they predict again quickly. They go with their
+#'   model, and when memory is short. 0 keeps none.
 #'
 #' @section Errors:
 #' The errors that gpcv raises inherit from `gpcv_error`. Those that R raises for it, as for a

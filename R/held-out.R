@@ -40,7 +40,7 @@ closed_series <- function(s, model, plan, options) {
   }
   out$failure <- character(length(plan$test))
   lost <- is.na(rowSums(out$predictive$location)) & !is.na(y)
-  out$failure[test_folds(plan)[lost]] <- "the other rows cannot determine the trend"
+  out$failure[test_folds(plan)[lost]] <- "only a refit can set the trend from the other rows"
   c(out, list(transforms = rep(series_fits(model, s)[1], length(plan$test))))
 }
 

@@ -32,7 +32,7 @@ cv_improve <- function(cv) {
   all <- unlist(offers, recursive = FALSE)
   all <- all[!duplicated(gather(all, "call", ""))]
   models <- setNames(lapply(all, function(offer) tried(offer$make())), gather(all, "call", ""))
-  results <- lapply(models, function(model) if (!is.null(model)) tried(run_cv(model, plans, "refit")))
+  results <- lapply(Filter(length, models), function(model) tried(run_cv(model, plans, "refit")))
   sited <- any(gather(pluck(pluck(cv$series, "facts"), "elsewhere"), "where", "") == "site")
   table <- for_outputs(cv, class = "gpcv_remedies", function(s) {
     site_gain <- if (sited) site_scorer(cv, s)
@@ -167,8 +167,9 @@ say_remedies <- function(rows, faulty) {
   sited <- !all(is.na(rows$site_gain))
   at_sites <- if (sited) paste("  at a new site", gains(rows$site_gain, rows$site_std_error))
   left <- ifelse(nzchar(rows$findings), paste("  still", rows$findings), "")
-  writeLines(paste0("  ", format(rows$remedy), "  ", gains(rows$gain, rows$std_error), at_sites, left))
-  harmless <- if (sited) rows$site_gain > -pmax(rows$site_std_error, least_gain) else TRUE
+  here <- gains(rows$gain, rows$std_error)
+  writeLines(paste0("  ", format(rows$remedy), "  ", here, at_sites, left))
+  harmless <- if (sited) rows$site_gain > -least_gain else TRUE
   clear <- which(is_clear(rows$gain, rows$std_error) & harmless)
   free <- rows$gain > -pmin(rows$std_error, least_gain)
   sound <- which(faulty & !nzchar(rows$findings) & free & harmless)

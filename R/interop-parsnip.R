@@ -130,7 +130,8 @@ parsnip_prediction <- function(type) {
 #' @export
 as_model.model_fit <- function(model, data = NULL) {
   terms <- model$preproc$terms
-  with_response_name(as_model(model$fit), if (!is.null(terms)) deparse1(terms[[2]]))
+  name <- if (is.null(terms)) model$preproc$y_var else deparse1(terms[[2]])
+  with_response_name(as_model(model$fit), name)
 }
 
 # parsnip hands a single response over as a bare vector.

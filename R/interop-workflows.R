@@ -19,7 +19,8 @@ as_model.workflow <- function(model, data = NULL) {
     return(if (is_post_processed(model)) post_processed(fit, model) else fit)
   }
   frame <- recipe$template
-  if (!isTRUE(all.equal(as.list(forged(model, frame, TRUE)$predictors), as.list(mold$predictors)))) {
+  again <- forged(model, frame, TRUE)$predictors
+  if (!isTRUE(all.equal(as.list(again), as.list(mold$predictors)))) {
     fail(
       "The recipe was defined on other rows than the workflow was fitted to, or it drops rows.",
       "Give recipe() and fit() the same data, or describe the workflow with cv_learner()."

@@ -30,7 +30,8 @@ kept_handle <- function(mixture, bytes, make) {
   release_forecasts(kept_budget() - bytes)
   handle <- make()
   owner <- rlang::new_weakref(owner, finalizer = releaser(handle))
-  kept$entries <- c(list(list(key = key, bytes = bytes, handle = handle, owner = owner)), kept$entries)
+  entry <- list(key = key, bytes = bytes, handle = handle, owner = owner)
+  kept$entries <- c(list(entry), kept$entries)
   handle
 }
 

@@ -26,7 +26,8 @@ say_lengthscales <- function(lengthscale, data, s, terms = NULL, label = "Length
   more <- length(lengthscale) - length(shown)
   say(label, if (more > 0) " (the shortest for their input's range)", ":", indent = 2)
   names <- format(plain(names(inputs)[shown]))
-  writeLines(paste0("    ", names, "  ", format(values, justify = "right"), sub("^(.)", " \\1", units)))
+  lines <- paste0("    ", names, "  ", format(values, justify = "right"), " ", units)
+  writeLines(trimws(lines, "right"))
   if (more > 0) say("... and ", more, " more", indent = 4)
 }
 

@@ -34,16 +34,20 @@ remedies_for <- function(model, s, form, simulator) {
       },
       varying = if (noisy && is.null(form$ripples) && is.null(model$data$noise)) noise("varying"),
       robust = if (noisy && !isTRUE(form$tails)) noise("robust"),
-      inferred = if (!is.null(model$data$noise)) {
-        list(noise_var = NULL)
-      } else if (identical(unique(fixed), "noise")) {
-        list(fixed = NULL)
-      },
+      inferred = inferring_noise(model$data, fixed),
       trend = if (!"mean" %in% fixed && numeric && is.null(form$trend)) list(mean = "linear")
     ),
     if (any_kernel) kernel_remedies(form$kernel, length(model$data$types))
   )
   out[lengths(out) > 0]
+}
+
+inferring_noise <- function(data, fixed) {
+  if (!is.null(data$noise)) {
+    list(noise_var = NULL)
+  } else if (identical(unique(fixed), "noise")) {
+    list(fixed = NULL)
+  }
 }
 
 response_remedies <- function(settings, data, s) {

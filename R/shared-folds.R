@@ -1,6 +1,7 @@
 # Models that are to be compared, on the same folds.
 
-# Results for all the `candidates`, of which some may be models. Those take the first result's folds.
+# Results for all the `candidates`, of which some may be models. Those take the first result's
+# folds.
 compared_results <- function(candidates) {
   made <- vapply(candidates, inherits, NA, "gpcv_cv_results")
   candidates[made] <- Map(current_results, candidates[made], names(candidates)[made])

@@ -41,6 +41,7 @@ site_plan <- function(data, s, plan) {
   sites <- repeated_sites(data, s)
   if (!is.null(sites) && splits(plan, sites$ids)) {
     units <- list(ids = sites$ids, noun = "site")
-    c(shuffled_plan(units, 10, NULL, 1, 1L), list(inputs = names(data$types)[sites$inputs], seed = 1))
+    inputs <- names(data$types)[sites$inputs]
+    c(shuffled_plan(units, 10, NULL, 1, 1L), list(inputs = inputs, seed = 1))
   }
 }

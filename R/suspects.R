@@ -59,7 +59,12 @@ find_suspects <- function(cv, s, nsim, seed) {
   p <- judged_points(cv, s)
   quick <- quick_suspects(cv, s, p)
   far <- far_suspects(cv, s, p, quick$row[length(quick$note) > 0])
-  suspects <- c(far$suspects, masked_suspects(cv, s, suspect_rows(far$suspects)))
+  suspects <- far$suspects
+  for (round in 1:2) {
+    more <- masked_suspects(cv, s, suspect_rows(suspects))
+    suspects <- c(suspects, more)
+    if (length(more) == 0) break
+  }
   test <- suspect_test(cv, s, nsim, spoilt = length(suspects) > 0)
   most <- min(suspect_rules$most, floor(length(measured_rows(cv$data, s)) * suspect_rules$share))
   original <- measurement_ids(cv, s)

@@ -53,15 +53,16 @@ refuse_text <- function(values, name, otherwise = NULL) {
 }
 
 # A factor is a factor, unless it is a column of measurements that one bad cell turned into text:
-# then nearly every row has a number of its own.
+# then nearly every row has a number of its own, with decimals or beside a mark for "missing".
 chosen_categories <- function(values, levels) {
-  readable <- !is.na(suppressWarnings(as.numeric(levels)))
-  numbers <- sum(grepl(plain_number, levels))
-  is.factor(values) &&
-    (is.ordered(values) || all(readable) || numbers <= max(most_numbered_levels, length(values) / 2))
+  if (!is.factor(values)) {
+    return(FALSE)
+  }
+  numbers <- grep(plain_number, levels, value = TRUE)
+  many <- length(numbers) > max(10, length(values) / 2)
+  measured <- any(grepl("[.,]", numbers), tolower(levels) %in% missing_markers)
+  is.ordered(values) || !many || !measured || !anyNA(suppressWarnings(as.numeric(levels)))
 }
-
-most_numbered_levels <- 10
 
 check_not_numbers <- function(text, levels, name) {
   keep <- paste0("If these are categories, write factor(", ticked(name), ") in a formula.")
@@ -98,7 +99,7 @@ check_letter_case <- function(levels, text, name, known = character()) {
       match(pair[2], text),
       quoted(pair[2]),
       paste(", which differs from", quoted(pair[1]), "only in letter case"),
-      "Spell them alike if they are one level. If they are two, rename one or use factor()."
+      "Spell them alike if they are one level. If they are two, write factor() in a formula."
     )
   }
 }

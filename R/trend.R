@@ -82,8 +82,9 @@ check_trend_products <- function(terms, data) {
       NA
     )
     if (any(text)) {
+      written <- paste(bare_factors(product), collapse = ":")
       fail(
-        paste("`mean` cannot have the interaction", ticked(label), "of a factor."),
+        paste("`mean` cannot have the interaction", ticked(written), "of a factor."),
         "Leave that to the kernel, or add its columns to the data."
       )
     }

@@ -25,20 +25,17 @@ updated_trend <- function(model, changes, env) {
 }
 
 updated_data <- function(old, change, frame, noise, env, trend) {
-  retrend <- trend$changed && !is.null(old$terms)
-  if (is.null(change) && is.null(frame) && is.null(noise) && !retrend) {
+  same <- is.null(change %||% frame) && !(trend$changed && !is.null(old$terms))
+  if (same && is.null(noise)) {
     return(old)
   }
-  if (is.null(change) && is.null(frame) && !retrend && rlang::quo_is_null(noise)) {
+  if (same && rlang::quo_is_null(noise)) {
     return(replace(old, c("noise", "noise_term"), list(NULL)))
   }
   if (is.null(old$terms)) {
     fail("Only the settings of a model without a formula can be updated.", "Call gp_fit() again.")
   }
-  formula <- full_formula(old, env)
-  if (!is.null(change)) {
-    formula <- explain_errors(stats::update(formula, change), "Cannot update the formula")
-  }
+  formula <- changed_formula(old, change, env)
   if (!is.null(noise) || is.null(old$noise)) {
     return(read_data(formula, frame %||% old$frame, noise %||% rlang::quo(NULL), trend$formula))
   }
@@ -51,6 +48,17 @@ updated_data <- function(old, change, frame, noise, env, trend) {
   )
   data$noise_term <- if (all(data$outputs %in% old$outputs)) old$noise_term
   data
+}
+
+changed_formula <- function(data, change, env) {
+  formula <- full_formula(data, env)
+  if (is.null(change)) {
+    return(formula)
+  }
+  if (!is.null(attr(data$frame, "place"))) {
+    change <- do.call(substitute, list(change, list(geometry = quote((X + Y)))))
+  }
+  explain_errors(stats::update(formula, change), "Cannot update the formula")
 }
 
 # With `.` written out, so that it keeps its meaning.

@@ -10,7 +10,8 @@ results_title <- function(cv) {
     holdout = "New rows"
   )[[cv$method]]
   if (cv$method == "refit" && (any_series(cv, "optimistic") || any_series(cv, "given"))) {
-    kind <- "Cross-validation at fixed hyperparameters"
+    some <- any_series(cv, "refitted") && !any_series(cv, "optimistic")
+    kind <- paste("Cross-validation at fixed", if (some) "length-scales" else "hyperparameters")
   }
   data <- if (cv$method == "holdout") keep_rows(cv$data, cv$series[[1]]$row) else cv$data
   paste0(kind, ": ", data_phrase(data))

@@ -30,8 +30,8 @@ and with \code{strata} or \code{repeats};
 \item a number of shuffled folds;
 \item \code{"loo"}: one row at a time, even among replicates;
 \item a fold label for each row, or a list of held-out row numbers;
-\item \code{list(train = , test = )}, each a list of row numbers. Either alone leaves the other to be the
-rest, so caret's folds are \code{list(train = folds)};
+\item \code{list(train = , test = )}, each a list of row numbers. Either alone leaves the other to be
+the rest, so caret's folds are \code{list(train = folds)};
 \item a \link[=gen_loo_cv_folds]{cv_folds} object, or an rsample or spatialsample split or \code{rset} (but
 not \code{permutations()} or \code{apparent()}, which hold nothing out), made
 from the same rows.
@@ -87,8 +87,8 @@ share this machine's temporary folder.
 \section{Folds that match a target}{
 
 Only rows like the target's are held out: those with its levels, in about its proportions, and
-within its range, or else the 20 nearest. Each is paired with a point of \code{target}, and kept about as
-far from its training rows as that point is from the data.
+within its range, or else the 20 nearest. Each is paired with a point of \code{target}, and kept about
+as far from its training rows as that point is from the data.
 
 Where the point lies beyond the data along an input, the
 fold trains on one side only; where it has a new level, on the other levels. Distances divide

@@ -14,8 +14,8 @@ Tells whether a Gaussian process's predictions and error bars can be trusted, an
 \item \code{gpcv.threads}: the number of threads, by default 2. Results do not depend on it.
 \item \code{gpcv.simd}: \code{"baseline"}, \code{"avx2"} or \code{"avx512"}. By default the widest that the CPU has.
 \item \code{gpcv.cache_mb}: the memory, by default 2,000 MB, in which the session keeps the factorisations
-of the models that predicted last, so that they predict again quickly. They go with their model,
-and when memory is short. 0 keeps none.
+of the models that predicted last, so that they predict again quickly. They go with their
+model, and when memory is short. 0 keeps none.
 }
 }
 

@@ -233,7 +233,7 @@ saved_kinds <- function() {
     period = gp_fit(y ~ a, data, kernel = ~ periodic(a)),
     trend = fit(mean = ~ a * b + g),
     partly_known = fit(noise_var = replace(data$v, 1:6, NA)),
-    known_column = fit(noise_var = v),
+    known_column = fit(noise_var = data$v),
     inputs = fit(input_transform = "warp"),
     warp = fit(outcome_transform = "warp"),
     lower = fit(bounds = c(0, Inf)),
@@ -247,8 +247,9 @@ saved_kinds <- function() {
 }
 
 saved_kind_results <- function(models) {
-  data <- transform(saved_runs(), g = factor(g))
-  recipe <- recipes::step_normalize(recipes::recipe(y ~ a + b, data), a)
+  data <- saved_runs()
+  data$g <- factor(data$g)
+  recipe <- recipes::step_normalize(recipes::recipe(y ~ a + b, data), "a")
   flow <- parsnip::fit(workflows::workflow(recipe, gp_reg()), data)
   km <- DiceKriging::km(~1, data[1:2], data$y, nugget = 0.1, coef.cov = c(0.3, 30), coef.var = 1)
   c(

@@ -183,7 +183,8 @@ test_that("a short-range term does not crowd out the rows a period back", {
   cycle <- function(t) sinpi(t / 100) + 0.5 * sinpi(t / 50)
   data <- data.frame(t = 1:1200)
   data$y <- cycle(data$t) + withr::with_seed(1, 0.15 * c(arima.sim(list(ar = 0.5), 1200)))
-  for (kernel in c(~ periodic(t, period = 200) + rbf(t), ~ matern12(t) + periodic(t, period = 200))) {
+  kernels <- c(~ periodic(t, period = 200) + rbf(t), ~ matern12(t) + periodic(t, period = 200))
+  for (kernel in kernels) {
     fit <- gp_fit(y ~ t, data, kernel = kernel, approximation = "vecchia")
     ahead <- predict(fit, data.frame(t = 1201:1400))$.pred
     expect_lt(sqrt(mean((ahead - cycle(1201:1400))^2)), 0.05)

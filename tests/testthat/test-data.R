@@ -151,6 +151,7 @@ test_that("a factor is a factor, whatever its levels look like", {
   for (levels in list(c("0", "1", "3+"), c("304", "316L", "17-4"), c("4", "6", "rotary"))) {
     expect_equal(z_of(transform(clean, g = factor(rep(levels, 6)))), z_of(clean), tolerance = 1e-6)
   }
+  expect_identical(nobs(suppressMessages(gp_fit(accel ~ dist + station, attenu))), 166L)
   plate <- transform(clean, g = paste0("L", 1:18))
   expected <- z_of(plate, y ~ a + b + factor(g))
   expect_equal(z_of(plate, y ~ a + b + g), expected)
@@ -173,12 +174,14 @@ test_that("an input that does not apply to some levels keeps their rows", {
   new <- data.frame(a = 0.4, additive = "none", treated = FALSE, dose = c(NA, 0), form = NA)
   for (formula in c(y ~ a + additive + dose, y ~ a + treated + log(dose + 1) + form)) {
     said <- capture_messages(fit <- gp_fit(formula, data))
-    expect_match(said, "is missing exactly where")
+    expect_match(said, "is always missing where")
     expect_identical(nobs(fit), 45L)
     expect_lt(max(abs(predict(fit, new)$.pred - (sin(1.6) - 2))), 0.3)
     expect_identical(predict(fit, new)$.pred[1], predict(fit, new)$.pred[2])
     expect_identical(predict(fit, transform(data[2, ], dose = NA))$.pred, NA_real_)
   }
   data$dose[2] <- NA
-  expect_message(gp_fit(y ~ a + additive + dose, data), "Dropped rows 1, 2, 4")
+  expect_identical(nobs(suppressMessages(gp_fit(y ~ a + additive + dose, data))), 44L)
+  data$dose[1] <- 0
+  expect_message(gp_fit(y ~ a + additive + dose, data), "Dropped rows 2, 4, 7")
 })

@@ -16,6 +16,7 @@ test_that("points are their coordinates, however the formula names them", {
   kept$w <- sin(1:60)
   expect_named(hyperparameters(gp_fit(z ~ w, kept))$lengthscale, c("w", "X", "Y"))
   expect_named(hyperparameters(gp_fit(z ~ w - geometry, kept))$lengthscale, "w")
+  expect_named(hyperparameters(update(gp_fit(z ~ w, kept), . ~ . - geometry))$lengthscale, "w")
   expect_equal(predict(gp_fit(points["geometry"], points$z), sf::st_geometry(points)), expected)
 })
 
@@ -67,7 +68,7 @@ test_that("coordinates share a length-scale, unless the data show otherwise", {
 arctic <- function(n, seed) {
   withr::local_seed(seed)
   data <- data.frame(lon = runif(n, -180, 180), lat = runif(n, 75, 90), w = runif(n))
-  data$z <- with(data, sin((90 - lat) * cospi(lon / 180) / 4) + w + rnorm(n, sd = 0.05))
+  data$z <- sin((90 - data$lat) * cospi(data$lon / 180) / 4) + data$w + rnorm(n, sd = 0.05)
   data
 }
 

@@ -163,7 +163,9 @@ test_that("longitudes a turn apart are one place, for every part of a model", {
     expect_equal(predict(fit, turned), predict(fit, data))
     expect_equal(predict(fitter(turned), data), predict(fit, data), tolerance = 1e-5)
   }
-  z_for <- function(target) held(cross_validate(fit, target = transform(target, lat = lat + 3)), ".z")
+  z_for <- function(target) {
+    held(cross_validate(fit, target = transform(target, lat = lat + 3)), ".z")
+  }
   expect_equal(z_for(turned), z_for(data))
 })
 
@@ -173,7 +175,8 @@ test_that("a period can be a duration, is printed with its unit, and must exceed
   fit <- gp_fit(y ~ t, hours, kernel = ~ periodic(t, period = as.difftime(1, units = "days")))
   expect_equal(predict(fit), predict(gp_fit(y ~ t, hours, kernel = ~ periodic(t, period = 86400))))
   expect_match(printed(fit), "period 1 days")
-  expect_match(printed(gp_fit(y ~ t, hours, kernel = ~ periodic(t))), "period (23.9.* hours|1.* days)")
+  learned <- gp_fit(y ~ t, hours, kernel = ~ periodic(t))
+  expect_match(printed(learned), "period (23.9.* hours|1.* days)")
   expect_refused(
     gp_fit(y ~ t, hours, kernel = ~ periodic(t, period = 24)),
     "period is 24 secs and the rows are 1 hours apart"

@@ -89,8 +89,8 @@ test_that("`.` leaves out the columns that noise_var names, and says so", {
 test_that("a row that is switched off by a huge variance does not widen its neighbours", {
   new <- noisy(200, 2)
   for (huge in c(1e2, 1e6)) {
-    fit <- gp_fit(y ~ a + b, noisy(40), noise_var = replace(rep(0.09, 40), 7, huge))
-    expect_lt(max(predict(fit, new)$.sd), 0.5)
+    fit <- gp_fit(y ~ a + b, noisy(40), noise_var = replace(rep(0.09, 40), 1:8, huge))
+    expect_lt(max(predict(fit, new)$.sd), 0.7)
     expect_match(printed(fit), "varies about sd 0.3")
   }
 })

@@ -89,8 +89,8 @@ test_that("a wrong target is refused", {
   expect_refused(cross_validate(fit, target = runs(), groups = rep(1, 24)), "No fold")
 })
 
-# Mila et al. (2022): from the shortest up, a row loses its nearest neighbour for as long as too many
-# rows are that near.
+# Mila et al. (2022): from the shortest up, a row loses its nearest neighbour for as long as too
+# many rows are that near.
 nndm_gaps <- function(x, wanted) {
   ladders <- lapply(seq_len(nrow(x)), function(i) sort(as.matrix(dist(x))[i, -i]))
   rung <- rep(1, nrow(x))
@@ -142,7 +142,8 @@ test_that("only rows like the target's are scored", {
   for (formula in c(y ~ a + b + source, y ~ a + b + in_lab)) {
     expect_setequal(held(cross_validate(gp_fit(formula, data), target = target), ".row"), 101:108)
   }
-  corner <- held(cross_validate(gp_fit(y ~ a + b, data), target = transform(target, a = a / 4)), ".row")
+  target$a <- target$a / 4
+  corner <- held(cross_validate(gp_fit(y ~ a + b, data), target = target), ".row")
   expect_gte(length(corner), 20)
   expect_lt(max(data$a[corner]), 0.3)
 })

@@ -116,7 +116,8 @@ test_that("lists of training rows are refused, unless they are named as that", {
     expect_identical(held(cross_validate(fit, folds), ".z"), expected)
   }
   one <- cross_validate(fit, list(train = 1:12, test = 21:30))
-  expect_equal(held(one, ".pred"), predict(gp_fit(y ~ ., noisy(30)[1:12, ]), noisy(30)[21:30, ])$.pred)
+  alone <- gp_fit(y ~ ., noisy(30)[1:12, ])
+  expect_equal(held(one, ".pred"), predict(alone, noisy(30)[21:30, ])$.pred)
   expect_refused(cross_validate(fit, list(train = 1:21, test = 21:30)), "both .* row 21")
   expect_refused(cross_validate(fit, list(train = train, test = test[-1])), "differ in length")
   expect_refused(cross_validate(fit, list(train = 0:20)), "trains on row 0")

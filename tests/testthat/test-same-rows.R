@@ -58,7 +58,7 @@ test_that("values that were fitted to the same rows are called optimistic", {
   for (settings in list(list(), list(kernel = "rbf", mean = "linear"), list(prior = "botorch"))) {
     fit <- do.call(gp_fit, c(list(y ~ a + b + g, data), settings))
     h <- hyperparameters(fit)
-    rounded <- lapply(c(6, 3), function(digits) rapply(h, signif, "numeric", NULL, "replace", digits))
+    rounded <- lapply(c(6, 2), function(k) rapply(h, signif, "numeric", NULL, "replace", k))
     for (fixed in c(list(h, h[c("lengthscale", "kernel")]), rounded)) {
       cv <- cross_validate(update(fit, fixed = fixed), 5)
       expect_match(printed(cv), "^Cross-validation at fixed.*optimistic")

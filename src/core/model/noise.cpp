@@ -127,20 +127,23 @@ double NearbyNoise::at(const Vector& x) const {
   const Vector point = (x - origin_).cwiseProduct(stretch_).cwiseMin(1e100).cwiseMax(-1e100);
   Neighbours::Search search(tree_);
   Rows near;
+  search.find(point, {3 * kNeighbours}, near);
+  const double usual = median(take_rows(variances_, near));
+  near.clear();
   const double reach = search.find(point, {kNeighbours}, near) * (1 + 1e-9) + 1e-300;
   search.find(point, {kMostTies, INT_MAX, -1, reach}, near);
   std::sort(near.begin(), near.end());
   near.erase(std::unique(near.begin(), near.end()), near.end());
   const Vector cap = (cap_.array() > 0).select(cap_, kInfinity);
   const Vector own = take_rows(variances_, near);
-  const double most = std::max(total_, kSwitchedOff * median(own));
+  const double most = std::max(total_, kSwitchedOff * usual);
   Vector share(length(near));
   for (int i = 0; i < length(near); ++i) {
     const Vector gaps = points_.row(near[i]).transpose() - point;
     const double square = gaps.cwiseAbs2().cwiseMin(cap).sum();
     share[i] = own[i] > most && square > 0 ? 0 : 1 / std::sqrt(1e-24 + square);
   }
-  return share.dot(own) / share.sum();
+  return share.sum() > 0 ? share.dot(own) / share.sum() : usual;
 }
 
 }  // namespace gpcv
