@@ -42,8 +42,10 @@ list_plan <- function(folds, data) {
   listed_plan(test, sides$train, data, "given")
 }
 
+# One large fold is a test design, unless it has caret's name.
 check_held_out_lists <- function(folds, n) {
-  if (length(folds) > 0 && all(lengths(folds) > n / 2)) {
+  carets <- length(folds) > 1 || identical(names(folds), "Resample1")
+  if (carets && all(lengths(folds) > n / 2)) {
     fail(
       "Every fold would hold out most of the rows.",
       c(

@@ -111,6 +111,7 @@ test_that("lists of training rows are refused, unless they are named as that", {
   train <- lapply(test, setdiff, x = 1:30)
   expect_refused(cross_validate(fit, train), "list\\(train = , test = \\)")
   expect_refused(cross_validate(fit, list(Resample1 = 1:24)), "most of the rows")
+  expect_identical(held(cross_validate(fit, list(7:30)), ".row"), 7:30)
   expected <- held(cross_validate(fit, test), ".z")
   for (folds in list(list(train = train, test = test), list(train = train), list(test = test))) {
     expect_identical(held(cross_validate(fit, folds), ".z"), expected)
