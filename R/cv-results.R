@@ -17,7 +17,7 @@
 #' @param row.names,optional,... Not used.
 #' @return `as.data.frame()` has a row for each held-out value, output by output in the order
 #'   above: `.row` (its position in the user's data), `.output`, `.fold`, `.repeat`, `.observed`,
-#'   `.pred` and `.sd` (the predictive median and standard deviation), `.pit` (the predictive CDF at
+#'   `.pred` and `.sd` (as from [predict()]), `.pit` (the predictive CDF at
 #'   the observation), `.z` (its normal quantile) and `.log_density`. Where the errors' joint
 #'   covariance is known, as after [cv_holdout()], `.pivoted_error` is the pivoted Cholesky error
 #'   and `.pivot` its place in that order.

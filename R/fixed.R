@@ -30,8 +30,10 @@ other_parameters <- c(
   "input_warp",
   "input_range",
   "warp",
+  "warp_range",
   "bounds",
   "noise_shape",
+  "least_noise",
   "tails"
 )
 

@@ -60,7 +60,8 @@ each_member_values <- function(model, fits) {
 # One member as a named vector.
 member_terms <- function(member, data) {
   values <- member_values(member, data, named = TRUE)
-  unlist(lapply(setdiff(names(values), c("kernel", "input_range", "bounds")), function(name) {
+  measured <- c("input_range", "warp_range", "least_noise", "bounds")
+  unlist(lapply(setdiff(names(values), c("kernel", measured)), function(name) {
     parts <- names(values[[name]]) %||% if (length(values[[name]]) > 1) seq_along(values[[name]])
     setNames(values[[name]], if (is.null(parts)) name else paste0(name, "[", parts, "]"))
   }))

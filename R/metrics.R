@@ -6,7 +6,7 @@
 #'
 #' | Metric | Meaning |
 #' |---|---|
-#' | `rmse`, `mae` | Root mean squared and mean absolute error of the predictive median |
+#' | `rmse`, `mae` | Root mean squared and mean absolute error of `.pred` |
 #' | `r2` | One less the squared error over the response's variance; `NA` if that is 0 |
 #' | `mape` | Mean absolute error as a percentage of the response; `NA` if any is 0 |
 #' | `mean_z`, `sd_z` | Near 0 and 1 if the error bars hold; `mean_z` > 0 is under-prediction |

@@ -2,7 +2,7 @@
 
 # Raise this, and add to migrate.R, when a field changes or must be there. A new field that may be
 # absent needs neither.
-format_version <- 2L
+format_version <- 3L
 
 new_object <- function(fields, class) {
   fields$format_version <- format_version
@@ -19,10 +19,12 @@ current <- function(x, class, expected, fix = NULL, name = deparse(substitute(x)
   if (isTRUE(version > format_version)) {
     fail(paste0("`", name, "` was saved by a later version of gpcv."), "Update gpcv to open it.")
   }
-  if (isTRUE(version == 1)) from_format_1(x) else x
+  if (isTRUE(version == 1)) from_format_1(x) else if (isTRUE(version == 2)) from_format_2(x) else x
 }
 
 from_format_1 <- function(x) UseMethod("from_format_1")
+
+from_format_2 <- function(x) UseMethod("from_format_2")
 
 current_results <- function(cv, name = deparse(substitute(cv))) {
   fix <- "Make one with cross_validate() or as_cv_results()."

@@ -15,8 +15,8 @@
 #'   a model with known noise reads the columns that its own `noise_var` named, if `newdata` has
 #'   them, and otherwise takes the noise of the nearest training rows.
 #' @param calibration A result of [cv_calibrate()] for this model: the same rows and settings.
-#' @param point `"median"` (for a mixture, the weighted mean of its members' medians) or `"mean"`.
-#'   They differ only under `outcome_transform = "log"`.
+#' @param point `"mean"` or `"median"`. `NULL` is the mean, but the median under
+#'   `outcome_transform = "log"`, where a far tail can decide the mean.
 #' @param ... Must be empty.
 #' @return A data frame with a row for each row of `newdata`: the point `.pred`, `.sd`,
 #'   `.pred_lower` and `.pred_upper`, each suffixed `_<output>` when there are several.
@@ -34,13 +34,13 @@ predict.gpcv_model <- function(
   noise_var = NULL,
   calibration = NULL,
   ...,
-  point = "median"
+  point = NULL
 ) {
   check_no_dots(...)
   object <- current_model(object)
   check_flag(observation_noise)
   level <- check_levels(level, single = TRUE)
-  check_choice(point, c("median", "mean"))
+  point <- if (is.null(point)) "point" else check_choice(point, c("median", "mean"))
   noise <- find_noise(rlang::enquo(noise_var), newdata %||% object$data$frame, "newdata")$values
   if (!is.null(noise) && !observation_noise) {
     fail("`noise_var` is not used when `observation_noise` is FALSE.", "Remove one of them.")

@@ -1,6 +1,7 @@
 # Predictive distributions, one for each row: weighted mixtures of warped normals. `location`,
 # `scale` and `weight` are rows x members, and `warp` maps the response to their scale. A warp that
-# was learned has its parameters in `warp_a` and `warp_b`, which are shaped alike.
+# was learned has its parameters in `warp_a`, `warp_b`, `warp_from` and `warp_to`, which are shaped
+# alike.
 
 no_warp <- list(link = "identity")
 
@@ -13,11 +14,12 @@ normal_predictive <- function(mean, sd) {
   )
 }
 
-# "median", "mean" and "variance"; "z", "log_density" and "crps" at a response; "quantile" at a z.
+# "point", "median", "mean" and "variance"; "z", "log_density" and "crps" at a response; "quantile"
+# at a z.
 ask <- function(predictive, question, at = 0) call_core(core_ask, predictive, question, at)
 
 # The prediction that `.pred` reports.
-point_of <- function(predictive) ask(predictive, "median")
+point_of <- function(predictive) ask(predictive, "point")
 
 row_fields <- function(predictive) names(predictive)[names(predictive) != "warp"]
 

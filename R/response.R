@@ -30,14 +30,14 @@ wanted_warp <- function(settings, given, data, s) {
     if (!is.null(settings$bounds)) series_bounds(settings$bounds, data)[[s]]
   link <- if (!is.null(bounds)) {
     "bounded"
-  } else if (settings$outcome_transform == "warp" || !is.null(given$warp)) {
+  } else if (settings$outcome_transform == "warp" || !is.null(given[["warp"]])) {
     "asinh"
   } else if (settings$outcome_transform == "log") {
     "log"
   } else {
     "identity"
   }
-  list(link = link, bounds = bounds, shape = given$warp)
+  list(link = link, bounds = bounds, shape = given[["warp"]], range = given$warp_range)
 }
 
 is_learned <- function(warp) warp$link %in% c("asinh", "bounded")
@@ -53,7 +53,8 @@ check_warp <- function(spec) {
       "Leave it out: with bounds = c(0, Inf), the warp becomes a log where that fits."
     )
   }
-  on_its_scale <- intersect(names(spec$given), c("outputscale", "noise", "mean", "tails"))
+  scaled <- c("outputscale", "noise", "mean", "tails", "warp_range")
+  on_its_scale <- intersect(names(spec$given), scaled)
   if (is.null(warp$shape) && length(on_its_scale) > 0) {
     fail(
       paste0("`fixed$", on_its_scale[1], "` is on the scale of a warp that is yet to be learned."),
@@ -95,5 +96,7 @@ past_bound <- list(rows = 0.1, range = 0.05)
 
 # A member's warp with its parameters.
 member_warp <- function(member) {
-  c(member$form$warp, list(bounds = member$values$bounds, shape = member$values[["warp"]]))
+  values <- member$values
+  own <- list(bounds = values$bounds, shape = values[["warp"]], range = values$warp_range)
+  c(member$form$warp, own)
 }

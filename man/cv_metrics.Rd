@@ -20,7 +20,7 @@ in space or time.
 \details{
 \tabular{ll}{
    Metric \tab Meaning \cr
-   \code{rmse}, \code{mae} \tab Root mean squared and mean absolute error of the predictive median \cr
+   \code{rmse}, \code{mae} \tab Root mean squared and mean absolute error of \code{.pred} \cr
    \code{r2} \tab One less the squared error over the response's variance; \code{NA} if that is 0 \cr
    \code{mape} \tab Mean absolute error as a percentage of the response; \code{NA} if any is 0 \cr
    \code{mean_z}, \code{sd_z} \tab Near 0 and 1 if the error bars hold; \code{mean_z} > 0 is under-prediction \cr

@@ -18,7 +18,7 @@
 \value{
 \code{as.data.frame()} has a row for each held-out value, output by output in the order
 above: \code{.row} (its position in the user's data), \code{.output}, \code{.fold}, \code{.repeat}, \code{.observed},
-\code{.pred} and \code{.sd} (the predictive median and standard deviation), \code{.pit} (the predictive CDF at
+\code{.pred} and \code{.sd} (as from \code{\link[=predict]{predict()}}), \code{.pit} (the predictive CDF at
 the observation), \code{.z} (its normal quantile) and \code{.log_density}. Where the errors' joint
 covariance is known, as after \code{\link[=cv_holdout]{cv_holdout()}}, \code{.pivoted_error} is the pivoted Cholesky error
 and \code{.pivot} its place in that order.

@@ -12,7 +12,7 @@
   noise_var = NULL,
   calibration = NULL,
   ...,
-  point = "median"
+  point = NULL
 )
 }
 \arguments{
@@ -35,8 +35,8 @@ them, and otherwise takes the noise of the nearest training rows.}
 
 \item{...}{Must be empty.}
 
-\item{point}{\code{"median"} (for a mixture, the weighted mean of its members' medians) or \code{"mean"}.
-They differ only under \code{outcome_transform = "log"}.}
+\item{point}{\code{"mean"} or \code{"median"}. \code{NULL} is the mean, but the median under
+\code{outcome_transform = "log"}, where a far tail can decide the mean.}
 }
 \value{
 A data frame with a row for each row of \code{newdata}: the point \code{.pred}, \code{.sd},

@@ -9,13 +9,16 @@ namespace {
 
 Question to_question(SEXP name) {
   using D = const Distribution&;
-  const std::vector<Question> questions{
-      [](D p, double) { return p.point(); },       [](D p, double) { return p.mean(); },
-      [](D p, double) { return p.variance(); },    [](D p, double y) { return p.z(y); },
-      [](D p, double z) { return p.quantile(z); }, [](D p, double y) { return p.log_density(y); },
-      [](D p, double y) { return p.crps(y); }};
+  const std::vector<Question> questions{[](D p, double) { return p.point(); },
+                                        [](D p, double) { return p.quantile(0); },
+                                        [](D p, double) { return p.moments().mean; },
+                                        [](D p, double) { return p.moments().variance; },
+                                        [](D p, double y) { return p.z(y); },
+                                        [](D p, double z) { return p.quantile(z); },
+                                        [](D p, double y) { return p.log_density(y); },
+                                        [](D p, double y) { return p.crps(y); }};
   return questions[to_choice(
-      name, {"median", "mean", "variance", "z", "quantile", "log_density", "crps"})];
+      name, {"point", "median", "mean", "variance", "z", "quantile", "log_density", "crps"})];
 }
 
 // One value, or one for each row.

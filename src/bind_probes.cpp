@@ -1,4 +1,5 @@
 // Bindings that lay the objectives and the sampler open to tests and benchmarks.
+#include "core/fitting/fit.h"
 #include "core/fitting/nuts.h"
 #include "core/fitting/posterior.h"
 #include "core/fitting/saas.h"
@@ -11,7 +12,7 @@ using namespace gpcv;
 Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime) {
   const Component one = to_component(component);
   const Spec& spec = one.spec;
-  const Scaling scaling(spec.fixed_warp().apply(counted_data(one.data)), spec);
+  const Scaling scaling(spec.fixed_warp().apply(rows_to_fit(one.data, spec)), spec);
   const Parameters parameters(scaling, spec, 0, spec.sharing);
   Vector at = to_vector(theta);
   Vector gradient;

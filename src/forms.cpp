@@ -133,7 +133,9 @@ Warp to_warp(SEXP warp) {
   const Vector shape = to_vector(field(warp, "shape"));
   if (bounds.size() == 2) std::tie(out.lower, out.upper) = std::pair(bounds[0], bounds[1]);
   if (shape.size() == 2) std::tie(out.a, out.b) = std::pair(shape[0], shape[1]);
-  require(out.lower < out.upper);
+  const Vector range = to_vector(field(warp, "range"));
+  if (range.size() == 2) std::tie(out.from, out.to) = std::pair(range[0], range[1]);
+  require(out.lower < out.upper && out.from <= out.to);
   return out;
 }
 

@@ -6,6 +6,7 @@ namespace gpcv {
 namespace {
 
 constexpr double kMostLevels = 1e8;
+constexpr std::array<const char*, 4> kShapeFields{"warp_a", "warp_b", "warp_from", "warp_to"};
 
 // The covariance is saved as a diagonal and two factors, each with its rows under their
 // parameters' names, so that it does not depend on the core's layout.
@@ -107,12 +108,9 @@ Predictive to_predictive(SEXP predictive) {
   Predictive out{to_matrix(field(predictive, "location")), to_matrix(field(predictive, "scale")),
                  to_matrix(field(predictive, "weight")), to_warp(field(predictive, "warp"))};
   require(out.members() > 0);
-  if (out.warp.has_parameters()) {
-    out.a = to_matrix(field(predictive, "warp_a"));
-    out.b = to_matrix(field(predictive, "warp_b"));
-    for (const Matrix* part : {&out.a, &out.b}) {
-      require(part->rows() == out.rows() && part->cols() == out.members());
-    }
+  for (int k = 0; out.warp.has_parameters() && k < length(out.shape); ++k) {
+    out.shape[k] = to_matrix(field(predictive, kShapeFields[k]));
+    require(out.shape[k].rows() == out.rows() && out.shape[k].cols() == out.members());
   }
   for (const Matrix* part : {&out.scale, &out.weight}) {
     require(part->rows() == out.rows() && part->cols() == out.members());
@@ -150,9 +148,8 @@ Rcpp::List from_predictive(const Predictive& predictive) {
                 {"scale", from_matrix(predictive.scale)},
                 {"weight", from_matrix(predictive.weight)},
                 {"warp", from_warp(predictive.warp)}};
-  if (predictive.warp.has_parameters()) {
-    fields.emplace_back("warp_a", from_matrix(predictive.a));
-    fields.emplace_back("warp_b", from_matrix(predictive.b));
+  for (int k = 0; predictive.warp.has_parameters() && k < length(predictive.shape); ++k) {
+    fields.emplace_back(kShapeFields[k], from_matrix(predictive.shape[k]));
   }
   return named_list(fields);
 }

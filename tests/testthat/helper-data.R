@@ -62,10 +62,10 @@ noisy <- function(n, seed = 1, sd = 0.3) {
 noise_sd <- function(fit) sqrt(hyperparameters(fit)$noise)
 findings <- function(cv, ...) cv_diagnose(cv, ..., seed = 1)$finding
 
-skewed <- function(n = 40, seed = 1) {
+skewed <- function(n = 40, seed = 1, sd = 0.15) {
   withr::local_seed(seed)
   d <- data.frame(a = runif(n), b = runif(n))
-  d$y <- exp(2 * sin(4 * d$a) + d$b + rnorm(n, 0, 0.15))
+  d$y <- exp(2 * sin(4 * d$a) + d$b + rnorm(n, 0, sd))
   d
 }
 

@@ -11,11 +11,15 @@ test_that("a refit repeats everything, weights included, and is free of units an
   expect_identical(held(d), cv)
 })
 
-test_that("the point prediction is the weighted mean of the members' medians", {
-  d <- skewed()
+test_that("the point prediction is the mean, and the median is the true one", {
+  d <- skewed(sd = 0.6)
   model <- gp_auto(y ~ ., d)
-  each <- sapply(hyperparameters(model), function(h) predict(gp_fit(y ~ ., d, fixed = h))$.pred)
-  expect_close(predict(model)$.pred, each %*% tidy(model)$estimate, 1e-6)
+  draws <- as.matrix(simulate(model, 40000, seed = 1, newdata = d[1:5, ]))
+  expect_close(predict(model, d[1:5, ])$.pred, rowMeans(draws), 0.02)
+  median <- predict(model, d[1:5, ], point = "median")$.pred
+  expect_lt(max(abs(rowMeans(draws < median) - 0.5)), 0.01)
+  expect_close(sum(fitted(model)), sum(d$y), 0.06)
+  expect_lt(sum(predict(model, point = "median")$.pred), 0.95 * sum(fitted(model)))
   expect_refused(logLik(model), "no single likelihood")
 })
 

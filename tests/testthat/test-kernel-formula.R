@@ -130,9 +130,8 @@ test_that("a warped input follows its formula, and finds a log scale", {
   h <- modifyList(hyperparameters(fit), list(input_warp = c(dose = 9, b = -2)))
   by_hand <- function(v, c) {
     u <- (v - min(v[old])) / diff(range(v[old]))
-    inside <- pmin(pmax(u, 0), 1)
-    slope <- expm1(c) / c / (1 + expm1(c) * inside)
-    (log1p(expm1(c) * inside) / c + (u - inside) * slope) * diff(range(v[old]))
+    bent <- function(u, c) sign(u) * log1p(expm1(c) * abs(u)) / c
+    (if (c > 0) bent(u, c) else 1 - bent(1 - u, -c)) * diff(range(v[old]))
   }
   x <- cbind(by_hand(data$dose, 9), by_hand(data$b, -2))
   expected <- dense_predict(x[old, ], data$y[old], x[-old, ], h)$mean
@@ -196,5 +195,14 @@ test_that("two periods are both found, and so is one whole cycle", {
     }
     one <- data.frame(t = 1:60, y = sinpi(1:60 / 30 + seed / 3) + noise[1:60])
     expect_close(hyperparameters(gp_fit(y ~ t, one, kernel = ~ periodic(t)))$period, 60, 0.1)
+  }
+})
+
+test_that("a warped input goes on as a logarithm beyond its rows", {
+  for (seed in 1:5) {
+    data <- withr::with_seed(seed, data.frame(c = 10^runif(30, -3, 0), e = rnorm(30, sd = 0.03)))
+    fit <- gp_fit(log10(c) + e ~ c, data, input_transform = "warp")
+    far <- predict(fit, data.frame(c = 4 * max(data$c)))
+    expect_lt(abs(far$.pred - log10(4 * max(data$c))), 3 * far$.sd)
   }
 })

@@ -17,6 +17,46 @@ test_that("gradients in the warp and the noise match finite differences", {
   }
 })
 
+test_that("a noise that varies keeps to that of rounding, and has the right gradient there", {
+  d <- transform(noisy(60), y = as.double(y > 1))
+  fit <- suppressMessages(gp_fit(y ~ ., d, noise_model = "varying"))
+  sd <- predict(fit, noisy(200, 2))$.sd
+  expect_true(all(sd > 1 / sqrt(12) & sd < 1.5))
+  expect_gradient(fit)
+})
+
+test_that("a learned warp goes on straight beyond the responses", {
+  d <- skewed()
+  for (kind in new_kinds[c("warp", "floor")]) {
+    warp <- member_warp(series_members(fit_kind(kind, d), 1)[[1]])
+    slope <- function(y) sqrt(ask_core(core_warp, warp, y, y * 0 + 1)$noise)
+    ends <- ask_core(core_warp, warp, max(d$y) + c(0, 1, 100), NULL)$y
+    expect_equal(diff(ends), c(1, 99) * slope(max(d$y)))
+  }
+})
+
+test_that("a warped normal's mean and variance are those of its quantiles", {
+  warps <- list(
+    list(link = "asinh"),
+    list(link = "bounded", bounds = c(0, Inf)),
+    list(link = "bounded", bounds = c(-Inf, 9)),
+    list(link = "bounded", bounds = c(0, 9))
+  )
+  cases <- expand.grid(location = c(-4, -1, 0.01, 2, 6), scale = c(1e-6, 0.01, 0.7, 4))
+  z <- seq(-9, 9, by = 0.001)
+  for (warp in warps) {
+    for (i in seq_len(nrow(cases))) {
+      values <- c(cases[i, ], weight = 1, warp_a = 0.5, warp_b = 0.8, warp_from = 0.2, warp_to = 7)
+      one <- c(lapply(values, matrix), list(warp = warp))
+      y <- ask(predictive_rows(one, rep(1, length(z))), "quantile", z)
+      mean <- weighted.mean(y, dnorm(z))
+      sd <- sqrt(weighted.mean((y - mean)^2, dnorm(z)))
+      expect_lt(abs(ask(one, "mean") - mean), 1e-3 * sd + 1e-9)
+      expect_lt(abs(sqrt(ask(one, "variance")) - sd), 2e-3 * sd + 1e-7)
+    }
+  }
+})
+
 test_that("a refit of each new kind is a fit to the other rows, and its values reproduce it", {
   d <- skewed()
   for (kind in new_kinds[names(new_kinds) != "known"]) {
@@ -26,7 +66,8 @@ test_that("a refit of each new kind is a fit to the other rows, and its values r
     again <- gp_fit(y ~ ., d, fixed = hyperparameters(fit))
     # A given trend has no uncertainty, which slightly moves the odds that a row is a gross error.
     slack <- if ("robust" %in% kind$noise_model) 1e-3 else 1e-8
-    expect_close(predict(again, d[1:8, ])$.pred, predict(fit, d[1:8, ])$.pred, slack)
+    medians <- lapply(list(again, fit), predict, d[1:8, ], point = "median")
+    expect_close(medians[[1]]$.pred, medians[[2]]$.pred, slack)
   }
 })
 
@@ -46,7 +87,7 @@ test_that("nothing leaves the bounds, and a response may lie on one", {
   expect_true(all(c(0, 100) %in% d$y))
   fit <- gp_fit(y ~ ., d, bounds = c(0, 100))
   far <- predict(fit, expand.grid(a = seq(-2, 3, 0.1), b = c(-3, 0.5, 4)), level = 0.999)
-  values <- c(far$.pred, far$.lower, far$.upper, unlist(simulate(fit, 50, seed = 1)))
+  values <- c(far$.pred, far$.pred_lower, far$.pred_upper, unlist(simulate(fit, 50, seed = 1)))
   expect_true(all(values >= 0 & values <= 100))
   expect_true(all(is.finite(as.data.frame(cross_validate(fit, 5))$.z)))
   expect_refused(gp_fit(y ~ ., d, bounds = c(0, 99)), "outside the bounds")
@@ -80,11 +121,12 @@ test_that("each predictive's answers agree with integrals of its density", {
     density <- function(y) exp(at("log_density", y))
     cdf <- function(y) pnorm(at("z", y))
     y <- d$y[3]
-    expect_close(integral(density, to = y) + cdf(ends[1]), cdf(y), 1e-5)
+    expect_close(integral(density, to = y) + cdf(ends[1] + 1e-9), cdf(y), 1e-5)
     expect_close(cdf(at("quantile", c(-2, 1))), pnorm(c(-2, 1)), 1e-7)
-    mean <- integral(function(v) v * density(v))
+    moment <- function(f) integral(function(v) f(v) * density(v)) + f(ends[1]) * cdf(ends[1] + 1e-9)
+    mean <- moment(identity)
     expect_close(at("mean", 0), mean, 1e-4)
-    expect_close(at("variance", 0), integral(function(v) (v - mean)^2 * density(v)), 1e-3)
+    expect_close(at("variance", 0), moment(function(v) (v - mean)^2), 1e-4)
     crps <- integral(function(v) cdf(v)^2, to = y) + integral(function(v) (1 - cdf(v))^2, y)
     expect_close(at("crps", y), crps, 1e-4)
   }

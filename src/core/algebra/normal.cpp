@@ -1,6 +1,8 @@
 #include "normal.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace gpcv {
 namespace {
@@ -17,6 +19,27 @@ double log_mills_ratio(double z) {
 double log_normal_cdf(double z) {
   return z > -30 ? std::log(std::erfc(-z * kRootHalf) / 2)
                  : log_normal_density(z) + log_mills_ratio(z);
+}
+
+double log_normal_mass(double from, double to) {
+  if (!(from < to)) return -std::numeric_limits<double>::infinity();
+  if (from + to > 0) return log_normal_mass(-to, -from);
+  const double below_to = log_normal_cdf(to);
+  return std::isinf(from) ? below_to
+                          : below_to + std::log(-std::expm1(log_normal_cdf(from) - below_to));
+}
+
+Truncated::Truncated(double from, double to)
+    : log_mass(log_normal_mass(from, to)),
+      at_from(std::exp(log_normal_density(from) - log_mass)),
+      at_to(std::exp(log_normal_density(to) - log_mass)),
+      mean(std::clamp(at_from - at_to, from, to)) {
+  const auto term = [&](double end, double density) {
+    return std::isinf(end) ? 0 : (end - mean) * density;
+  };
+  // The formula cancels where the mass is narrow: that is nearly uniform, or exponential.
+  const double narrow = std::min((to - from) * (to - from) / 12, 1 / (mean * mean));
+  variance = narrow < 1e-5 ? narrow : std::min(1 + term(from, at_from) - term(to, at_to), 1.0);
 }
 
 // Newton's method converges from below, as the log CDF is concave.

@@ -59,22 +59,32 @@ Fit fit_single(const Context& context, const Data& data, const Spec& spec) {
     if (spec.thins && fit.evaluations > 1) discount_near_copies(context, rows, spec, fit);
     return fit;
   };
-  return spec.robust ? fit_robust(context, data, spec, fit_rows) : fit_rows(data);
+  Fit fit = spec.robust ? fit_robust(context, data, spec, fit_rows) : fit_rows(data);
+  Member& member = fit.members.at(0);
+  const Block& range = member.model->response.range;
+  if (range.size > 0 && spec.given.count(range.name) == 0) {
+    range.of(member.theta) << data.y.minCoeff(), data.y.maxCoeff();
+  }
+  return fit;
 }
 
 }  // namespace
 
-Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report) {
+Data rows_to_fit(const Data& data, const Spec& spec) {
   Data rows = counted_data(data);
+  if (!spec.sampling) rows.rounding = std::pow(rounding_step(rows.y), 2) / 12;
+  return rows;
+}
+
+Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report) {
+  const Data rows = rows_to_fit(data, spec);
   if (spec.sampling) return fit_saas(context, rows, spec, report);
-  const double step = rounding_step(rows.y);
-  rows.rounding = step * step / 12;
   const auto single = [&](const Context& inner, const Spec& own) {
     return fit_single(inner, rows, own);
   };
   Fit fit =
       spec.recipe.empty() ? single(context, spec) : fit_blend(context, rows, spec.recipe, single);
-  if (fit.at_rounding) fit.step = step;
+  if (fit.at_rounding) fit.step = std::sqrt(12 * rows.rounding);
   if (report) context.monitor->step();
   return fit;
 }

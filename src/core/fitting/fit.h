@@ -6,6 +6,9 @@
 
 namespace gpcv {
 
+// The rows that count, with what is known of how their responses were observed.
+Data rows_to_fit(const Data& data, const Spec& spec);
+
 // `data` are in the response's units, and may have rows that were not measured. With `report`, the
 // monitor gets a step for the fit, or for each iteration of a sampler.
 Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report = false);

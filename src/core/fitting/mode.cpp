@@ -143,8 +143,9 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   fit.members = {to_member(scaling, *best.parameters, theta, posterior.warped())};
   if (spec.prior != Prior::botorch) fit.members[0].uncertainty = posterior.uncertainty();
   const int noise = best.parameters->noise_at();
-  fit.at_rounding = noise >= 0 && spec.prior != Prior::botorch && data.rounding > 0 &&
-                    best.at.x[noise] < best.parameters->lower[noise] + 0.01;
+  const Vector noises = best.parameters->model().noise.at(theta, data, scaling.data().x);
+  fit.at_rounding = noise >= 0 && spec.prior != Prior::botorch &&
+                    noises.minCoeff() < 1.01 * scaling.data().rounding;
   fit.converged = best.at.converged;
   const int rows = spec.objective == Objective::marginal ? solver->freedom() : data.rows();
   fit.log_posterior = scaling.log_jacobian(rows) - best.at.value;

@@ -50,7 +50,8 @@ double Posterior::value(Vector& free) {
   const int scale = parameters_.scale_at();
   const int noise = parameters_.noise_at();
   const Data& data = solver_.data();
-  const bool both = scale >= 0 && noise >= 0 && data.noise.size() + data.extra.size() == 0;
+  const bool both = scale >= 0 && noise >= 0 && data.noise.size() + data.extra.size() == 0 &&
+                    parameters_.model().noise.least.of(theta_).isZero(0);
   if (!both || objective_ != Objective::marginal || !std::isfinite(value)) return value;
   const double shift = best_log_rescale();
   free[scale] += shift;

@@ -47,6 +47,7 @@ struct Spec {
     out.warp = warp.is_unlearned() ? Warp{Link::asinh} : Warp{};
     out.given.erase("warp");
     out.given.erase("bounds");
+    out.given.erase("warp_range");
     return out;
   }
   Method method() const { return {neighbours, Method().terms, objective}; }

@@ -10,24 +10,20 @@ struct Bent {
   double value, slope;  // the second with respect to the bend
 };
 
-// log1p(expm1(c) u) / c on [0, 1], and straight beyond. A negative c mirrors it.
+// log1p(expm1(c) u) / c, and its mirror image below 0. A negative c turns it end for end.
 Bent bent(double u, double c) {
   if (c < 0) {
     const Bent mirror = bent(1 - u, -c);
     return {1 - mirror.value, mirror.slope};
   }
-  const double inside = std::clamp(u, 0.0, 1.0);
-  const double beyond = u - inside;
-  if (c < 1e-6) {
-    const double slope = (inside * (1 - inside) - std::abs(beyond)) / 2;
-    return {u + c * slope, slope};
+  if (u < 0) {
+    const Bent mirror = bent(-u, c);
+    return {-mirror.value, -mirror.slope};
   }
+  if (c * (1 + u) < 1e-6) return {u + c * u * (1 - u) / 2, u * (1 - u) / 2};
   const double rise = std::expm1(c);
-  const double value = std::log1p(rise * inside) / c;
-  const double end = u < 0 ? rise + 1 : 1 / (rise + 1);  // exp(c) or exp(-c)
-  const double tangent = std::abs(end - 1) / c;
-  return {value + beyond * tangent,
-          ((rise + 1) * inside / (1 + rise * inside) - value + beyond * (end - tangent)) / c};
+  const double value = std::log1p(rise * u) / c;
+  return {value, ((rise + 1) * u / (1 + rise * u) - value) / c};
 }
 
 // Along a column z that moves by v, the derivative is -slope * gap(z) * gap(v), which is a

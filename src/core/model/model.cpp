@@ -13,6 +13,8 @@ Model::Model(Form choice)
   span = covariance.span =
       noise.span = {layout.add("input_range", spanned ? 2 * form.kernel->inputs : 0)};
   response.bounds = layout.add("bounds", form.link == Link::bounded ? 2 : 0);
+  noise.least = layout.add("least_noise", form.ripples.empty() ? 0 : 1);
+  response.range = layout.add("warp_range", response.shape.size);
 }
 
 Vector Model::flatten(const Values& values) const {
@@ -33,7 +35,9 @@ Vector Model::defaults(const Data& data) const {
   Vector theta = Vector::Zero(layout.size());
   covariance.set_defaults(theta);
   span.set(theta, data);
+  noise.least.of(theta).setConstant(data.rounding);
   response.shape.of(theta).setOnes();
+  if (response.range.size > 0) response.range.of(theta) << -kInfinity, kInfinity;
   tails.set(theta, {});
   return theta;
 }
@@ -44,7 +48,7 @@ Unknowns Model::unknowns(const Data& data, Prior prior, Sharing sharing, const W
   out.reserve(layout.size());
   covariance.add_unknowns(out, data, prior, sharing, given);
   noise.add_unknowns(out, data, prior);
-  response.add_unknowns(out, warp);
+  response.add_unknowns(out, warp, data.rounding);
   return out;
 }
 

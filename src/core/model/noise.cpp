@@ -59,7 +59,8 @@ Matrix Noise::basis(const Vector& theta, const Data& data, const MatrixRef& x) c
 
 Vector Noise::at(const Vector& theta, const Data& data, const MatrixRef& x) const {
   if (shape.size == 0) return Vector::Constant(x.rows(), inferred(theta));
-  return inferred(theta) * product(basis(theta, data, x), shape.of(theta)).array().exp();
+  return least.of(theta)[0] +
+         inferred(theta) * product(basis(theta, data, x), shape.of(theta)).array().exp();
 }
 
 Vector Noise::by_row(const Vector& theta, const Data& data) const {
@@ -73,7 +74,10 @@ Vector Noise::by_row(const Vector& theta, const Data& data) const {
 Matrix Noise::slopes(const Vector& theta, const Data& data) const {
   Matrix out = Matrix::Ones(data.rows(), variance.size);
   if (variance.size == 0) return out;
-  if (shape.size > 0) append_columns(out, basis(theta, data, data.x));
+  if (shape.size > 0) {
+    append_columns(out, basis(theta, data, data.x));
+    out.array().colwise() *= 1 - least.of(theta)[0] / (at(theta, data, data.x).array() + 1e-300);
+  }
   if (data.known_noise()) out.array().colwise() *= data.noise.array().isNaN().cast<double>();
   if (data.extra.size() > 0) {
     out.array().colwise() *= 1 - data.extra.array() / (by_row(theta, data).array() + 1e-300);
@@ -93,7 +97,8 @@ void Noise::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior) cons
     belief.centre = std::log(belief.start);
     belief.sd = 1.5;
   }
-  if (prior != Prior::botorch) belief.lower = std::max(belief.lower, data.rounding);
+  if (prior != Prior::botorch && least.size == 0)
+    belief.lower = std::max(belief.lower, data.rounding);
   belief.start = std::max(belief.start, belief.lower);
   unknowns.push_back({variance.start, belief});
   // Finer ripples are smaller, and the inputs share what the noise may vary by.
@@ -109,7 +114,7 @@ void Noise::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior) cons
 }
 
 void Noise::convert(Vector& theta, const Units& units) const {
-  variance.of(theta) *= units.scale * units.scale;
+  for (const Block& block : {variance, least}) block.of(theta) *= units.scale * units.scale;
 }
 
 NearbyNoise::NearbyNoise(const Data& data, Vector variances)

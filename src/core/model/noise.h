@@ -20,6 +20,7 @@ struct Noise {
   Block variance;  // of the rows whose own is not known
   Block shape;     // what each ripple adds to its logarithm
   Span span;       // set by the model, if there are ripples
+  Block least;     // likewise: the variance of rounding, which they leave alone
 
   Noise(bool inferred, std::vector<Ripple> choice, Layout& layout)
       : ripples(std::move(choice)),

@@ -9,6 +9,8 @@
 namespace gpcv {
 namespace {
 
+constexpr double kNegligibleWeight = 1e-20;
+
 // log sum_k weight_k exp(term(k)).
 template <class Term>
 double log_mixture(const Vector& weight, Term term) {
@@ -37,27 +39,28 @@ void Distribution::read(const Predictive& all, int row) {
   for (int k = 0; k < all.members(); ++k) warps_[k] = all.warp_of(row, k);
 }
 
-double Distribution::point() const {
+double Distribution::centre() const {
   double sum = 0;
   for (int k = 0; k < length(weight_); ++k) sum += weight_[k] * warps_[k].inverse(location_[k]);
   return std::clamp(sum, warps_[0].lower, warps_[0].upper);
 }
 
-double Distribution::mean() const {
-  double sum = 0;
-  for (int k = 0; k < length(weight_); ++k) sum += weight_[k] * warps_[k].mean(member(k));
-  return sum;
-}
-
-// About the mean, since raw moments cancel.
-double Distribution::variance() const {
-  const double centre = mean();
-  double sum = 0;
+// By a running mean, since raw moments cancel.
+MeanVariance Distribution::moments() const {
+  double total = 0;
+  double mean = 0;
+  double squares = 0;
   for (int k = 0; k < length(weight_); ++k) {
-    const double own_mean = warps_[k].mean(member(k));
-    sum += weight_[k] * (warps_[k].variance(member(k)) + (own_mean - centre) * (own_mean - centre));
+    if (!(weight_[k] > kNegligibleWeight)) continue;
+    const MeanVariance own = warps_[k].moments(member(k));
+    if (std::isinf(own.mean)) return {own.mean, kInfinity};
+    const double gap = own.mean - mean;
+    const double before = total;
+    total += weight_[k];
+    mean += gap * (weight_[k] / total);
+    squares += weight_[k] * (own.variance + gap * (before / total) * gap);
   }
-  return std::isinf(centre) ? centre : sum;
+  return {std::clamp(mean, warps_[0].lower, warps_[0].upper), squares / total};
 }
 
 double Distribution::inner_z(double v) const {
@@ -160,26 +163,26 @@ double Distribution::crps(double y) const {
 
 Warp Predictive::warp_of(int row, int member) const {
   if (!warp.has_parameters()) return warp;
-  if (std::isnan(a(row, member))) return {};
-  return {warp.link, warp.lower, warp.upper, a(row, member), b(row, member)};
+  const auto at = [&](int k) { return shape[k](row, member); };
+  if (std::isnan(at(0))) return {};
+  return {warp.link, warp.lower, warp.upper, at(0), at(1), at(2), at(3)};
 }
 
 void Predictive::set_warp(int member, const Warp& own) {
   if (own.link != Link::identity) warp = {own.link, own.lower, own.upper};
   if (!own.has_parameters()) return;
-  if (a.cols() == 0) a = b = Matrix::Constant(rows(), members(), kNaN);
-  a.col(member).setConstant(own.a);
-  b.col(member).setConstant(own.b);
+  if (shape[0].cols() == 0) shape.fill(Matrix::Constant(rows(), members(), kNaN));
+  const std::array<double, 4> values{own.a, own.b, own.from, own.to};
+  for (int k = 0; k < length(shape); ++k) shape[k].col(member).setConstant(values[k]);
 }
 
 void Predictive::append_members(Predictive more) {
   if (warp.has_parameters() || more.warp.has_parameters()) {
     for (Predictive* part : {this, &more}) {
-      if (part->a.cols() == 0)
-        part->a = part->b = Matrix::Constant(more.rows(), part->members(), kNaN);
+      if (part->shape[0].cols() > 0) continue;
+      part->shape.fill(Matrix::Constant(more.rows(), part->members(), kNaN));
     }
-    append_columns(a, more.a);
-    append_columns(b, more.b);
+    for (int k = 0; k < length(shape); ++k) append_columns(shape[k], more.shape[k]);
   }
   append_columns(location, more.location);
   append_columns(scale, more.scale);
@@ -199,7 +202,7 @@ void Predictive::stretch(const Vector& factor) {
   Distribution one;
   for (int i = 0; warp.has_parameters() && i < rows(); ++i) {
     one.read(*this, i);
-    const double point = one.point();
+    const double point = one.centre();
     for (int k = 0; k < members(); ++k) centre(i, k) = warp_of(i, k).forward(point);
   }
   location = factor.asDiagonal() * (location - centre) + centre;

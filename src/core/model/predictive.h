@@ -2,6 +2,8 @@
 // mixture of one. Every diagnostic is written against this.
 #pragma once
 
+#include <array>
+
 #include "core/algebra/parallel.h"
 #include "warp.h"
 
@@ -11,7 +13,8 @@ namespace gpcv {
 struct Predictive {
   Matrix location, scale, weight;  // rows x members, the first two on the warped scale
   Warp warp;
-  Matrix a{}, b{};  // the same, if the warp has parameters; NaN for a member that is not warped
+  // The same for a, b, from and to, if the warp has them. NaN for a member that is not warped.
+  std::array<Matrix, 4> shape{};
 
   int rows() const { return static_cast<int>(location.rows()); }
   int members() const { return static_cast<int>(location.cols()); }
@@ -29,9 +32,10 @@ class Distribution {
   void read(const Predictive& all, int row);
   bool is_missing() const { return std::isnan(location_.sum() + scale_.sum()); }
 
-  double point() const;  // the weighted mean of the members' medians
-  double mean() const;
-  double variance() const;
+  double centre() const;  // the weighted mean of the members' medians
+  MeanVariance moments() const;
+  // The mean, but the median under a logarithm, whose mean its far tail decides.
+  double point() const { return warps_[0].link == Link::log ? quantile(0) : moments().mean; }
   double z(double y) const;         // the normal quantile of the CDF at y
   double quantile(double z) const;  // its inverse
   double log_density(double y) const;

@@ -13,15 +13,17 @@ namespace {
 // each takes the slope this far inside, in units of the responses' sd.
 constexpr double kInside = 0.02;
 
-// E f(inverse(v)) for a bounded warp: the mass beyond each bound, and an integral between them.
+// A normal this narrow sees a straight line.
+constexpr double kNarrow = 1e-4;
+
+// E f(inverse(v)) between two bounds: the mass beyond each, and an integral between them.
 template <class F>
 double bounded_mean(const Warp& warp, Normal normal, F f) {
   const auto z_of = [&](double y) {
-    return std::isinf(y) ? y : (warp.forward(y) - normal.location) / normal.scale;
+    return std::clamp((warp.forward(y) - normal.location) / normal.scale, -8.0, 8.0);
   };
-  const double reach = 8 + (std::isinf(warp.upper - warp.lower) ? 2 * normal.scale : 0);
-  const double from = std::clamp(z_of(warp.lower), -reach, reach);
-  const double to = std::clamp(z_of(warp.upper), -reach, reach);
+  const double from = z_of(warp.lower);
+  const double to = z_of(warp.upper);
   const auto at = [&](double z) { return f(warp.inverse(normal.location + normal.scale * z)); };
   const auto weighted = [&](double z) { return at(z) * std::exp(log_normal_density(z)); };
   const int pieces =
@@ -34,9 +36,38 @@ double bounded_mean(const Warp& warp, Normal normal, F f) {
   return sum;
 }
 
+// The first two moments of a function of a standard normal z, gathered piece by piece.
+struct Pieces {
+  double first = 0, second = 0;
+
+  // level + slope z, on (from, to).
+  void add_line(double from, double to, double level, double slope) {
+    if (!(from < to) || to < -40 || from > 40) return;
+    const Truncated z(from, to);
+    const double mass = std::exp(z.log_mass);
+    const double mean = level + slope * z.mean;
+    first += mass * mean;
+    second += mass * (mean * mean + slope * slope * z.variance);
+  }
+
+  // level + up exp(v) + down exp(-v), where v is `normal`.
+  void add_curve(double from, double to, Normal normal, double level, double up, double down) {
+    const auto term = [&](double times, double power) {
+      const double shift = power * normal.scale;
+      const double log_size = power * normal.location + shift * shift / 2;
+      return times == 0 ? 0
+                        : times * std::exp(log_size + log_normal_mass(from - shift, to - shift));
+    };
+    const double rest = term(up, 1) + term(down, -1);
+    first += term(level, 0) + rest;
+    second += term(level * level + 2 * up * down, 0) + 2 * level * rest + term(up * up, 2) +
+              term(down * down, -2);
+  }
+};
+
 }  // namespace
 
-double Warp::forward(double y) const {
+double Warp::curve(double y) const {
   switch (link) {
     case Link::identity: return y;
     case Link::log: return std::log(y);
@@ -47,7 +78,7 @@ double Warp::forward(double y) const {
   }
 }
 
-double Warp::inverse(double v) const {
+double Warp::curve_inverse(double v) const {
   if (link == Link::identity) return v;
   if (link == Link::log) return std::exp(v);
   if (link == Link::asinh) return a + b * std::sinh(v);
@@ -57,7 +88,23 @@ double Warp::inverse(double v) const {
   return std::clamp(lower - a + (upper - lower + a + b) * share, lower, upper);
 }
 
+double Warp::within(double y) const {
+  return y < from && std::isinf(lower) ? from : y > to && std::isinf(upper) ? to : y;
+}
+
+double Warp::forward(double y) const {
+  const double end = within(y);
+  return curve(end) + (end < y || end > y ? (y - end) * slope(end) : 0);
+}
+
+double Warp::inverse(double v) const {
+  const double y = curve_inverse(v);
+  const double end = within(y);
+  return end < y || end > y ? end + (v - curve(end)) / slope(end) : y;
+}
+
 double Warp::slope(double y) const {
+  y = within(y);
   switch (link) {
     case Link::identity: return 1;
     case Link::log: return 1 / y;
@@ -84,38 +131,44 @@ double Warp::held_back(double variance) const {
   return link != Link::identity && variance > 1 ? 1 + std::log(variance) / 2 : variance;
 }
 
-void Warp::rein_in(Matrix& location, Matrix& variance, const Vector& seen) const {
-  if (!has_parameters() || std::isfinite(upper - lower)) return;
-  const double low = std::isinf(lower) ? std::min(seen.minCoeff(), 0.0) - 1 : -kInfinity;
-  const double high = std::isinf(upper) ? std::max(seen.maxCoeff(), 0.0) + 1 : kInfinity;
-  const double most = std::max(1.0, std::pow(standard_deviation(seen), 2));
-  location = location.unaryExpr([&](double v) {
-    return v > high ? high + std::log1p(v - high) : v < low ? low - std::log1p(low - v) : v;
-  });
-  variance =
-      variance.unaryExpr([&](double v) { return v > most ? most + std::log(v / most) / 2 : v; });
-}
-
-double Warp::mean(Normal normal) const {
-  const double half = normal.scale * normal.scale / 2;
-  switch (link) {
-    case Link::identity: return normal.location;
-    case Link::log: return std::exp(normal.location + half);
-    case Link::asinh: return a + b * std::exp(half) * std::sinh(normal.location);
-    default:
-      return std::clamp(bounded_mean(*this, normal, [](double y) { return y; }), lower, upper);
-  }
-}
-
-double Warp::variance(Normal normal) const {
+// The moments are taken about the median, so that little cancels.
+MeanVariance Warp::moments(Normal normal) const {
   const double square = normal.scale * normal.scale;
-  if (link == Link::identity) return square;
-  if (link == Link::asinh) {
-    return b * b * std::expm1(square) * (std::exp(square) * std::cosh(2 * normal.location) + 1) / 2;
+  if (link == Link::identity) return {normal.location, square};
+  if (link == Link::log) {
+    const double mean = std::exp(normal.location + square / 2);
+    return {mean, std::expm1(square) * mean * mean};
   }
-  const double centre = mean(normal);
-  if (link == Link::log) return std::expm1(square) * centre * centre;
-  return bounded_mean(*this, normal, [&](double y) { return (y - centre) * (y - centre); });
+  const double median = inverse(normal.location);
+  if (std::isfinite(upper - lower)) {
+    const double mean = median + bounded_mean(*this, normal, [&](double y) { return y - median; });
+    return {mean, bounded_mean(*this, normal, [&](double y) { return (y - mean) * (y - mean); })};
+  }
+  const auto z_of = [&](double y) {
+    return std::isinf(y) ? y : (forward(y) - normal.location) / normal.scale;
+  };
+  Pieces pieces;
+  const auto add_tangent = [&](double start, double end, double y, bool flat) {
+    const double rise = flat ? 0 : normal.scale / slope(y);
+    if (start < end) pieces.add_line(start, end, y - median - rise * z_of(y), rise);
+  };
+  const double low = std::isinf(lower) ? from : lower;
+  const double high = std::isinf(upper) ? to : upper;
+  add_tangent(-kInfinity, z_of(low), low, std::isfinite(lower));
+  add_tangent(z_of(high), kInfinity, high, std::isfinite(upper));
+  const auto add_curve = [&](double level, double up, double down) {
+    pieces.add_curve(z_of(low), z_of(high), normal, level - median, up, down);
+  };
+  if (normal.scale < kNarrow) {
+    add_tangent(z_of(low), z_of(high), std::clamp(median, low, high), false);
+  } else if (link == Link::asinh) {
+    add_curve(a, b / 2, -b / 2);
+  } else if (std::isfinite(lower)) {
+    add_curve(lower - a, a, 0);
+  } else {
+    add_curve(upper + b, 0, -b);
+  }
+  return {median + pieces.first, std::max(pieces.second - pieces.first * pieces.first, 0.0)};
 }
 
 double Warp::expected_gap(Normal one, Normal other) const {
@@ -125,7 +178,7 @@ double Warp::expected_gap(Normal one, Normal other) const {
     return spread * (shift * std::erf(shift * kRootHalf) + 2 * std::exp(log_normal_density(shift)));
   }
   const auto part = [&](Normal m, double lead) {
-    return mean(m) * std::erf((lead + m.scale * m.scale / spread) * kRootHalf);
+    return moments(m).mean * std::erf((lead + m.scale * m.scale / spread) * kRootHalf);
   };
   return part(one, shift) + part(other, -shift);
 }
@@ -136,15 +189,19 @@ Warp Response::at(const Vector& theta) const {
   if (bounds.size > 0) {
     std::tie(out.lower, out.upper) = std::pair(bounds.of(theta)[0], bounds.of(theta)[1]);
   }
+  if (range.size > 0)
+    std::tie(out.from, out.to) = std::pair(range.of(theta)[0], range.of(theta)[1]);
   return out;
 }
 
-void Response::add_unknowns(Unknowns& unknowns, const Warp& wanted) const {
+// A warp that bent within one step of the rounding would make a spike of every tie.
+void Response::add_unknowns(Unknowns& unknowns, const Warp& wanted, double rounding) const {
+  const double step = std::sqrt(12 * rounding);
   if (link == Link::asinh) {
     unknowns.push_back({shape.start, {0, 2, -20, 20, 0, 0, Coordinate::plain}});
-    unknowns.push_back({shape.start + 1, {0.5, 1.25, std::exp(-3), 1e3, 2}});
+    unknowns.push_back({shape.start + 1, {0.5, 1.25, std::max(std::exp(-3), step), 1e3, 2 + step}});
   }
-  const Belief margin{0, 2.5, 1e-5, 1e3, 1};
+  const Belief margin{0, 2.5, std::max(1e-5, step), 1e3, 1 + step};
   if (std::isfinite(wanted.lower)) unknowns.push_back({shape.start, margin});
   if (std::isfinite(wanted.upper)) unknowns.push_back({shape.start + 1, margin});
 }
@@ -152,7 +209,9 @@ void Response::add_unknowns(Unknowns& unknowns, const Warp& wanted) const {
 void Response::convert(Vector& theta, const Units& units) const {
   shape.of(theta) *= units.scale;
   if (link == Link::asinh) theta[shape.start] += units.centre;
-  bounds.of(theta) = bounds.of(theta).array() * units.scale + units.centre;
+  for (const Block& ends : {bounds, range}) {
+    ends.of(theta) = ends.of(theta).array() * units.scale + units.centre;
+  }
 }
 
 Warped::Warped(const Warp& warp, const Vector& responses)

@@ -11,9 +11,14 @@ struct Normal {
   double location, scale;
 };
 
+struct MeanVariance {
+  double mean, variance;
+};
+
 //   asinh     asinh((y - a) / b), which tends to the identity, to a log and to a mirrored log
 //   bounded   log1p((y - lower) / a) - log1p((upper - y) / b), less the term of an infinite bound.
 //             Its inverse stops at the bounds.
+// These two are no guide beyond the responses that they were learned on, and go on straight there.
 enum class Link { identity, log, asinh, bounded };
 
 struct Warp {
@@ -22,6 +27,8 @@ struct Warp {
   double upper = kInfinity;
   double a = kNaN;  // until they are learned
   double b = kNaN;
+  double from = -kInfinity;  // where it goes on straight, unless that side has a bound
+  double to = kInfinity;
 
   bool has_parameters() const { return link == Link::asinh || link == Link::bounded; }
   bool is_unlearned() const { return has_parameters() && std::isnan(a); }
@@ -40,16 +47,16 @@ struct Warp {
   // would grow exponentially with it, so a prediction takes less.
   double held_back(double variance) const;
 
-  // A learned warp is no guide beyond the warped responses that it has `seen`, and its inverse
-  // grows exponentially there. So far out, the response's median and sd grow only linearly.
-  void rein_in(Matrix& location, Matrix& variance, const Vector& seen) const;
-
   // Of a response whose warped value is normal.
-  double mean(Normal normal) const;
-  double variance(Normal normal) const;
+  MeanVariance moments(Normal normal) const;
 
   // E|A - B| for two such that are independent, unless the link has parameters.
   double expected_gap(Normal one, Normal other) const;
+
+ private:
+  double within(double y) const;  // the nearest point of the curved part
+  double curve(double y) const;
+  double curve_inverse(double v) const;
 };
 
 // The warp as a part of a model.
@@ -57,12 +64,13 @@ struct Response {
   Link link;
   Block shape;   // a and b
   Block bounds;  // set by the model, if the link has them
+  Block range;   // likewise: from and to
 
   Response(Link choice, Layout& layout)
       : link(choice), shape(layout.add("warp", Warp{choice}.has_parameters() ? 2 : 0)) {}
 
   Warp at(const Vector& theta) const;
-  void add_unknowns(Unknowns& unknowns, const Warp& wanted) const;
+  void add_unknowns(Unknowns& unknowns, const Warp& wanted, double rounding) const;
   void convert(Vector& theta, const Units& units) const;
 };
 

@@ -101,8 +101,8 @@ Predictive closed_form(const Context& context, const Mixture& mixture,
           const Warp warp = member.warp();
           const Vector y = data.y.unaryExpr([&](double v) { return warp.forward(v); });
           const HeldOut held = hold_out(inner, data, member, folds, y);
-          members[first + k] = finish(member, take_rows(y, measured_rows(y)), held.latent.mean,
-                                      held.latent.variance, noisy ? held.noise : Vector());
+          members[first + k] =
+              finish(member, held.latent.mean, held.latent.variance, noisy ? held.noise : Vector());
           context.monitor->step();
         });
   }

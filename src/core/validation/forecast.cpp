@@ -120,7 +120,7 @@ class Forecaster {
     noise =
         noisy ? new_noise(context_, member_, training_, targets, mean, std::move(noise)) : Vector();
     variance_ = noisy ? latent.variance + noise : latent.variance;
-    return finish(member_, training_.y, mean, latent.variance, noise);
+    return finish(member_, mean, latent.variance, noise);
   }
 
   // What the marginals add to a measurement's variance is independent from row to row. The latent

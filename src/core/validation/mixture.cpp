@@ -33,8 +33,8 @@ std::unique_ptr<Solver> conditioned(const Context& context, const Data& training
   return solver;
 }
 
-Predictive finish(const Member& member, const Vector& seen, const Vector& mean,
-                  const Vector& latent, const Vector& noise) {
+Predictive finish(const Member& member, const Vector& mean, const Vector& latent,
+                  const Vector& noise) {
   const Tails& tails = member.model->tails;
   const Tails::Shape shape = tails.at(member.theta);
   const Vector variance = noise.size() > 0 ? latent + noise : latent;
@@ -48,7 +48,6 @@ Predictive finish(const Member& member, const Vector& seen, const Vector& mean,
     out.weight.col(0) *= 1 - shape.share;
     out.weight.col(1) *= shape.share;
   }
-  member.warp().rein_in(out.location, out.scale, seen);
   out.scale = out.scale.cwiseSqrt();
   for (int k = 0; k < out.members(); ++k) out.set_warp(k, member.warp());
   return out;

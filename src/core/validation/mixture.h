@@ -24,9 +24,9 @@ std::unique_ptr<Solver> conditioned(const Context& context, const Data& training
                                     const Member& member, bool derivatives = false);
 
 // One member's predictive, from the variances of its latent function and of the noise. The second
-// is empty to leave the noise out. It has `seen` these warped responses.
-Predictive finish(const Member& member, const Vector& seen, const Vector& mean,
-                  const Vector& latent, const Vector& noise);
+// is empty to leave the noise out.
+Predictive finish(const Member& member, const Vector& mean, const Vector& latent,
+                  const Vector& noise);
 Predictive joined(std::vector<Predictive> members);
 
 // Of the responses, at the member's parameters and fitted trend.

@@ -13,7 +13,7 @@ void record(NullDraws& out, int first, int column, const Predictive& predictive,
     one.read(predictive, i);
     if (one.is_missing() || std::isnan(y[i])) continue;
     out.z(first + i, column) = one.z(y[i]);
-    out.predicted(first + i, column) = one.point();
+    out.predicted(first + i, column) = one.centre();
   }
 }
 
