@@ -74,8 +74,9 @@
 #'   from a straight line to a log, a mirrored log or one that draws in both tails; `"log"` (log,
 #'   then standardize; predictions are log-normal); or `"none"`.
 #' @param bounds The least and the most that the response can be, such as `c(0, 100)` or
-#'   `c(0, Inf)`; for several outputs, a list of them. No prediction, interval or draw leaves them,
-#'   and a response may lie on one. A few that lie just past one are put on it, with a message. The
+#'   `c(0, Inf)`; for several outputs, a list of them. No prediction, interval or draw leaves them.
+#'   A response on one is censored there, as by a sensor that saturates, and a prediction gives the
+#'   bound a probability of its own. A few that lie just past one are put on it, with a message. The
 #'   warp is then learned between a straight line and a logit.
 #' @param noise_model `"constant"`; `"varying"`, whose logarithm is a smooth function of the inputs;
 #'   `"robust"`, whose fit ignores gross errors and whose predictions allow for more of them; or
@@ -83,7 +84,7 @@
 #' @param prior `"default"`, which does not depend on the data's units; `"none"`; or `"botorch"`,
 #'   which with `kernel = "rbf"` is BoTorch's `SingleTaskGP`.
 #' @param objective `"mll"`, the marginal likelihood, or `"loo"`, the leave-one-out log predictive
-#'   density.
+#'   density. The second takes no responses on a bound.
 #' @param fixed A list of any of the values that [hyperparameters()] gives, in its units;
 #'   for several outputs, a list of such lists.
 #'   These values carry no uncertainty. If they were fitted to the same rows, cross-validation is
@@ -148,7 +149,12 @@ fit_gp <- function(data, settings) {
   for (s in seq_along(specs)) {
     check_spec(specs[[s]], data, s)
   }
-  model$data <- onto_bounds(data, pluck(pluck(specs, "warp"), "bounds"))
+  bounds <- pluck(pluck(specs, "warp"), "bounds")
+  model$data <- onto_bounds(data, bounds)
+  censored <- mapply(is_censored, list(model$data), seq_along(specs), bounds)
+  if (settings$objective == "loo" && any(censored)) {
+    fail("Responses on a bound have no leave-one-out objective.", "Use objective = \"mll\".")
+  }
   model$neighbours <- model_neighbours(model, settings)
   model <- fit_series(model, "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {

@@ -101,6 +101,7 @@ new_outcomes.gpcv_model <- function(model, newdata, y, rows, env) {
   lapply(seq_along(new), function(s) {
     predictive <- predict_targets(model, s, new[[s]], TRUE)
     at <- which(!is.na(y[, s] + predictive$location[, 1]))
+    at <- at[!y[at, s] %in% predictive$warp$bounds]
     joint <- if (length(at) %in% seq_len(most_joint_rows) && !is_approximate(model)) {
       one <- predict_jointly(model, s, target_rows(new[[s]], at), TRUE)
       z <- ask(one$predictive, "z", y[at, s])

@@ -57,15 +57,17 @@ parity_table <- function(cv, level) {
   plot_table(cv, function(s) {
     p <- judged_points(cv, s)
     limit <- calibrated_z(cv$calibration, s, level)
-    miss <- abs(p$z) > limit
+    lower <- ask(p$predictive, "quantile", -limit)
+    upper <- ask(p$predictive, "quantile", limit)
+    miss <- p$observed < lower | p$observed > upper
     list(
       .row = cv$data$rows[p$row],
       label = readable(paste(row_names(cv$data, p$row))),
       observed = p$observed,
       predicted = p$predicted,
       z = p$z,
-      lower = ask(p$predictive, "quantile", -limit),
-      upper = ask(p$predictive, "quantile", limit),
+      lower = lower,
+      upper = upper,
       miss = miss,
       labelled = miss & rank(-abs(p$z), ties.method = "first") <= most_labels
     )

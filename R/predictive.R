@@ -2,6 +2,7 @@
 # `scale` and `weight` are rows x members, and `warp` maps the response to their scale. A warp that
 # was learned has its parameters in `warp_a`, `warp_b`, `warp_from` and `warp_to`, which are shaped
 # alike.
+# Where responses may lie on a bound, a column of `uniform` numbers randomises their z.
 
 no_warp <- list(link = "identity")
 
@@ -33,14 +34,18 @@ predictive_rows <- function(predictive, rows) {
 # Each member as a row of its own.
 single_members <- function(predictive) {
   fields <- row_fields(predictive)
-  predictive[fields] <- lapply(predictive[fields], matrix)
+  predictive[fields] <- lapply(predictive[fields], matrix, length(predictive$location), 1)
   predictive$weight[] <- 1
   predictive
 }
 
 # Widens each distribution about its centre, on the warped scale.
 stretch <- function(predictive, factor) {
-  if (is.null(factor)) predictive else ask_core(core_stretch, predictive, factor)
+  if (!is.null(factor)) {
+    wider <- ask_core(core_stretch, predictive, factor)
+    predictive[names(wider)] <- wider
+  }
+  predictive
 }
 
 # Lays the folds' predictives end to end. One that is NULL leaves its `sizes` rows missing.

@@ -66,6 +66,14 @@ check_warp <- function(spec) {
   }
 }
 
+# Whether some responses of a series lie on one of these bounds, and so are censored there.
+is_censored <- function(data, s, bounds) any(data$y[, s] %in% bounds)
+
+has_censored_rows <- function(model) {
+  on_bound <- function(s) is_censored(model$data, s, series_members(model, s)[[1]]$values$bounds)
+  any(vapply(seq_len(ncol(model$data$y)), on_bound, NA))
+}
+
 # Responses that noise or arithmetic has taken just past a bound are put on it. `bounds` has a pair,
 # or NULL, for each series.
 onto_bounds <- function(data, bounds, spread = data$y) {

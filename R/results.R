@@ -28,6 +28,10 @@ new_series <- function(outcome, s, data, plan, options) {
     )
   )
   series$predictive$location[is.na(series$observed), ] <- NA
+  if (!is.null(series$predictive$warp$bounds)) {
+    uniform <- with_own_seed(s, stats::runif(data$n_given))
+    series$predictive$uniform <- matrix(uniform[data$rows[held$row]])
+  }
   if (options$untransform) {
     return(series)
   }

@@ -27,7 +27,7 @@ simulate.gpcv_model <- function(
   nsim <- check_count(nsim)
   seed <- take_seed(seed)
   object <- current_model(object)
-  repeats <- check_flag(observation_noise) && is.null(newdata)
+  repeats <- check_flag(observation_noise) && is.null(newdata) && !has_censored_rows(object)
   new <- new_targets(object, newdata, NULL, observation_noise, parent.frame())
   rows <- nrow(new[[1]][[1]]$x)
   check_draw_limit(nsim, rows * length(new))

@@ -19,9 +19,10 @@
 \code{as.data.frame()} has a row for each held-out value, output by output in the order
 above: \code{.row} (its position in the user's data), \code{.output}, \code{.fold}, \code{.repeat}, \code{.observed},
 \code{.pred} and \code{.sd} (as from \code{\link[=predict]{predict()}}), \code{.pit} (the predictive CDF at
-the observation), \code{.z} (its normal quantile) and \code{.log_density}. Where the errors' joint
-covariance is known, as after \code{\link[=cv_holdout]{cv_holdout()}}, \code{.pivoted_error} is the pivoted Cholesky error
-and \code{.pivot} its place in that order.
+the observation), \code{.z} (its normal quantile) and \code{.log_density}. For a response on a bound,
+that is its log probability, and \code{.pit} is drawn evenly from the bound's share, by a fixed
+seed. Where the errors' joint covariance is known, as after \code{\link[=cv_holdout]{cv_holdout()}}, \code{.pivoted_error} is
+the pivoted Cholesky error and \code{.pivot} its place in that order.
 
 \code{print()} gives a verdict from quick, conservative cut-offs; \code{\link[=cv_diagnose]{cv_diagnose()}} and
 \code{\link[=cv_suspects]{cv_suspects()}} are the full tests. Beyond four outputs it gives a tally, and the verdict of

@@ -34,8 +34,9 @@ in new rows. Columns are matched to outputs by name. \code{NULL} infers one nois
 does \code{NA} for the rows that have it.}
 
 \item{bounds}{The least and the most that the response can be, such as \code{c(0, 100)} or
-\code{c(0, Inf)}; for several outputs, a list of them. No prediction, interval or draw leaves them,
-and a response may lie on one. A few that lie just past one are put on it, with a message. The
+\code{c(0, Inf)}; for several outputs, a list of them. No prediction, interval or draw leaves them.
+A response on one is censored there, as by a sensor that saturates, and a prediction gives the
+bound a probability of its own. A few that lie just past one are put on it, with a message. The
 warp is then learned between a straight line and a logit.}
 
 \item{kernel}{A kernel of your own, such as one with a periodic term, to add to the members.}

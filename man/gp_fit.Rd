@@ -65,7 +65,7 @@ then standardize; predictions are log-normal); or \code{"none"}.}
 which with \code{kernel = "rbf"} is BoTorch's \code{SingleTaskGP}.}
 
 \item{objective}{\code{"mll"}, the marginal likelihood, or \code{"loo"}, the leave-one-out log predictive
-density.}
+density. The second takes no responses on a bound.}
 
 \item{fixed}{A list of any of the values that \code{\link[=hyperparameters]{hyperparameters()}} gives, in its units;
 for several outputs, a list of such lists.
@@ -75,8 +75,9 @@ optimistic, and says so where it can tell.}
 \item{control}{See \code{\link[=gp_control]{gp_control()}}.}
 
 \item{bounds}{The least and the most that the response can be, such as \code{c(0, 100)} or
-\code{c(0, Inf)}; for several outputs, a list of them. No prediction, interval or draw leaves them,
-and a response may lie on one. A few that lie just past one are put on it, with a message. The
+\code{c(0, Inf)}; for several outputs, a list of them. No prediction, interval or draw leaves them.
+A response on one is censored there, as by a sensor that saturates, and a prediction gives the
+bound a probability of its own. A few that lie just past one are put on it, with a message. The
 warp is then learned between a straight line and a logit.}
 
 \item{noise_model}{\code{"constant"}; \code{"varying"}, whose logarithm is a smooth function of the inputs;

@@ -31,7 +31,9 @@ Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime) {
       return;
     }
     settle(parameters.start);
-    const auto solver = make_solver(context, scaling.data(), parameters.model(), spec.method());
+    Method method = spec.method();
+    method.tolerance = 1e-9;
+    const auto solver = make_solver(context, scaling.data(), parameters.model(), method);
     Posterior posterior(*solver, parameters, spec.objective);
     value = -posterior.value_at(at);
     if (std::isfinite(value)) gradient = -posterior.gradient();

@@ -107,7 +107,8 @@ std::vector<Fold> to_folds(SEXP plan, int rows) {
 Predictive to_predictive(SEXP predictive) {
   Predictive out{to_matrix(field(predictive, "location")), to_matrix(field(predictive, "scale")),
                  to_matrix(field(predictive, "weight")), to_warp(field(predictive, "warp"))};
-  require(out.members() > 0);
+  out.uniform = to_vector(field(predictive, "uniform"));
+  require(out.members() > 0 && (out.uniform.size() == 0 || length(out.uniform) == out.rows()));
   for (int k = 0; out.warp.has_parameters() && k < length(out.shape); ++k) {
     out.shape[k] = to_matrix(field(predictive, kShapeFields[k]));
     require(out.shape[k].rows() == out.rows() && out.shape[k].cols() == out.members());

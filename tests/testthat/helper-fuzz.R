@@ -134,6 +134,7 @@ fuzz_excuses <- function(data, formula, noise) {
       x <- suppressWarnings(as.double(unlist(x)))
       has(responses, function(y) all(x == y | x == y^2, na.rm = TRUE))
     }),
+    "on a bound have no leave-one-out" = TRUE,
     "no logarithm" = has(responses, function(y) any(y <= 0)),
     "is constant|varies by less" = has(responses, function(y) {
       distinct(y[complete]) < 2 ||

@@ -73,7 +73,7 @@ Fit fit_single(const Context& context, const Data& data, const Spec& spec) {
 Data rows_to_fit(const Data& data, const Spec& spec) {
   Data rows = counted_data(data);
   if (!spec.sampling) rows.rounding = std::pow(rounding_step(rows.y), 2) / 12;
-  return rows;
+  return (spec.recipe.empty() ? spec : spec.recipe[0]).warp.censor(std::move(rows));
 }
 
 Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report) {

@@ -147,7 +147,7 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   fit.at_rounding = noise >= 0 && spec.prior != Prior::botorch &&
                     noises.minCoeff() < 1.01 * scaling.data().rounding;
   fit.converged = best.at.converged;
-  const int rows = spec.objective == Objective::marginal ? solver->freedom() : data.rows();
+  const double rows = spec.objective == Objective::marginal ? solver->shares().sum() : data.rows();
   fit.log_posterior = scaling.log_jacobian(rows) - best.at.value;
   return fit;
 }

@@ -8,8 +8,9 @@ namespace gpcv {
 void Posterior::set_theta(const Vector& free) {
   theta_ = parameters_.theta(free);
   if (!parameters_.learns_warp()) return;
-  warped_.emplace(parameters_.model().response.at(theta_), solver_.data().y);
-  solver_.respond(warped_->y, warped_->log_slope.array().exp());
+  warped_.emplace(parameters_.model().response.at(theta_), solver_.data());
+  solver_.respond(
+      {warped_->y.at, warped_->log_slope.at.array().exp(), warped_->low.at, warped_->high.at});
 }
 
 // A restricted likelihood is the density of fewer values than there are rows.
@@ -22,12 +23,15 @@ Vector Posterior::warp_gradient(const Adjoint& adjoint) const {
   const Matrix inferred = parameters_.model().noise.slopes(theta_, solver_.responded());
   Vector given = adjoint.noise_by_row;
   if (inferred.cols() > 0) given.array() *= 1 - inferred.col(0).array();
-  return cross(warped_->y_slopes, adjoint.response_by_row) +
-         cross(warped_->log_slope_slopes, 2 * given + jacobian_shares());
+  Vector out = cross(warped_->log_slope.slopes, 2 * given + jacobian_shares());
+  if (adjoint.low_by_row.size() == 0)
+    return out + cross(warped_->y.slopes, adjoint.response_by_row);
+  return out + cross(warped_->low.slopes, adjoint.low_by_row) +
+         cross(warped_->high.slopes, adjoint.response_by_row - adjoint.low_by_row);
 }
 
 double Posterior::current_value() {
-  const double jacobian = warped_ ? jacobian_shares().dot(warped_->log_slope) : 0;
+  const double jacobian = warped_ ? jacobian_shares().dot(warped_->log_slope.at) : 0;
   const double value = -solver_.value(objective_) - jacobian - parameters_.log_prior(free_);
   if (!std::isfinite(value)) return kInfinity;
   return value;
@@ -50,7 +54,8 @@ double Posterior::value(Vector& free) {
   const int scale = parameters_.scale_at();
   const int noise = parameters_.noise_at();
   const Data& data = solver_.data();
-  const bool both = scale >= 0 && noise >= 0 && data.noise.size() + data.extra.size() == 0 &&
+  const bool both = scale >= 0 && noise >= 0 &&
+                    data.noise.size() + data.extra.size() + data.low.size() == 0 &&
                     parameters_.model().noise.least.of(theta_).isZero(0);
   if (!both || objective_ != Objective::marginal || !std::isfinite(value)) return value;
   const double shift = best_log_rescale();
@@ -99,7 +104,7 @@ Symmetric Posterior::curvature() {
   const Basis& basis = parameters_.basis();
   Matrix root = solver_.information();
   // A stretch of the responses acts as the inverse stretch of the covariance's root does.
-  if (warped_) append_columns(root, -std::sqrt(2) * solver_.whiten(warped_->y_slopes));
+  if (warped_) append_columns(root, -std::sqrt(2) * solver_.whiten(warped_->y.slopes));
   root = parameters_.to_free(root.transpose(), theta_);
   if (basis.size() > 0) {
     Matrix trend = Matrix::Zero(parameters_.size(), root.cols());

@@ -11,7 +11,9 @@ Scaling::Scaling(const Data& data, const Spec& spec) : spec_(spec), scaled_(data
     scaled_.x.col(j) = (data.x.col(j).array() - units_.origin[j]) / units_.unit[j];
     if (!data.varies(j)) scaled_.x.col(j).setConstant(scaled_.x(0, j));
   }
-  scaled_.y = (data.y.array() - units_.centre) / units_.scale;
+  for (Vector* values : {&scaled_.y, &scaled_.low, &scaled_.high}) {
+    *values = (values->array() - units_.centre) / units_.scale;
+  }
   scaled_.noise /= units_.scale * units_.scale;
   scaled_.extra /= units_.scale * units_.scale;
   scaled_.rounding = std::min(1.0, data.rounding / (units_.scale * units_.scale));

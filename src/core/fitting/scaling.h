@@ -22,7 +22,7 @@ class Scaling {
   Fit empty_fit() const;
 
   // What to add to a log density of the scaled responses to get that of the responses.
-  double log_jacobian(int rows) const { return -rows * std::log(units_.scale); }
+  double log_jacobian(double rows) const { return -rows * std::log(units_.scale); }
 
  private:
   void learn_inputs(const Data& data);

@@ -50,7 +50,8 @@ struct Spec {
     out.given.erase("warp_range");
     return out;
   }
-  Method method() const { return {neighbours, Method().terms, objective}; }
+  // The evidence is stationary in the sites, so a search needs them only roughly.
+  Method method() const { return {neighbours, Method().terms, objective, 1e-3}; }
 
   // The last step is still taken. Where steps are dear, it may leave a few log units, which is as
   // far as the truth itself lies from the mode.

@@ -12,7 +12,7 @@ namespace {
 constexpr int kRowsToSubsample = 360;
 constexpr int kPilotRows = 300;
 constexpr int kScoutRows = 120000;
-constexpr Method kScout{30, 4000};
+constexpr Method kScout{30, 4000, Objective::marginal, 1e-2};
 constexpr double kRoughTolerance = 0.1;
 
 // A kernel stays in the race if it starts a stage within so many log units of the best.
@@ -141,7 +141,7 @@ Mode best_mode(Solver& solver, const std::vector<Parameters>& kernels, const Spe
   Race race(kernels, spec);
   if (kernels.at(0).lengthscales() > 0) {
     for (const int rows : pilot_sizes(solver, kernels[0], spec)) {
-      stage(race, rows, {0, 0, spec.objective}, field_for(rows));
+      stage(race, rows, {0, 0, spec.objective, kScout.tolerance}, field_for(rows));
     }
     if (!exact) stage(race, std::min(data.rows(), kScoutRows), kScout, Field::all);
     // A sample misses what only close rows show, and neighbours what only all the rows do.

@@ -45,7 +45,7 @@ Errors find_errors(const Context& context, Data data, const Member& member) {
   const auto solver = make_solver(context, data, *member.model);
   for (int round = 0; round < 40; ++round) {
     data.extra = out.extra;
-    solver->respond(data.y, Vector::Ones(n));
+    solver->respond({data.y, Vector::Ones(n), data.low, data.high});
     out.loo = clean_loo(*solver, member);
     const Vector z = out.loo.z().cwiseAbs();
     const double worst = (out.chance.array() < 0.5).select(z, 0).maxCoeff();

@@ -17,8 +17,9 @@ bool Data::is_discrete(int input) const {
 
 Data Data::subset(const Rows& rows) const {
   if (rows.empty()) throw FitError("there are no rows to train on");
-  const auto take = [&](const Vector& v) { return v.size() > 0 ? take_rows(v, rows) : v; };
-  return {take_rows(x, rows), factor, take(y), take(noise), take(extra), take(repeats), rounding};
+  const auto some = [&](const Vector& v) { return v.size() > 0 ? take_rows(v, rows) : v; };
+  return {take_rows(x, rows), factor,   some(y),   some(noise), some(extra),
+          some(repeats),      rounding, some(low), some(high)};
 }
 
 Vector Data::caps() const {
@@ -29,6 +30,14 @@ void Data::scale_noise(const Vector& slope) {
   for (Vector* variances : {&noise, &extra}) {
     if (variances->size() > 0) variances->array() *= slope.array().square();
   }
+}
+
+void Data::take(const Data& given, const Vector& responses, const Vector& slope) {
+  y = responses;
+  noise = given.noise;
+  extra = given.extra;
+  repeats = given.repeats;
+  scale_noise(slope);
 }
 
 Rows parts_of(const Vector& values, bool factor) {

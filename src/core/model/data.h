@@ -25,11 +25,15 @@ struct Data {
   Vector extra{};            // n variances on top of the noise, for gross errors; or empty
   Vector repeats{};          // how many measurements each row is the mean of; or empty, for one
   double rounding = 0;       // the variance that rounding y gave it, and so the least noise
+  // A response lies in (low, high]. Both are y where it is exact, and both are empty if all are.
+  Vector low{}, high{};
 
   int rows() const { return length(y); }
   int inputs() const { return length(factor); }
   bool known_noise() const { return noise.size() > 0; }
   bool infers_noise() const { return !known_noise() || noise.hasNaN(); }
+  bool has_intervals() const { return low.size() > 0; }
+  bool is_interval(int row) const { return has_intervals() && low[row] < high[row]; }
   bool varies(int input) const { return gpcv::varies(x.col(input)); }
   bool is_discrete(int input) const;  // a factor, or two to four values in a fit's units
 
@@ -37,6 +41,8 @@ struct Data {
       const;  // of squared gaps along each input: 1 for a factor, and otherwise 0 for none
 
   void scale_noise(const Vector& slope);  // both kinds, as a map of y with this slope does
+  // These responses, with the noise of the `given` rows as a map of this slope leaves it.
+  void take(const Data& given, const Vector& responses, const Vector& slope);
   Data subset(const Rows& rows) const;
 };
 

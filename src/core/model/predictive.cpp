@@ -18,7 +18,7 @@ double log_mixture(const Vector& weight, Term term) {
   double sum = 0;
   for (int k = 0; k < length(weight); ++k) {
     const double value = term(k);
-    if (weight[k] == 0) continue;
+    if (weight[k] == 0 || value == -kInfinity) continue;
     if (value > top) {
       sum *= std::exp(top - value);
       top = value;
@@ -34,6 +34,7 @@ void Distribution::read(const Predictive& all, int row) {
   location_ = all.location.row(row).transpose();
   scale_ = all.scale.row(row).transpose();
   weight_ = all.weight.row(row).transpose();
+  uniform_ = all.uniform.size() > 0 ? all.uniform[row] : kNaN;
   learned_ = all.warp.has_parameters();
   warps_.resize(all.members());
   for (int k = 0; k < all.members(); ++k) warps_[k] = all.warp_of(row, k);
@@ -74,7 +75,32 @@ double Distribution::inner_z(double v) const {
   return -quantile_of_log(log_mixture(weight_, [&](int k) { return log_normal_cdf(-own(k)); }));
 }
 
-double Distribution::z(double y) const { return inner_z(warps_[0].forward(y)); }
+Distribution::Interval Distribution::interval_of(double y) const {
+  if (std::isnan(uniform_)) return {y, y};
+  return {y <= warps_[0].lower ? -kInfinity : y, y >= warps_[0].upper ? kInfinity : y};
+}
+
+double Distribution::log_mass(Interval interval) const {
+  return log_mixture(weight_, [&](int k) {
+    const auto z_of = [&](double y) {
+      return std::isinf(y) ? y : (warps_[k].forward(y) - location_[k]) / scale_[k];
+    };
+    return log_normal_mass(z_of(interval.low), z_of(interval.high));
+  });
+}
+
+double Distribution::z(double y) const {
+  const Interval own = interval_of(y);
+  if (!(own.low < own.high)) return inner_z(warps_[0].forward(y));
+  const double inside = log_mass(own);
+  const auto side = [&](Interval beyond, double share) {
+    const double outside = log_mass(beyond);
+    return log_mixture(Eigen::Vector2d(share, 1), [&](int k) { return k == 0 ? inside : outside; });
+  };
+  const double below = side({-kInfinity, own.low}, uniform_);
+  if (below < std::log(0.5)) return quantile_of_log(below);
+  return -quantile_of_log(side({own.high, kInfinity}, 1 - uniform_));
+}
 
 // The members' quantiles bracket the mixture's. False position, with the Illinois rule.
 double Distribution::quantile(double z) const {
@@ -110,6 +136,7 @@ double Distribution::quantile(double z) const {
 }
 
 double Distribution::log_density(double y) const {
+  if (const Interval own = interval_of(y); own.low < own.high) return log_mass(own);
   return log_mixture(weight_, [&](int k) {
     return log_normal_density((warps_[k].forward(y) - location_[k]) / scale_[k]) +
            std::log(warps_[k].slope(y) / scale_[k]);

@@ -15,6 +15,9 @@ struct Predictive {
   Warp warp;
   // The same for a, b, from and to, if the warp has them. NaN for a member that is not warped.
   std::array<Matrix, 4> shape{};
+  // For each row, where in its interval's probability the response is taken to lie. Without these,
+  // a response on a bound counts as exact.
+  Vector uniform{};
 
   int rows() const { return static_cast<int>(location.rows()); }
   int members() const { return static_cast<int>(location.cols()); }
@@ -36,18 +39,24 @@ class Distribution {
   MeanVariance moments() const;
   // The mean, but the median under a logarithm, whose mean its far tail decides.
   double point() const { return warps_[0].link == Link::log ? quantile(0) : moments().mean; }
-  double z(double y) const;         // the normal quantile of the CDF at y
-  double quantile(double z) const;  // its inverse
-  double log_density(double y) const;
+  double z(double y) const;            // the normal quantile of the CDF at y, randomised at a jump
+  double quantile(double z) const;     // its inverse
+  double log_density(double y) const;  // or at a jump, the log probability
   double crps(double y) const;
 
  private:
   Normal member(int k) const { return {location_[k], scale_[k]}; }
+  struct Interval {
+    double low, high;
+  };
+  Interval interval_of(double y) const;
+  double log_mass(Interval interval) const;
   double inner_z(double v) const;  // on the first member's scale
   double integrated_crps(double y) const;
 
   Vector location_, scale_, weight_;
   std::vector<Warp> warps_;
+  double uniform_ = kNaN;
   bool learned_ = false;  // so that the warps may differ, and have no closed forms
 };
 

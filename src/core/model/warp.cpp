@@ -9,10 +9,6 @@
 namespace gpcv {
 namespace {
 
-// Responses on a bound have no density there, and would reward a warp that is infinitely steep. So
-// each takes the slope this far inside, in units of the responses' sd.
-constexpr double kInside = 0.02;
-
 // A normal this narrow sees a straight line.
 constexpr double kNarrow = 1e-4;
 
@@ -65,6 +61,42 @@ struct Pieces {
   }
 };
 
+Warped::Values warped(const Warp& warp, const Vector& responses) {
+  Warped::Values out{responses, Matrix::Zero(responses.size(), 2)};
+  const auto share = [](double gap, double margin) {
+    return std::isinf(gap) ? 0 : gap / (gap + margin);
+  };
+  for (int i = 0; i < length(responses); ++i) {
+    if (std::isinf(responses[i])) continue;
+    const double y = std::clamp(responses[i], warp.lower, warp.upper);
+    out.at[i] = warp.forward(y);
+    if (warp.link == Link::asinh) {
+      out.slopes.row(i) << -warp.slope(y), -(y - warp.a) * warp.slope(y);
+    } else {
+      out.slopes.row(i) << -share(y - warp.lower, warp.a), share(warp.upper - y, warp.b);
+    }
+  }
+  return out;
+}
+
+Warped::Values log_slopes(const Warp& warp, const Vector& responses) {
+  Warped::Values out{responses, Matrix(responses.size(), 2)};
+  for (int i = 0; i < length(responses); ++i) {
+    const double y = std::clamp(responses[i], warp.lower, warp.upper);
+    const double slope = warp.slope(y);
+    out.at[i] = std::log(slope);
+    if (warp.link == Link::asinh) {
+      const double sine = (y - warp.a) * slope;
+      out.slopes.row(i) << sine * slope, sine * sine - 1;
+    } else {
+      out.slopes.row(i) << warp.a / std::pow(y - warp.lower + warp.a, 2),
+          warp.b / std::pow(warp.upper - y + warp.b, 2);
+      out.slopes.row(i) /= -slope;
+    }
+  }
+  return out;
+}
+
 }  // namespace
 
 double Warp::curve(double y) const {
@@ -113,12 +145,23 @@ double Warp::slope(double y) const {
   }
 }
 
+Data Warp::censor(Data data) const {
+  if (!(data.y.array() <= lower || data.y.array() >= upper).any()) return data;
+  if (!data.has_intervals()) data.low = data.high = data.y;
+  data.low = (data.low.array() <= lower).select(-kInfinity, data.low);
+  data.high = (data.high.array() >= upper).select(kInfinity, data.high);
+  return data;
+}
+
 Data Warp::apply(Data data) const {
   if (link == Link::identity) return data;
+  data = censor(std::move(data));
   const Vector slopes = data.y.unaryExpr([&](double y) { return slope(y); });
   data.scale_noise(slopes);
   if (data.rounding > 0) data.rounding *= slopes.cwiseAbs2().mean();
-  data.y = data.y.unaryExpr([&](double y) { return forward(y); });
+  for (Vector* values : {&data.y, &data.low, &data.high}) {
+    *values = values->unaryExpr([&](double y) { return std::isinf(y) ? y : forward(y); });
+  }
   return data;
 }
 
@@ -214,45 +257,25 @@ void Response::convert(Vector& theta, const Units& units) const {
   }
 }
 
-Warped::Warped(const Warp& warp, const Vector& responses)
-    : y(responses.size()),
-      log_slope(responses.size()),
-      y_slopes(responses.size(), 2),
-      log_slope_slopes(responses.size(), 2) {
-  const int n = length(responses);
-  const double inside = std::min(kInside, (warp.upper - warp.lower) / 2);
-  for (int i = 0; i < n; ++i) {
-    double at = std::clamp(responses[i], warp.lower, warp.upper);
-    y[i] = warp.forward(at);
-    if (warp.link == Link::asinh) {
-      const double slope = warp.slope(at);
-      const double sine = (at - warp.a) * slope;
-      y_slopes.row(i) << -slope, -sine;
-      log_slope_slopes.row(i) << sine * slope, sine * sine - 1;
-    } else {
-      const auto share = [](double gap, double margin) {
-        return std::isinf(gap) ? 0 : gap / (gap + margin);
-      };
-      y_slopes.row(i) << -share(at - warp.lower, warp.a), share(warp.upper - at, warp.b);
-      if (at - warp.lower < 1e-12) at += inside;
-      if (warp.upper - at < 1e-12) at -= inside;
-      log_slope_slopes.row(i) << warp.a / std::pow(at - warp.lower + warp.a, 2),
-          warp.b / std::pow(warp.upper - at + warp.b, 2);
-      log_slope_slopes.row(i) /= -warp.slope(at);
-    }
-    log_slope[i] = std::log(warp.slope(at));
-  }
-  centre = y.mean();
-  scale = standard_deviation(y);
+Warped::Warped(const Warp& warp, const Data& data)
+    : y(warped(warp, data.y)),
+      low(warped(warp, data.low)),
+      high(warped(warp, data.high)),
+      log_slope(log_slopes(warp, data.y)),
+      centre(y.at.mean()),
+      scale(standard_deviation(y.at)) {
   if (scale == 0) scale = 1;  // constant within a fold
-  y = (y.array() - centre) / scale;
-  log_slope.array() -= std::log(scale);
-  for (int k = 0; k < 2; ++k) {
-    const double growth = y.dot(y_slopes.col(k)) / (n - 1) / scale;  // of the log of the scale
-    y_slopes.col(k) =
-        (y_slopes.col(k).array() - y_slopes.col(k).mean()) / scale - y.array() * growth;
-    log_slope_slopes.col(k).array() -= growth;
+  const Eigen::RowVector2d shift = y.slopes.colwise().mean();
+  // That of the log of the scale.
+  const Eigen::RowVector2d growth =
+      cross(Vector(y.at.array() - centre), y.slopes) / (data.rows() - 1) / (scale * scale);
+  for (Values* values : {&y, &low, &high}) {
+    values->at = (values->at.array() - centre) / scale;
+    const Vector finite = values->at.array().isInf().select(0, values->at);
+    values->slopes = (values->slopes.rowwise() - shift) / scale - finite * growth;
   }
+  log_slope.at.array() -= std::log(scale);
+  log_slope.slopes.rowwise() -= growth;
 }
 
 }  // namespace gpcv

@@ -37,7 +37,9 @@ struct Warp {
   double inverse(double v) const;
   double slope(double y) const;
 
-  // The responses and their known variances on the warped scale.
+  // A response on a bound says only that the normal value lay there or beyond.
+  Data censor(Data data) const;
+  // The responses, their intervals and their known variances on the warped scale.
   Data apply(Data data) const;
 
   // The same for the variance of a response that is not seen, but predicted at `location`.
@@ -76,11 +78,14 @@ struct Response {
 
 // Standardised responses, warped and standardised again, for a fit that learns the warp.
 struct Warped {
-  Vector y, log_slope;
-  Matrix y_slopes, log_slope_slopes;  // with respect to the two parameters
-  double centre, scale;               // of the second standardisation
+  struct Values {
+    Vector at;
+    Matrix slopes;  // with respect to the two parameters
+  };
+  Values y, low, high, log_slope;
+  double centre, scale;  // of the second standardisation
 
-  Warped(const Warp& warp, const Vector& responses);
+  Warped(const Warp& warp, const Data& data);
 };
 
 }  // namespace gpcv

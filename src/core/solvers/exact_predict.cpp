@@ -24,7 +24,7 @@ class Exact::Kriging final : public Predictor {
   Moments predict(const MatrixRef& x, bool report) const override {
     constexpr int kBlock = 96;
     const int rows = static_cast<int>(x.rows());
-    Moments out{Matrix(rows, 1), Vector(rows)};
+    Moments out{Matrix(rows, 1), Vector(rows), Vector(rows)};
     parallel_for(gp_.context_, (rows + kBlock - 1) / kBlock, [&](int index) {
       const int first = index * kBlock;
       const int count = std::min(kBlock, rows - first);
@@ -32,6 +32,7 @@ class Exact::Kriging final : public Predictor {
                                     x.middleRows(first, count));
       out.mean.middleRows(first, count) = moments.mean;
       out.variance.segment(first, count) = moments.variance;
+      out.allowance.segment(first, count) = moments.allowance;
       if (report) gp_.context_.monitor->step(count);
     });
     return out;
@@ -92,9 +93,10 @@ class Exact::Kriging final : public Predictor {
     Vector variance = terms.gram.own_variance() - row_squares(context, terms.u) +
                       terms.trend.rowwise().squaredNorm();
     variance = variance.cwiseMax(kVarianceFloor);
-    if (is_uncertain()) variance += covariance_.quadratic(terms.jacobian).cwiseMax(0);
+    Vector allowance = Vector::Zero(x.rows());
+    if (is_uncertain()) allowance = covariance_.quadratic(terms.jacobian).cwiseMax(0);
     return {gp_.basis_.mean_at(gp_.theta_, x) + terms.mean * std::sqrt(gp_.scale()),
-            variance * gp_.scale()};
+            variance * gp_.scale(), allowance * gp_.scale()};
   }
 
   bool is_uncertain() const { return covariance_.size() > 0; }

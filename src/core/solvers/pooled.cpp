@@ -24,8 +24,8 @@ Matrix stacked(const Matrix& top, const Matrix& bottom) {
 }  // namespace
 
 Rows worth_pooling(const Data& data, const Model& model) {
-  if (data.rows() < kLeastRows || data.extra.size() > 0) return {};
-  if (data.known_noise()) {
+  if (data.rows() < kLeastRows || (data.extra.size() > 0 && !data.has_intervals())) return {};
+  if (data.known_noise() && !data.has_intervals()) {
     const double least = 1e-6 * std::pow(standard_deviation(data.y), 2);
     if (model.response.shape.size > 0 || !(data.noise.array() > least).all()) return {};
   }
@@ -41,6 +41,11 @@ Pooled::Pooled(const Data& data, Rows setting, Maker make)
   for (int i = 0; i < data.rows(); ++i) example[setting_[i]] = i;
   means_ = data.subset(example);
   sizes_ = sums(Vector::Ones(data.rows()));
+  if (data.extra.size() > 0) {
+    means_.noise = {};
+    inner_ = make_(means_);
+    return;
+  }
   weight_ = data.known_noise() ? Vector(data.noise.cwiseInverse()) : Vector::Ones(data.rows());
   const Vector totals = sums(weight_);
   weight_.array() /= take_rows(totals, setting_).array();
@@ -67,7 +72,21 @@ bool Pooled::try_condition(const Model& model, const Vector& theta, bool derivat
   model_ = &model;
   theta_ = theta;
   noise_ = model.noise.by_row(theta, data_).cwiseMax(kNoiseFloor * model.scale(theta));
+  if (data_.extra.size() > 0) weigh(model.noise.at(theta, data_, means_.x));
   return inner_->try_condition(model, theta, derivatives);
+}
+
+// Where rows have extra noise, their weights move with the parameters. A mean's noise is then a
+// share of the `inferred` one, as its derivative says, and an extra that makes up the rest.
+void Pooled::weigh(const Vector& inferred) {
+  const Vector pooled = Vector(sums(noise_.cwiseInverse())).cwiseInverse();
+  weight_ = take_rows(pooled, setting_).cwiseQuotient(noise_);
+  Vector squares = weight_.cwiseAbs2();
+  if (data_.known_noise()) squares = data_.noise.array().isNaN().select(squares, 0);
+  const Vector share = sums(squares);
+  means_.repeats = share.cwiseInverse();
+  means_.extra = (pooled - share.cwiseProduct(inferred)).cwiseMax(0);
+  inner_->respond({means(data_.y), Vector::Ones(means_.rows()), {}, {}});
 }
 
 void Pooled::rescale(double factor) {
@@ -77,9 +96,10 @@ void Pooled::rescale(double factor) {
   inner_->rescale(factor);
 }
 
-void Pooled::respond(const Vector& y, const Vector& /*slope*/) {
-  data_.y = y;
-  inner_->respond(means(y), Vector());
+void Pooled::respond(const Responses& responses) {
+  data_.take(given_, responses.y, responses.slope);
+  if (data_.extra.size() == 0)
+    inner_->respond({means(data_.y), Vector::Ones(means_.rows()), {}, {}});
 }
 
 Vector Pooled::shares() const {
@@ -102,14 +122,14 @@ double Pooled::value(Objective objective) {
   return inner_->value(objective) + trend_constant_ - (within(data_.y).squaredNorm() + spread) / 2;
 }
 
-// Only their sums over a setting are exact for the noise, as its rows share their parameters.
 Adjoint Pooled::gradient(Objective objective) {
   Adjoint out = inner_->gradient(objective);
   const Eigen::ArrayXd z = within(data_.y);
   const Eigen::ArrayXd w = weight_;
-  out.noise_by_row = w * take_rows(out.noise_by_row, setting_).array() + (z.square() - 1 + w) / 2;
-  out.response_by_row =
-      w * take_rows(out.response_by_row, setting_).array() - z * noise_.array().rsqrt();
+  const Eigen::ArrayXd by_mean = w * take_rows(out.response_by_row, setting_).array();
+  out.noise_by_row = w * take_rows(out.noise_by_row, setting_).array() + (z.square() - 1 + w) / 2 -
+                     by_mean * z * noise_.array().sqrt();
+  out.response_by_row = by_mean - z * noise_.array().rsqrt();
   return out;
 }
 

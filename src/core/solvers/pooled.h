@@ -9,7 +9,7 @@
 namespace gpcv {
 
 // A setting for each row, numbered from 0; or none, if there are too few replicates to gain by, or
-// their weights would move with the parameters.
+// their weights would move with the parameters and no row is an interval.
 Rows worth_pooling(const Data& data, const Model& model);
 
 class Pooled final : public Solver {
@@ -24,7 +24,7 @@ class Pooled final : public Solver {
   void rescale(double factor) override;
   const Context& context() const override { return inner_->context(); }
   const Data& data() const override { return given_; }
-  void respond(const Vector& y, const Vector& slope) override;
+  void respond(const Responses& responses) override;
   const Data& responded() const override { return data_; }
   int size() const override { return inner_->size(); }
   Vector shares() const override;
@@ -47,6 +47,7 @@ class Pooled final : public Solver {
   }
 
  private:
+  void weigh(const Vector& inferred);
   Matrix sums(const Matrix& columns) const;  // over each setting
   Matrix means(const Matrix& columns) const { return sums(weight_.asDiagonal() * columns); }
   Matrix within(const Matrix& columns) const;  // gaps from those means, over the noise's sd

@@ -1,6 +1,7 @@
 #include "solver.h"
 
 #include "exact.h"
+#include "intervals.h"
 #include "pooled.h"
 #include "vecchia.h"
 
@@ -34,9 +35,13 @@ std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, co
     }
     return std::make_unique<Exact>(context, rows, trend);
   };
-  Rows setting = method.objective == Objective::marginal ? worth_pooling(data, model) : Rows();
-  if (setting.empty()) return plain(data);
-  return std::make_unique<Pooled>(data, std::move(setting), plain);
+  const Rows setting =
+      method.objective == Objective::marginal ? worth_pooling(data, model) : Rows();
+  const auto normal = [&](const Data& rows) {
+    return setting.empty() ? plain(rows) : std::make_unique<Pooled>(rows, setting, plain);
+  };
+  if (!(data.low.array() < data.high.array()).any()) return normal(data);
+  return std::make_unique<Intervals>(data, normal, method.tolerance);
 }
 
 std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model) {

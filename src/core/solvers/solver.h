@@ -14,12 +14,14 @@ struct Adjoint {
   Vector covariance;       // its own parameters
   Vector noise_by_row;     // each row's log variance
   Vector response_by_row;  // each row's response, less its prior mean
+  Vector low_by_row{};     // the part of that which is its interval's lower end; or empty
 };
 
 // The latent function at some rows. The means have a column for each set of responses.
 struct Moments {
   Matrix mean;
   Vector variance;
+  Vector allowance{};  // a prediction's further variance, for its uncertain hyperparameters
 };
 
 // Rounding may not take a latent variance below this share of the output scale.
@@ -40,6 +42,11 @@ struct Held {
   Rows rows;
   int staying = 0;
   std::vector<Place> places;
+};
+
+// In place of the data's. Known noise follows their `slope`.
+struct Responses {
+  Vector y, slope, low, high;
 };
 
 class Predictor {
@@ -69,12 +76,12 @@ class Solver {
   virtual const Context& context() const = 0;
   virtual const Data& data() const = 0;  // as it was given
 
-  // From the next conditioning on, the responses are these, and known noise follows their slope.
-  virtual void respond(const Vector& y, const Vector& slope) = 0;
+  // From the next conditioning on, the responses are these, and the noise is read again.
+  virtual void respond(const Responses& responses) = 0;
   virtual const Data& responded() const = 0;
 
   virtual int size() const = 0;             // the rows that the algebra sees
-  virtual Vector shares() const = 0;        // how much each row counts in the marginal likelihood
+  virtual Vector shares() const = 0;        // how much of a density each row is in the likelihood
   virtual int freedom() const = 0;          // rows less the terms of an integrated trend
   virtual double misfit() const = 0;        // the residuals' squared Mahalanobis length
   virtual Vector fitted_theta() const = 0;  // with an integrated trend at its estimate
@@ -111,6 +118,7 @@ struct Method {
   int neighbours = 0;  // for Vecchia's approximation; 0 is exact
   int terms = 30000;   // the most rows whose terms then make up the likelihood
   Objective objective = Objective::marginal;
+  double tolerance = 1e-6;  // of expectation propagation
 };
 
 // For models that have this one's trend and warp. `data` must outlive it.

@@ -55,12 +55,16 @@ class Vecchia::Kriging final : public Predictor {
 
   Moments predict(const MatrixRef& x, bool report) const override {
     constexpr Eigen::Index kBlock = 100000;
-    Moments out{Matrix(x.rows(), 1), Vector(x.rows())};
+    Moments out{Matrix(x.rows(), 1), Vector(x.rows()), Vector::Zero(x.rows())};
     for (Eigen::Index first = 0; first < x.rows(); first += kBlock) {
       const auto rows = x.middleRows(first, std::min(kBlock, x.rows() - first));
       const Terms all = terms(rows, report);
-      Vector variance = all.variance.cwiseMax(kVarianceFloor) + all.trend.rowwise().squaredNorm();
-      if (is_uncertain()) variance += covariance_.quadratic(all.jacobian).cwiseMax(0);
+      const Vector variance =
+          all.variance.cwiseMax(kVarianceFloor) + all.trend.rowwise().squaredNorm();
+      if (is_uncertain()) {
+        out.allowance.segment(first, rows.rows()) =
+            covariance_.quadratic(all.jacobian).cwiseMax(0) * gp_.scale();
+      }
       out.mean.middleRows(first, rows.rows()) =
           gp_.basis_.mean_at(gp_.fitted_theta(), rows) + all.mean * std::sqrt(gp_.scale());
       out.variance.segment(first, rows.rows()) = variance * gp_.scale();

@@ -60,11 +60,8 @@ Matrix Whitening::whiten(const Matrix& columns) {
   return remove_trend(solve(columns)) / std::sqrt(scale());
 }
 
-void Whitening::respond(const Vector& y, const Vector& slope) {
-  data_.y = y;
-  data_.noise = given_.noise;
-  data_.extra = given_.extra;
-  data_.scale_noise(slope);
+void Whitening::respond(const Responses& responses) {
+  data_.take(given_, responses.y, responses.slope);
   conditioned_ = false;
 }
 

@@ -16,7 +16,7 @@ class Whitening : public Solver {
   void rescale(double factor) override;
   const Context& context() const override { return context_; }
   const Data& data() const override { return given_; }
-  void respond(const Vector& y, const Vector& slope) override;
+  void respond(const Responses& responses) override;
   const Data& responded() const override { return data_; }
   int size() const override { return data_.rows(); }
   int freedom() const override { return terms() - basis_.size(); }

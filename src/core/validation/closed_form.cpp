@@ -7,6 +7,9 @@
 namespace gpcv {
 namespace {
 
+constexpr int kFewFolds = 20;
+constexpr double kLittleWork = 1e9;
+
 // The folds in terms of the rows that count.
 std::vector<Held> held_rows(const Counted& kept, const std::vector<Fold>& folds) {
   Rows copies(kept.rows.size());
@@ -81,10 +84,42 @@ HeldOut fold_by_fold(const Context& context, const Data& data, const Member& mem
   return out;
 }
 
+// The sites of the other rows have seen a fold. That matters little for one fold among many.
+bool needs_own_sites(const Data& data, const std::vector<Fold>& folds) {
+  const double work = length(folds) * std::pow(data.rows(), 3);
+  return data.has_intervals() &&
+         (folds[0].train || length(folds) <= kFewFolds || work < kLittleWork);
+}
+
+HeldOut by_conditioning(const Context& context, const Data& data, const Member& member,
+                        const std::vector<Fold>& folds) {
+  const Rows offsets = fold_offsets(folds);
+  const Vector missing = Vector::Constant(offsets.back(), kNaN);
+  HeldOut out{{missing, missing}, missing};
+  for_each_model(context, length(folds), data.rows(), [&](int f, const Context& inner) {
+    const Rows& test = folds[f].test;
+    const Data rows = counted_data(data.subset(folds[f].training_rows(data.rows())));
+    const Data training = conditioning_data(inner, rows, member);
+    const Data held = member.warp().apply(data.subset(test));
+    const Uncertainty none;
+    const auto solver = conditioned(inner, training, member);
+    const Moments latent = solver->predictor(none)->predict(held.x, false);
+    Held all{first_rows(length(test)), 0, {}};
+    for (const int i : all.rows) all.places.push_back({i, i});
+    out.latent.mean.middleRows(offsets[f], length(test)) = latent.mean;
+    out.latent.variance.segment(offsets[f], length(test)) = latent.variance;
+    out.noise.segment(offsets[f], length(test)) = held_noise({all}, length(test), member, held);
+  });
+  return out;
+}
+
 }  // namespace
 
 HeldOut hold_out(const Context& context, const Data& data, const Member& member,
                  const std::vector<Fold>& folds, const Matrix& responses) {
+  if (needs_own_sites(member.warp().censor(data), folds)) {
+    return by_conditioning(context, data, member, folds);
+  }
   return (folds.at(0).train ? fold_by_fold : among_all)(context, data, member, folds, responses);
 }
 
@@ -111,8 +146,9 @@ Predictive closed_form(const Context& context, const Mixture& mixture,
   return out;
 }
 
-Matrix residual_covariance(const Context& context, const Component& component,
+Matrix residual_covariance(const Context& context, Component component,
                            const std::vector<Fold>& folds) {
+  component = unwarped(std::move(component));
   const Member& member = component.members.at(0);
   const Counted kept = counted(component.data);
   const Data training = conditioning_data(context, component.data.subset(kept.rows), member);

@@ -21,7 +21,8 @@ HeldOut hold_out(const Context& context, const Data& data, const Member& member,
 Predictive closed_form(const Context& context, const Mixture& mixture,
                        const std::vector<Fold>& folds, bool noisy);
 
-Matrix residual_covariance(const Context& context, const Component& component,
+// As if every response were exact.
+Matrix residual_covariance(const Context& context, Component component,
                            const std::vector<Fold>& folds);
 
 }  // namespace gpcv

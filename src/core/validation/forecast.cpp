@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "core/algebra/normal.h"
 #include "core/fitting/tails.h"
 
 namespace gpcv {
@@ -23,6 +24,21 @@ Vector inferred_noise(const Member& member, const Data& training, const MatrixRe
   Matrix slopes = Matrix::Ones(x.rows(), 1);
   append_columns(slopes, noise.basis(member.theta, training, x));
   return out.array() * (own.quadratic(slopes).array() / kSensitivityWeight / 2).min(1).exp();
+}
+
+// The allowance is a linear one, and where the response is on a bound, it would give a chance of
+// leaving it that no hyperparameters give. So it counts as far as the response lies within them.
+Vector seen_allowance(const Moments& latent, const Vector& noise, const Warp& warp) {
+  Vector out = latent.allowance;
+  if (warp.link != Link::bounded) return out;
+  const double low = warp.forward(warp.lower);
+  const double high = warp.forward(warp.upper);
+  for (int i = 0; i < length(out); ++i) {
+    const double sd = std::sqrt(latent.variance[i] + noise[i]);
+    out[i] *=
+        normal_cdf((high - latent.mean(i, 0)) / sd) - normal_cdf((low - latent.mean(i, 0)) / sd);
+  }
+  return out;
 }
 
 // The noise variances of new measurements that are predicted at `location`.
@@ -113,6 +129,7 @@ class Forecaster {
     Moments latent = predictor_->predict(targets.x, report);
     const Vector mean = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
     Vector noise = inferred_noise(member_, training_, targets.x);
+    latent.variance += seen_allowance(latent, noise, member_.warp());
     latent.variance *= inflation;
     if (!training_.known_noise()) latent.variance += noise * (inflation - 1);
     new_levels_ = new_level_variances(latent.variance, member_, training_, targets.x);

@@ -66,7 +66,10 @@ double log_likelihood(const Context& context, const Component& component) {
   const Data rows = counted_data(component.data);
   const Warp warp = member.warp();
   const Data training = conditioning_data(context, rows, member);
-  const double jacobian = rows.y.unaryExpr([&](double y) { return std::log(warp.slope(y)); }).sum();
+  double jacobian = 0;
+  for (int i = 0; i < rows.rows(); ++i) {
+    if (!training.is_interval(i)) jacobian += std::log(warp.slope(rows.y[i]));
+  }
   const auto solver = make_solver(context, training, *member.model, {form.neighbours, INT_MAX});
   solver->condition(*member.model, member.theta, false);
   return solver->value(Objective::marginal) + jacobian;
@@ -75,6 +78,7 @@ double log_likelihood(const Context& context, const Component& component) {
 Component unwarped(Component component) {
   const auto lighter = [](const Member& a, const Member& b) { return a.weight < b.weight; };
   std::vector<Member>& members = component.members;
+  require(!members.empty());
   const auto at = std::max_element(members.begin(), members.end(), lighter);
   const Member heaviest = *at;
   if (!component.spec.recipe.empty()) {
@@ -84,6 +88,7 @@ Component unwarped(Component component) {
     members = {heaviest};
   }
   component.data = heaviest.warp().apply(std::move(component.data));
+  component.data.low = component.data.high = {};
   component.spec = component.spec.unwarped();
   for (Member& member : members) {
     Form form = member.model->form;

@@ -32,8 +32,8 @@ Predictive joined(std::vector<Predictive> members);
 // Of the responses, at the member's parameters and fitted trend.
 double log_likelihood(const Context& context, const Component& component);
 
-// The same model of the warped responses, as the first of its heaviest members has them. A warp
-// that was learned is learned again on top.
+// The same model of the warped responses, as the first of its heaviest members has them. They are
+// all exact, and a warp that was learned is learned again on top.
 Component unwarped(Component component);
 
 // That member alone, with normal tails.

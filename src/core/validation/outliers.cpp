@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/algebra/normal.h"
 #include "core/fitting/fit.h"
 #include "core/fitting/tails.h"
 #include "draws.h"
@@ -23,8 +24,9 @@ Outlier weigh(const Context& context, const Data& data, const Spec& spec, const 
   const double variance = sd * sd + member.model->noise.by_row(member.theta, own)[0];
   // A warp that is learned has its Jacobian in both modes.
   const double slope = spec.warp.is_unlearned() ? member.warp().slope(data.y[row]) : 1;
-  const double square = 2 * (fit.log_posterior - whole.log_posterior) -
-                        std::log(variance / (slope * slope)) - kLogTwoPi;
+  const double gain = fit.log_posterior - whole.log_posterior;
+  if (own.is_interval(0)) return {row, gain > 1 ? -quantile_of_log(-gain) : 0, member};
+  const double square = 2 * gain - std::log(variance / (slope * slope)) - kLogTwoPi;
   return {row, std::sqrt(std::max(square, 0.0)), member};
 }
 
