@@ -109,8 +109,8 @@ core_simulate <- function(components, count, seed, stream, runtime) {
     .Call(`_gpcv_core_simulate`, components, count, seed, stream, runtime)
 }
 
-core_null_draws <- function(components, plan, refitted, count, seed, stream, runtime) {
-    .Call(`_gpcv_core_null_draws`, components, plan, refitted, count, seed, stream, runtime)
+core_null_draws <- function(component, plan, count, seed, stream, runtime) {
+    .Call(`_gpcv_core_null_draws`, component, plan, count, seed, stream, runtime)
 }
 
 core_outlier <- function(component, candidates, runtime) {

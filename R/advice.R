@@ -1,29 +1,34 @@
 # Findings in words: the evidence, the likely cause and what to do. Advice is given only where the
 # engine's facts say that it applies.
 
-explain_findings <- function(cv, s, exam) {
-  advice <- lapply(exam$found, function(finding) {
-    advice <- advisers[[finding]](cv, s, exam, facts_of(cv, s))
+explain_findings <- function(cv, s, diagnosis) {
+  advice <- lapply(diagnosis$found, function(finding) {
+    advice <- advisers[[finding]](cv, s, diagnosis, facts_of(cv, s))
     if (finding %in% tested_findings) {
       advice$action <- c(advice$action, try_all(cv, facts_of(cv, s)))
     }
     lapply(advice, paste, collapse = " ")
   })
   list(
-    finding = exam$found,
-    evidence = vapply(exam$found, finding_evidence, "", cv, s, exam, USE.NAMES = FALSE),
+    finding = diagnosis$found,
+    evidence = vapply(diagnosis$found, finding_evidence, "", cv, s, diagnosis, USE.NAMES = FALSE),
     cause = vapply(advice, `[[`, "", "cause"),
-    action = vapply(advice, `[[`, "", "action")
+    action = vapply(advice, `[[`, "", "action"),
+    p_value = unname(finding_p_values(diagnosis)[diagnosis$found])
   )
 }
 
-finding_evidence <- function(finding, cv, s, exam) {
-  symptoms <- exam$symptoms
-  worst <- row_names(cv$data, exam$points$row[which.max(abs(exam$points$z))])
+finding_evidence <- function(finding, cv, s, diagnosis) {
+  symptoms <- diagnosis$symptoms
+  worst <- row_names(cv$data, diagnosis$points$row[which.max(abs(diagnosis$points$z))])
   times <- " times as large as the error bars say."
   switch(
     finding,
-    over_confident = paste0("The errors are ", number(symptoms$sd, 2), times),
+    over_confident = if (diagnosis$p[["spread"]] <= false_alarm_rate) {
+      paste0("The errors are ", number(symptoms$sd, 2), times)
+    } else {
+      paste0("Taken jointly, the errors are ", number(sqrt(symptoms$distance), 2), times)
+    },
     under_confident = paste0("The errors are only ", number(symptoms$rms, 2), times),
     biased = paste(
       "Measurements lie",
@@ -36,21 +41,21 @@ finding_evidence <- function(finding, cv, s, exam) {
       paste0(", where normal is 3); row ", worst, " is ", number(symptoms$largest, 2), " sd off.")
     ),
     uneven_spread = paste(
-      c(uneven_evidence(symptoms, cv$data), skew_evidence(exam)),
+      c(uneven_evidence(symptoms, cv$data), skew_evidence(diagnosis)),
       collapse = " "
     ),
     missed_pattern = paste0(
       paste("Errors agree", pattern_phrase(symptoms$along, cv$data)),
       paste0(", which accounts for ", percent(symptoms$share), " of their variance.")
     ),
-    no_skill = if (has_no_skill(exam$skill)) {
-      paste0("RMSE is ", skill_phrase(exam$skill))
+    no_skill = if (has_no_skill(diagnosis$skill)) {
+      paste0("RMSE is ", skill_phrase(diagnosis$skill))
     } else {
       elsewhere_sentence(facts_of(cv, s)$elsewhere)
     },
     failed_folds = paste0(
       "No prediction was made for ",
-      rows_phrase(row_names(cv$data, exam$lost)),
+      rows_phrase(row_names(cv$data, diagnosis$lost)),
       ", so the scores leave out what may be the hardest cases."
     )
   )
@@ -115,9 +120,11 @@ uneven_evidence <- function(symptoms, data) {
   )
 }
 
-skew_evidence <- function(exam) {
-  if (is_skewed(exam$symptoms, exam$inputs)) {
-    side <- if (exam$symptoms$skewed > 0) c("grows", "high") else c("shrinks", "low")
+is_skewed <- function(diagnosis) diagnosis$p[["skew"]] <= max(false_alarm_rate, diagnosis$p[["uneven"]])
+
+skew_evidence <- function(diagnosis) {
+  if (is_skewed(diagnosis)) {
+    side <- if (diagnosis$symptoms$skewed > 0) c("grows", "high") else c("shrinks", "low")
     paste(
       "The response is skewed: its spread",
       side[1],
@@ -142,12 +149,12 @@ try_remedy <- function(facts, ...) {
   }
 }
 
-try_warp <- function(exam, facts) {
-  skewed <- isTRUE(exam$symptoms$skewed > 0)
+try_warp <- function(diagnosis, facts) {
+  skewed <- isTRUE(diagnosis$symptoms$skewed > 0)
   if (!facts$own && facts$loggable && skewed) {
     return("Model the response's logarithm.")
   }
-  try_remedy(facts, "bounds", if (skewed) "log", if (is_skewed(exam$symptoms, exam$inputs)) "warp")
+  try_remedy(facts, "bounds", if (skewed) "log", if (is_skewed(diagnosis)) "warp")
 }
 
 try_all <- function(cv, facts) {
@@ -163,9 +170,10 @@ calibrate_to <- function(verb, cv, facts) {
   }
 }
 
-# Each takes the result, the series, its exam and its facts, and gives a `cause` and an `action`.
+# Each takes the result, the series, its diagnosis and its facts, and gives a `cause` and an
+# `action`.
 advisers <- list(
-  over_confident = function(cv, s, exam, facts) {
+  over_confident = function(cv, s, diagnosis, facts) {
     if (!cv$options$observation_noise) {
       return(list(
         cause = "The noise was left out of the error bars.",
@@ -186,7 +194,7 @@ advisers <- list(
       )
     )
   },
-  under_confident = function(cv, s, exam, facts) {
+  under_confident = function(cv, s, diagnosis, facts) {
     list(
       cause = c(
         "The noise or the output scale is set too high, or the response is smoother than the",
@@ -200,7 +208,7 @@ advisers <- list(
       )
     )
   },
-  biased = function(cv, s, exam, facts) {
+  biased = function(cv, s, diagnosis, facts) {
     list(
       cause = "The model misses a trend, or the held-out rows lie beyond the others.",
       action = c(
@@ -209,7 +217,7 @@ advisers <- list(
       )
     )
   },
-  heavy_tails = function(cv, s, exam, facts) {
+  heavy_tails = function(cv, s, diagnosis, facts) {
     if (facts$simulator) {
       return(list(
         cause = "The response changes abruptly somewhere.",
@@ -227,18 +235,18 @@ advisers <- list(
       )
     )
   },
-  uneven_spread = function(cv, s, exam, facts) {
+  uneven_spread = function(cv, s, diagnosis, facts) {
     list(
       cause = "The noise or the roughness differs between regions, so no one factor corrects it.",
       action = c(
-        try_warp(exam, facts),
+        try_warp(diagnosis, facts),
         try_remedy(facts, "varying", "inputs"),
         "See plot_residuals() for where they differ."
       )
     )
   },
-  missed_pattern = function(cv, s, exam, facts) {
-    if (exam$symptoms$along == 0) {
+  missed_pattern = function(cv, s, diagnosis, facts) {
+    if (diagnosis$symptoms$along == 0) {
       return(list(
         cause = "Runs close in order share something, such as a drift, that no input records.",
         action = "Add an input: the date, the batch or the run's number. See plot_residuals()."
@@ -248,19 +256,19 @@ advisers <- list(
       cause = "The model is too stiff to follow the response there, or lacks an input.",
       action = c(
         if (is.null(map_inputs(cv$data))) "See plot_residuals()." else "See plot_map().",
-        if (!facts$own) "Give the model a term that can bend, or compare it with gp_auto().",
+        if (!facts$own) "Give the model a term that can curve, or compare it with gp_auto().",
         try_remedy(facts, "rougher", "anova")
       )
     )
   },
-  no_skill = function(cv, s, exam, facts) {
-    if (!has_no_skill(exam$skill)) {
+  no_skill = function(cv, s, diagnosis, facts) {
+    if (!has_no_skill(diagnosis$skill)) {
       return(list(
         cause = "The places that were run are too far apart to say what lies between them.",
         action = "Use the model only where there are runs, or add runs between them."
       ))
     }
-    if (!is.null(exam$skill$last)) {
+    if (!is.null(diagnosis$skill$last)) {
       return(list(
         cause = "The model finds no trend or cycle that carries this far ahead.",
         action = "Forecast less far, or give `kernel` a formula with linear() or periodic() terms."
@@ -275,7 +283,7 @@ advisers <- list(
       )
     )
   },
-  failed_folds = function(cv, s, exam, facts) {
+  failed_folds = function(cv, s, diagnosis, facts) {
     list(
       cause = paste0("A fold failed: ", Find(nzchar, cv$series[[s]]$failure), "."),
       action = "Change the model, or use folds that leave it more rows to train on."

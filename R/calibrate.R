@@ -36,7 +36,7 @@ cv_calibrate <- function(cv, method = "auto") {
     scores <- lapply(series, function(s) sort(abs(judged_points(cv, s)$z)))
     list(method = method, scores = by_output(cv$data, scores))
   } else {
-    scalings <- lapply(series, learn_factor, cv, method)
+    scalings <- lapply(series, learn_factor, cv, method, if (method == "auto") diagnose(cv))
     list(
       method = method,
       factor = by_output(cv$data, vapply(scalings, `[[`, 1, "factor")),
@@ -61,7 +61,7 @@ check_honest <- function(cv) {
   }
 }
 
-learn_factor <- function(s, cv, method) {
+learn_factor <- function(s, cv, method, diagnoses) {
   p <- pointwise(cv, s)
   name <- ticked(series_names(cv$data)[s])
   if (max(p$unit) < 3) {
@@ -76,15 +76,15 @@ learn_factor <- function(s, cv, method) {
   }
   whole <- length(factors)
   if (method == "auto") {
-    factors <- pmax(factors, least_factor(cv, s, p$z))
+    factors <- pmax(factors, least_factor(diagnoses[[s]], p$z))
   }
   warn_of_driver(p, cv$data, name, method)
   cross_fitted <- replace(rep(1, length(cv$series[[s]]$row)), p$at, factors[ids])
   list(factor = factors[whole], cross_fitted = cross_fitted)
 }
 
-least_factor <- function(cv, s, z) {
-  if (!"under_confident" %in% examine(cv, s)$found) {
+least_factor <- function(diagnosis, z) {
+  if (!"under_confident" %in% diagnosis$found) {
     return(1)
   }
   min(1, stats::quantile(abs(z), 0.95, type = 1, names = FALSE) / level_z(0.95) * (1 + 1e-9))
@@ -107,3 +107,6 @@ warn_of_driver <- function(p, data, name, method) {
     )
   }
 }
+
+# A row is said to drive a calibration if it raises the factor by this much. By judgement.
+driving_ratio <- 1.5

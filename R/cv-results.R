@@ -23,9 +23,9 @@
 #'   seed. Where the errors' joint covariance is known, as after [cv_holdout()], `.pivoted_error` is
 #'   the pivoted Cholesky error and `.pivot` its place in that order.
 #'
-#'   `print()` gives a verdict from quick, conservative cut-offs; [cv_diagnose()] and
-#'   [cv_suspects()] are the full tests. Beyond four outputs it gives a tally, and the verdict of
-#'   the worst.
+#'   `print()` says whether the predictions are useful, whether the error bars hold, by the test of
+#'   [cv_diagnose()], and whether a row stands out. Beyond four outputs it gives a tally, and the
+#'   verdict of the worst.
 #' @examples
 #' cv <- cross_validate(gp_fit(stack.loss ~ ., stackloss))
 #' dim(cv$posterior$mean)
@@ -68,16 +68,16 @@ print.gpcv_cv_results <- function(x, ...) {
   writeLines(cli::style_bold(results_title(cv)))
   say(paste(results_notes(cv), collapse = " "))
   names <- series_names(cv$data)
-  exams <- examine_all(cv, NULL, NULL)
+  diagnoses <- diagnose(cv)
   shown <- seq_along(names)
   if (length(names) > most_printed) {
-    table <- tally(cv, exams)
-    say_tally(table, exams)
+    table <- tally(cv, diagnoses)
+    say_tally(table, diagnoses)
     shown <- table$series[1]
   }
   for (s in shown) {
     heading(names[s])
-    for (section in verdict(cv, s, exams[[s]])) {
+    for (section in verdict(cv, s, diagnoses[[s]])) {
       say(section$question, " ", section$answer, indent = 2, exdent = 4)
       for (detail in section$details) {
         say(detail, indent = 4)
@@ -88,6 +88,6 @@ print.gpcv_cv_results <- function(x, ...) {
   if (length(shown) < length(names)) {
     say("That is the worst output. See plot(), cv_metrics() and cv_diagnose() for all of them.")
   }
-  say(region_note, " These are quick checks: cv_diagnose() and cv_suspects() are the full tests.")
+  say(region_note, if (length(unlist(pluck(diagnoses, "found"))) > 0) " cv_diagnose() says what to do.")
   invisible(x)
 }

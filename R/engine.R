@@ -5,7 +5,6 @@
 #   loggable    whether the response is positive, and not a logarithm already
 #   elsewhere   the skill() `where` these folds cannot tell it: at a new "setting", where few were
 #               split by row; at a new "site", which these `inputs` mark; or between "clusters"
-#   closed      beside a refit, the `rmse` and `sd_z` of the same folds at fixed hyperparameters
 
 cv_options <- function(observation_noise = TRUE, untransform = TRUE, weights = "equal") {
   list(
@@ -42,17 +41,11 @@ held_series <- function(model, plans, method, options) {
 most_rows_beside <- 2500
 
 result_facts <- function(model, data, s, series, method, options) {
-  plan <- series$plan
   facts <- c(series_facts(model, s), traits(model))
   facts$loggable <- is_loggable(data, s, series)
   estimated <- facts$parameters > 0
   facts$refitted <- estimated && method == "refit"
   facts$optimistic <- facts$seen || (estimated && method == "fixed" && options$weights == "equal")
-  comparable <- facts$own && facts$refitted && is.null(plan$train) && options$untransform
-  if (comparable && nrow(model$data$y) <= most_rows_beside) {
-    predictive <- held_out(model, plan, s, "fixed", options)[[1]]$predictive
-    facts$closed <- brief_scores(predictive, model$data$y[unlist(plan$test), s])
-  }
   facts
 }
 
@@ -100,13 +93,6 @@ bare_result <- function(model, s, plan, method, options) {
   outcome <- held_out(model, plan, s, method, options)[[1]]
   series[[s]] <- new_series(outcome, s, model$data, plan, options)
   list(data = model$data, series = series)
-}
-
-brief_scores <- function(predictive, y) {
-  list(
-    rmse = sqrt(mean((y - point_of(predictive))^2, na.rm = TRUE)),
-    sd_z = stats::sd(ask(predictive, "z", y), na.rm = TRUE)
-  )
 }
 
 report_failures <- function(series, data, s) {

@@ -33,7 +33,7 @@ are_far <- function(values, leap) {
   }
   far <- values < inside[1] | values > inside[2]
   # One value that stands for "missing" may fill any share of the rows.
-  far & (mean(far) <= suspect_rules$share || length(unique(values[far])) == 1)
+  far & (mean(far) <= most_suspect_share || length(unique(values[far])) == 1)
 }
 
 # The `row` of each far value of one series, whether it is the `response`, and a `note` on it.

@@ -70,10 +70,6 @@ model_facts <- function(
 #' @export
 series_facts.NULL <- function(model, s) model_facts()
 
-# The `z` and the `predicted` values of `count` data sets that are drawn from the model and
-# cross-validated by `method`: a column for each, and a row for each test row.
-null_draws <- function(model, s, plan, method, count, seed, stream) UseMethod("null_draws")
-
 # The single fits that make up one of gpcv's own models.
 components <- function(model) UseMethod("components")
 

@@ -50,20 +50,6 @@ with_every_draw <- function(component) {
 }
 
 #' @export
-null_draws.gpcv_model <- function(model, s, plan, method, count, seed, stream) {
-  # Draws take the members in turn, so an ensemble's go in an order of their own.
-  fits <- series_fits(model, s)
-  first <- pluck(pluck(fits, "members"), 1)
-  turn <- order(
-    gather(fits, "log_posterior", NA),
-    gather(pluck(first, "form"), "kernel", ""),
-    vapply(first, function(member) sum(atan(unlist(member$values))), 1)
-  )
-  mixture <- core_mixture(model, s)[turn]
-  call_core(core_null_draws, mixture, plan, method == "refit", count, seed, stream)
-}
-
-#' @export
 series_facts.gpcv_model <- function(model, s) {
   mixture <- core_mixture(model, s)
   estimated <- lapply(mixture, call_core, core = core_estimated)

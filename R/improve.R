@@ -43,7 +43,7 @@ cv_improve <- function(cv) {
     table <- stack_tables(c(list(c(no_remedies, if (sited) no_site_gains)), rows))
     lapply(table, `[`, order(-table$gain))
   })
-  faulty <- lengths(pluck(examine_all(cv, NULL, NULL), "found")) > 0
+  faulty <- lengths(pluck(diagnose(cv), "found")) > 0
   structure(table, faulty = series_names(cv$data)[faulty])
 }
 
@@ -97,7 +97,7 @@ tried <- function(code) tryCatch(quietly(code), gpcv_error = function(e) NULL)
 score_offer <- function(offer, result, cv, s) {
   gain <- crps_gain(cv, result, s)
   if (!is.null(gain)) {
-    c(offer[c("remedy", "call")], gain, findings = toString(examine(result, s)$found))
+    c(offer[c("remedy", "call")], gain, findings = toString(diagnose(result)[[s]]$found))
   }
 }
 
@@ -192,3 +192,6 @@ say_remedies <- function(rows, faulty) {
     offer("For new sites alone, the best clear gain is from:", best)
   }
 }
+
+# A remedy that saves less of the CRPS than this is not worth a more complex model. By judgement.
+least_gain <- 0.02

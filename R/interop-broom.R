@@ -19,7 +19,10 @@ generics::augment
 #' @return A data frame.
 #'   * `tidy()`: a model's hyperparameters (`output`, `term`, `estimate`, and for a mixture the
 #'     mean and `std.error` over its members), or a result's metrics.
-#'   * `glance()`: one row. With several outputs, the names have the suffix `_<output>`.
+#'   * `glance()`: one row. With several outputs, the names have the suffix `_<output>`. For a
+#'     result, `verdict` says whether the error bars hold (`"holds"`, `"fails"` or `"unsure"`), and
+#'     `p_value` is that of [cv_diagnose()]'s test. Without a suffix, those two are the worst over
+#'     the outputs.
 #'   * `augment()`: the data with dotted columns. For a model, the predictions and `.resid`; for a
 #'     result, a row for each held-out value with the columns of [as.data.frame()][cv_results] and
 #'     `.resid`, ready for `yardstick::rmse(truth = .observed, estimate = .pred)`.
@@ -94,10 +97,15 @@ glance_fit <- function(fit) {
 glance.gpcv_cv_results <- function(x, ...) {
   check_no_dots(...)
   x <- current_results(x)
+  diagnoses <- diagnose(x)
+  verdicts <- vapply(diagnoses, function(one) judge_bars(x, one)$verdict, "")
   each <- side_by_side(x$data, function(s) {
     metrics <- series_metrics(x, s)
-    as.list(setNames(metrics$estimate, metrics$metric))
+    scores <- as.list(setNames(metrics$estimate, metrics$metric))
+    c(scores, list(verdict = verdicts[s], p_value = least_p(diagnoses[s])))
   })
+  each$verdict <- intersect(c("fails", "unsure", "holds"), verdicts)[1]
+  each$p_value <- least_p(diagnoses)
   folds <- max(lengths(pluck(x$series, "failure")))
   new_table(c(each, list(method = x$method, folds = folds, nobs = stats::nobs(x))))
 }

@@ -24,32 +24,37 @@ pivoted_errors <- function(cv, s) {
   cv$series[[s]]$joint$errors / (cv$calibration$factor[[s]] %||% 1)
 }
 
-# The Mahalanobis `distance`, the `usual` range for it, and the `chance` of one so large.
-mahalanobis_test <- function(cv, s) {
-  joint <- cv$series[[s]]$joint
-  if (is.null(joint)) {
-    return(NULL)
-  }
-  count <- length(joint$errors)
-  distance <- sum(pivoted_errors(cv, s)^2)
+# The squared Mahalanobis `distance`, and the `usual` range for it.
+mahalanobis_range <- function(cv, s) {
+  errors <- pivoted_errors(cv, s)
+  freedom <- cv$series[[s]]$joint$freedom
   list(
-    distance = distance,
-    usual = count * stats::qf(c(0.025, 0.975), count, joint$freedom),
-    chance = stats::pf(distance / count, count, joint$freedom, lower.tail = FALSE),
-    exact = is.infinite(joint$freedom)
+    distance = sum(errors^2),
+    usual = length(errors) * stats::qf(c(0.025, 0.975), length(errors), freedom)
   )
 }
 
+is_jointly_narrow <- function(cv, s) {
+  count <- length(cv$series[[s]]$joint$errors)
+  joint <- if (count > 0) mahalanobis_range(cv, s)
+  count > 0 && joint$distance > max(joint$usual, count * least_sizes$spread^2)
+}
+
 joint_sentence <- function(cv, s) {
-  test <- mahalanobis_test(cv, s)
-  if (is.null(test)) {
-    return(NULL)
+  if (!is.null(cv$series[[s]]$joint)) {
+    joint <- mahalanobis_range(cv, s)
+    paste0(
+      paste("Jointly, the Mahalanobis distance is", number(joint$distance)),
+      paste0(", where a right model gives ", paste(number(joint$usual), collapse = " to ")),
+      ". See plot_residuals()."
+    )
   }
-  errors <- pivoted_errors(cv, s)
-  paste0(
-    paste("Jointly, the Mahalanobis distance is", number(test$distance)),
-    paste0(", where a right model gives ", paste(number(test$usual), collapse = " to "), ". "),
-    paste(sum(abs(errors) > level_z(0.95)), "of", length(errors)),
-    " pivoted Cholesky errors are beyond 1.96: see plot_residuals()."
-  )
+}
+
+# The mean square of the pivoted errors, as a score of the test. It is NA if estimation or a mixture
+# blurs its reference.
+joint_distance <- function(cv, s) {
+  facts <- facts_of(cv, s)
+  exact <- identical(cv$series[[s]]$joint$freedom, Inf) && !facts$mixture && !facts$tails
+  if (exact) mean(pivoted_errors(cv, s)^2) else NA_real_
 }

@@ -1,48 +1,37 @@
-# Tests that refit the model to data drawn from it, for where that changes z and can be afforded.
-
-# The parameters that each fold estimates, for each row that it trains on.
-refit_excess <- function(cv, s) {
-  plan <- cv$series[[s]]$plan
-  rows <- if (is.null(plan$train)) length(measured_rows(cv$data, s)) else mean(lengths(plan$train))
-  facts_of(cv, s)$refitted * facts_of(cv, s)$parameters / rows
-}
-
-has_few_rows <- function(cv, s) refit_excess(cv, s) > 1 / settled_rows
+# Tests that refit the model to data drawn from it, as cv_suspects() does where it can afford to.
 
 # The outputs share the time.
 can_afford <- function(cv, s, fits) {
   (facts_of(cv, s)$seconds %||% Inf) * fits * length(cv$series) <= most_simulated_seconds
 }
 
-can_refit_draws <- function(cv, s, p, nsim) {
-  facts <- facts_of(cv, s)
-  matters <- facts$refitted && (has_few_rows(cv, s) || has_blocks(cv, s, p))
-  matters && facts$single && can_afford(cv, s, length(unique(p$fold)) * nsim)
-}
-
-# Which of the `observed` scores are beyond the upper `alpha` tail of their simulations.
-# `draw(count, batch)` gives a matrix of scores with a column for each. It stops as soon as every
-# answer is settled: too many simulations are above the score, or it is far above them all.
-monte_carlo <- function(observed, draw, alpha, nsim, batch_size) {
+# Whether a score is beyond the upper `alpha` tail of its simulations, which `draw(count, batch)`
+# gives. It stops as soon as too many are above the score, or that is far above them all.
+monte_carlo <- function(observed, draw, alpha, nsim, batch_size = 20) {
   allowed <- floor(alpha * (nsim + 1) + 1e-9) - 1
   scores <- NULL
   tick <- progress_bar("Simulating", nsim)
   for (done in seq(0, nsim - 1, by = batch_size)) {
-    scores <- rbind(scores, draw(min(batch_size, nsim - done), done %/% batch_size + 1L))
-    tick(nrow(scores))
-    above <- colSums(scores >= rep(observed, each = nrow(scores)), na.rm = TRUE)
-    lead <- (observed - colMeans(scores, na.rm = TRUE)) / apply(scores, 2, stats::sd, na.rm = TRUE)
-    clear <- above == 0 & nrow(scores) >= early_stop$draws & lead > early_stop$lead
-    if (all(above > max(allowed, 0) | clear, na.rm = TRUE)) {
+    scores <- c(scores, stats::na.omit(draw(min(batch_size, nsim - done), done %/% batch_size + 1L)))
+    tick(length(scores))
+    above <- sum(scores >= observed)
+    lead <- (observed - mean(scores)) / stats::sd(scores)
+    clear <- above == 0 && length(scores) >= early_stop$draws && lead > early_stop$lead
+    if (isTRUE(above > max(allowed, 0) || clear)) {
       break
     }
   }
   # With too few simulations to reach so far into the tail, a t tail stands in.
-  beyond <- above == 0 & lead > stats::qt(1 - alpha, early_stop$freedom)
-  found <- if (allowed >= 0) above <= allowed else beyond
-  found & !is.na(lead)
+  beyond <- above == 0 && lead > stats::qt(1 - alpha, early_stop$freedom)
+  !is.na(lead) && if (allowed >= 0) above <= allowed else beyond
 }
 
-fewest_nsim <- 19
+check_nsim <- function(nsim) check_count(nsim, 19, 1e5)
 
-check_nsim <- function(nsim) check_count(nsim, fewest_nsim, 1e5)
+# A simulation stops early once it has `draws` and the score leads them all by `lead` sd. By
+# judgement: a normal tail there is under 1e-5. With too few draws to reach the level, a t tail with
+# `freedom` stands in.
+early_stop <- list(draws = 30, lead = 4.5, freedom = 10)
+
+# What the refits of all outputs may cost.
+most_simulated_seconds <- 20

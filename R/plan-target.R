@@ -83,3 +83,9 @@ between_clusters_plan <- function(data, s, count) {
     matched_plan(data, s, points, seq_along(data$rows), count)
   }
 }
+
+# A target is said to be out of the folds' reach if this share of it is. By judgement.
+most_out_of_reach <- 0.1
+
+# Folds are said to be too far off if their mean distance is this many times the target's.
+most_excess_distance <- 1.25

@@ -2,7 +2,7 @@
 #' @export
 plot_outputs <- function(cv) {
   cv <- current_results(cv)
-  plot_tally(cv, tally(cv, examine_all(cv, NULL, NULL)))
+  plot_tally(cv, tally(cv, diagnose(cv)))
 }
 
 plot_tally <- function(cv, tally) {

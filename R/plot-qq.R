@@ -3,11 +3,7 @@
 plot_qq <- function(cv, level = 0.95, outputs = NULL) {
   cv <- showing(current_results(cv), outputs)
   table <- qq_table(cv, check_levels(level, single = TRUE))
-  caption <- paste0(
-    "Band: ",
-    number(100 * level),
-    "% simultaneous, for a right model with known hyperparameters."
-  )
+  caption <- paste0("Band: ", number(100 * level), "% simultaneous, for a right model.")
   ggplot2::ggplot(table, aes(.data$theoretical, .data$z)) +
     qq_layers(table, nrow(table) / length(shown_series(cv))) +
     diagonal_line() +

@@ -57,7 +57,7 @@ more_runs_answer <- function(rows, wide, noise) {
   last <- wide[nrow(wide), ]
   slope <- curve_slope(rows)
   floor <- min(c(noise, 0)[1], last$rmse)
-  if (!isTRUE(last$r2 > 1 - no_skill_share^2) && is.null(spread_note(wide))) {
+  if (!isTRUE(last$r2 > 1 - better_share^2) && is.null(spread_note(wide))) {
     "There is no telling: the model has learned nothing yet. Other inputs may help more."
   } else if (last$rmse < near_noise * floor) {
     paste0(
@@ -104,3 +104,6 @@ print.gpcv_learning_curve <- function(x, ...) {
   }
   invisible(x)
 }
+
+# RMSE within this factor of the noise's sd leaves more runs little to gain. By judgement.
+near_noise <- 1.12

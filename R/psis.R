@@ -17,3 +17,6 @@ psis_weights <- function(predictive, y) {
     pareto_k = replace(rep(NA_real_, length(y)), at, loo::pareto_k_values(smoothed))
   )
 }
+
+# The Pareto k above which importance weights from this many draws are unreliable, as in loo.
+pareto_limit <- function(draws) min(1 - 1 / log10(draws), 0.7)

@@ -1,6 +1,6 @@
-# What z look like when the model is right. Every test, band and limit reads the same draws, which
-# are correlated as these say:
-#   "model"        one of gpcv's own, cross-validated on the same folds
+# What z look like when the model is right. The test, the bands and the limits read the same draws,
+# which are correlated as these say:
+#   "simulated"    one of gpcv's own models, cross-validated on the same folds
 #   "covariance"   the errors' covariance, which came with the predictions
 #   "blocks"       each unit's errors may be all alike, as nothing more is known
 #   "independent"  the same, where every unit is one row
@@ -8,7 +8,7 @@
 reference_kind <- function(cv, s, p) {
   series <- cv$series[[s]]
   if (series$facts$own && fixed_seconds(series$plan) <= most_reference_seconds) {
-    "model"
+    "simulated"
   } else if (!is.null(series$correlation)) {
     "covariance"
   } else if (anyDuplicated(p$unit)) {
@@ -24,62 +24,70 @@ fixed_seconds <- function(plan) {
   sum(as.double(sizes)^3) / 4e10
 }
 
-# `z` and `predicted`, with a row for each of the points `p` and a column for each draw. They have
-# their own seed, so that a verdict or a plot is the same each time.
-reference_draws <- function(cv, s, p, count = reference_count(length(p$z))) {
+# `z` and `predicted`, with a row for each of the points `p` and a column for each draw, and a
+# joint_distance() for each draw. Each output has a random stream of its own.
+reference_draws <- function(cv, s, p, count = reference_count(length(p$z)), seed = 1L) {
   kind <- reference_kind(cv, s, p)
-  if (kind == "model") {
-    return(model_draws(cv, s, p, "fixed", count, 1L, 0L))
-  }
-  normals <- function(n) with_own_seed(1, matrix(stats::rnorm(n * count), n))
-  z <- if (kind == "covariance") {
-    root <- pivoted_root(cv$series[[s]]$correlation[p$at, p$at, drop = FALSE])
-    crossprod(root, normals(nrow(root)))[order(attr(root, "pivot")), , drop = FALSE]
-  } else {
-    normals(max(p$unit))[p$unit, , drop = FALSE]
-  }
-  list(z = z, predicted = array(p$predicted, dim(z)))
+  normals <- function(n) matrix(stats::rnorm(n * count), n)
+  draws <- if (kind == "simulated") model_draws(cv, s, p, count, seed)
+  joint <- length(cv$series[[s]]$joint$errors)
+  with_own_seed((seed + 7919 * s) %% .Machine$integer.max, {
+    z <- switch(
+      kind,
+      simulated = draws$z,
+      covariance = correlated(cv$series[[s]]$correlation[p$at, p$at, drop = FALSE], normals),
+      normals(max(p$unit))[p$unit, , drop = FALSE]
+    )
+    fold <- as_ids(p$fold)
+    list(
+      z = z * exp(estimation_allowance(cv, s) * normals(max(fold)))[fold, , drop = FALSE],
+      predicted = draws$predicted %||% array(p$predicted, dim(z)),
+      distance = stats::rchisq(count, joint) / joint
+    )
+  })
 }
 
 reference_count <- function(n) {
   round(min(reference_size$most, max(reference_size$least, reference_size$values / n)))
 }
 
+# The draws keep the hyperparameters as they are, and this is the one allowance for estimating them.
+# It is the sd of the log of each fold's error bars, and the share by which the scores spread more.
+estimation_allowance <- function(cv, s) {
+  plan <- cv$series[[s]]$plan
+  rows <- if (is.null(plan$train)) length(measured_rows(cv$data, s)) else mean(lengths(plan$train))
+  parameters <- facts_of(cv, s)$refitted * facts_of(cv, s)$parameters
+  most_allowance * sqrt(parameters / max(rows - parameters, parameters, 1))
+}
+
+correlated <- function(correlation, normals) {
+  root <- pivoted_root(correlation)
+  crossprod(root, normals(nrow(root)))[order(attr(root, "pivot")), , drop = FALSE]
+}
+
 # The model with every row of the result, which after cv_holdout() are more than it was fitted to.
 pooled_model <- function(cv) cv$pooled %||% cv$model
 
-model_draws <- function(cv, s, p, method, count, seed, stream) {
+model_draws <- function(cv, s, p, count, seed) {
   series <- cv$series[[s]]
   folds <- sort(unique(p$fold))
-  draws <- null_draws(
-    pooled_model(cv),
-    s,
-    plan_folds(series$plan, folds),
-    method,
-    count,
-    seed,
-    stream
-  )
+  component <- leading_component(pooled_model(cv), s)
+  draws <- call_core(core_null_draws, component, plan_folds(series$plan, folds), count, seed, s)
   place <- match(series$place[p$at], which(test_folds(series$plan) %in% folds))
-  # A row can be undefined in every draw, and a draw can have a fold that failed.
-  z <- draws$z[place, , drop = FALSE]
-  never <- rowSums(is.finite(z)) == 0
-  whole <- is.finite(colSums(z[!never, , drop = FALSE]))
-  lapply(draws, function(values) {
-    values <- values[place, whole, drop = FALSE]
-    values[never, ] <- 0
-    values
-  })
+  # The closed form cannot predict a row that alone sets a term of the trend.
+  lapply(draws, function(values) replace(values, is.na(values), 0)[place, , drop = FALSE])
 }
 
-# The upper `alpha` tail of some draws, as a normal tail that matches their top quarter would have
-# it.
-upper_limit <- function(draws, alpha, widening = 1) {
-  draws <- draws[is.finite(draws)]
-  start <- stats::quantile(draws, 0.75, names = FALSE)
-  edge <- qnorm(0.75)
-  spread <- mean(pmax(draws - start, 0)) / (stats::dnorm(edge) - edge / 4)
-  start + widening * spread * (stats::qt(1 - alpha, max(1, length(draws) / 3)) - edge)
+# One of an ensemble's fits stands in for them all, whatever their order.
+leading_component <- function(model, s) {
+  fits <- series_fits(model, s)
+  first <- pluck(pluck(fits, "members"), 1)
+  turn <- order(
+    gather(fits, "log_posterior", NA),
+    gather(pluck(first, "form"), "kernel", ""),
+    vapply(first, function(member) sum(atan(unlist(member$values))), 1)
+  )
+  core_mixture(model, s)[[turn[1]]]
 }
 
 # Whether errors may be so alike that few of them are independent.

@@ -132,3 +132,11 @@ wide_inputs <- function(data, s) {
   }
   names(data$types)[Filter(is_wide, which(!is_factor(data)))]
 }
+
+# Responses pile up if this `share` of them, and so many `rows`, lie within `width` of their range
+# from a limit. Evenly spread ones put 3% there.
+pile_up <- list(share = 0.2, rows = 6, width = 0.03)
+
+# An input is wide if two in five of its values are this many times below the largest: for values
+# spread evenly in the log, from about three decades on.
+wide_ratio <- 50

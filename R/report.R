@@ -1,14 +1,14 @@
 #' Write a report
 #'
-#' One self-contained HTML page for a reader who has never used gpcv: the verdict from the full
-#' tests of [cv_diagnose()] and [cv_suspects()], what to do, the model and its data, which inputs
+#' One self-contained HTML page for a reader who has never used gpcv: the verdict from
+#' [cv_diagnose()] and [cv_suspects()], what to do, the model and its data, which inputs
 #' matter and how, the plots, and the metrics in plain words. It needs no network, script or other
 #' file.
 #'
 #' Beyond four outputs it gives a tally and the metrics of them all, and the rest for the worst
 #' three.
 #'
-#' @inheritParams cv_diagnose
+#' @inheritParams cv_suspects
 #' @param file Where to write the page. An existing file is replaced only once the page is ready.
 #' @param title The page's title.
 #' @param seed For the simulations. The default makes the page reproducible.
@@ -55,9 +55,9 @@ cv_report <- function(cv, file, title = "Model check", nsim = 199, seed = 1) {
 }
 
 report_body <- function(cv, title, nsim, seed) {
-  exams <- examine_all(cv, nsim, seed)
+  diagnoses <- diagnose(cv)
   suspects <- as.data.frame(cv_suspects(cv, nsim, seed))
-  table <- if (length(exams) > most_printed) tally(cv, exams)
+  table <- if (length(diagnoses) > most_printed) tally(cv, diagnoses)
   shown <- showing(cv, table$series[1:3])
   made <- paste0("Made on ", Sys.Date(), " with gpcv ", utils::packageVersion("gpcv"), ".")
   tag(
@@ -69,17 +69,17 @@ report_body <- function(cv, title, nsim, seed) {
       c(paste0(results_title(cv), "."), results_notes(cv), region_note),
       collapse = " "
     )),
-    if (!is.null(table)) report_tally(cv, table, exams, suspects),
-    lapply(shown_series(shown), function(s) report_output(cv, s, exams[[s]], suspects)),
+    if (!is.null(table)) report_tally(cv, table, diagnoses, suspects),
+    lapply(shown_series(shown), function(s) report_output(cv, s, diagnoses[[s]], suspects)),
     report_model(shown),
     report_inputs(shown),
     report_plots(shown),
     report_tables(shown),
-    tag("footer", paste(diagnosis_notes(cv, exams), collapse = " "))
+    tag("footer", paste(diagnosis_notes(cv, diagnoses), collapse = " "))
   )
 }
 
-report_tally <- function(cv, table, exams, suspects) {
+report_tally <- function(cv, table, diagnoses, suspects) {
   rows <- split(row_names(cv$data, match(suspects$.row, cv$data$rows)), suspects$.output)
   table$rows_that_stand_out <- vapply(rows[table$output], listing, "")
   columns <- worded(table[c(
@@ -90,10 +90,10 @@ report_tally <- function(cv, table, exams, suspects) {
     "coverage95",
     "rows_that_stand_out"
   )])
-  found <- unique(unlist(pluck(exams, "found")))
+  found <- unique(unlist(pluck(diagnoses, "found")))
   list(
     tag("h2", "All outputs"),
-    paragraphs(tally_sentence(exams), "answer"),
+    paragraphs(tally_sentence(diagnoses), "answer"),
     paragraphs(sprintf("%s: %s", found, finding_words[found]), "note"),
     html_plot(plot_tally(cv, table), "R-squared, sd(z) and coverage along the outputs", 6, 9),
     html_table(utils::head(columns, most_tallied)),
@@ -104,10 +104,10 @@ report_tally <- function(cv, table, exams, suspects) {
   )
 }
 
-report_output <- function(cv, s, exam, suspects) {
+report_output <- function(cv, s, diagnosis, suspects) {
   suspects <- suspects[suspects$.output == series_names(cv$data)[s], ]
   rows <- match(suspects$.row, cv$data$rows)
-  answers <- lapply(verdict(cv, s, exam, rows), function(section) {
+  answers <- lapply(verdict(cv, s, diagnosis, rows), function(section) {
     tag(
       "section",
       tag("h3", section$question),
@@ -119,7 +119,7 @@ report_output <- function(cv, s, exam, suspects) {
     tag("h2", paste("Verdict on", series_names(cv$data)[s])),
     tag("div", class = "verdict", answers),
     tag("h3", "What to do"),
-    report_advice(explain_findings(cv, s, exam)),
+    report_advice(explain_findings(cv, s, diagnosis)),
     if (length(rows) > 0) list(tag("h3", "Rows that stand out"), report_rows(cv, s, suspects))
   )
 }

@@ -8,8 +8,8 @@ row_level <- function(cv) false_alarm_rate / length(cv$series)
 # The same, for z as they come: a refit on few rows makes the largest larger, and when all the
 # error bars are too narrow no single row is to blame.
 quick_z_limit <- function(cv, s, z) {
-  refit <- refit_allowance$largest * min(refit_allowance$most, refit_excess(cv, s))
-  z_limit(length(z), row_level(cv)) * max(1 + refit, stats::mad(z, 0))
+  limit <- z_limit(length(z), row_level(cv))
+  limit * max(exp(limit * estimation_allowance(cv, s)), stats::mad(z, 0))
 }
 
 # Whether a row's z is ordinary for a response that the other rows show to be skewed: their spread
@@ -20,7 +20,7 @@ skew_explains <- function(cv, s, p, row, z) {
     return(FALSE)
   }
   symptoms <- find_symptoms(cv, s, lapply(p[c("row", "observed", "z", "predicted")], `[`, others))
-  if (!isTRUE(symptoms$skewed * sign(z) > skew_rules$allowed)) {
+  if (!isTRUE(symptoms$skewed * sign(z) > skew_score)) {
     return(FALSE)
   }
   place <- rank(p$predicted)

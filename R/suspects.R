@@ -16,7 +16,9 @@
 #' A deterministic simulator would give the same value again: there, a named row marks where the
 #' function is hardest to predict, and where more runs would help.
 #'
-#' @inheritParams cv_diagnose
+#' @inheritParams cv_metrics
+#' @param nsim The most data sets to refit for each row that is tested.
+#' @inheritParams saas_fit
 #' @return A data frame, often with no rows: `.row`, `.output`, `.observed`, and the `.pred`, `.sd`
 #'   and `.z` of that row when it is predicted from the rows not yet named.
 #' @examples
@@ -66,7 +68,7 @@ find_suspects <- function(cv, s, nsim, seed) {
     if (length(more) == 0) break
   }
   test <- suspect_test(cv, s, nsim, spoilt = length(suspects) > 0)
-  most <- min(suspect_rules$most, floor(length(measured_rows(cv$data, s)) * suspect_rules$share))
+  most <- min(suspect_rules$most, floor(length(measured_rows(cv$data, s)) * most_suspect_share))
   original <- measurement_ids(cv, s)
   while (length(suspects) < most) {
     dropped <- suspect_rows(suspects)
@@ -128,7 +130,7 @@ masked_suspects <- function(cv, s, dropped) {
   model <- without_responses(cv$model, s, dropped)
   apart <- far_values(model$data, s, 1)
   rows <- union(apart$row[apart$response], gross_rows(model, s))
-  rows <- utils::head(rows, floor(n * suspect_rules$share))
+  rows <- utils::head(rows, floor(n * most_suspect_share))
   limit <- z_limit(n, row_level(cv))
   # Those that the others explain go back in, which can only make the rest less surprising.
   while (length(rows) > 0) {
@@ -213,9 +215,9 @@ suspect_by_refit <- function(cv, s, dropped, alpha, nsim, seed) {
   draw <- function(count, batch) {
     stream <- batch + 100L * length(dropped) + 10000L * (s - 1L)
     candidates <- suspect_rules$candidates
-    matrix(call_core(core_null_outliers, list(component), candidates, count, seed, stream))
+    call_core(core_null_outliers, list(component), candidates, count, seed, stream)
   }
-  if (monte_carlo(best$score, draw, suspect_rules$level * alpha, nsim, 20)) {
+  if (monte_carlo(best$score, draw, suspect_rules$level * alpha, nsim)) {
     copies <- which(measurement_ids(cv, s) == best$row)
     suspect_at(held_points(model, s, new_plan(list(copies), NULL, NULL), "refit"), 1)
   }
@@ -240,3 +242,9 @@ print.gpcv_suspects <- function(x, ...) {
   }
   invisible(x)
 }
+
+# At most `most` rows are named, and `candidates` rows are refitted in each search, by judgement. A
+# score under `screen` times the limit for known hyperparameters is not simulated. Simulating from a
+# fit that lacks its worst row is a little liberal, so the level is multiplied by `level`, set to
+# keep the rate in the benchmark.
+suspect_rules <- list(most = 10, candidates = 3, screen = 0.8, level = 0.7)

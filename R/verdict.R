@@ -67,38 +67,33 @@ pareto_note <- function(cv) {
   )
 }
 
-# `exam` is from examine(). `suspects` are the rows that the full test named, if it was run.
-verdict <- function(cv, s, exam = examine(cv, s), suspects = NULL) {
+# `suspects` are the rows that cv_suspects() named, if it was run.
+verdict <- function(cv, s, diagnosis, suspects = NULL) {
+  row <- row_verdict(cv, s, diagnosis, suspects)
   list(
-    c(question = "Are the predictions useful?", mean_verdict(cv, s, exam)),
-    c(question = "Do the error bars hold?", bars_verdict(cv, s, exam)),
-    c(question = "Does a row stand out?", row_verdict(cv, s, exam, suspects))
-  )
+    c(question = "Are the predictions useful?", mean_verdict(cv, s, diagnosis)),
+    c(question = "Do the error bars hold?", bars_verdict(cv, s, diagnosis)),
+    c(question = "Does a row stand out?", row)
+  )[seq_len(2 + !is.null(row))]
 }
 
-mean_verdict <- function(cv, s, exam) {
+mean_verdict <- function(cv, s, diagnosis) {
   facts <- facts_of(cv, s)
   linear <- linear_rival(cv, s)
   rivals <- c(
-    paste(number(exam$skill$naive), "for the mean alone"),
-    if (!is.null(exam$skill$last)) paste(number(exam$skill$last), "for repeating the last value"),
+    paste(number(diagnosis$skill$naive), "for the mean alone"),
+    if (!is.null(diagnosis$skill$last)) paste(number(diagnosis$skill$last), "for repeating the last value"),
     if (!is.na(linear$rmse)) paste(number(linear$rmse), "for a linear model")
   )
   list(
-    answer = mean_answer(exam, facts$elsewhere, linear),
+    answer = mean_answer(diagnosis, facts$elsewhere, linear),
     details = c(
-      paste0("RMSE ", number(exam$skill$rmse), ", against ", listing(rivals), "."),
+      paste0("RMSE ", number(diagnosis$skill$rmse), ", against ", listing(rivals), "."),
       reproduction_sentence(cv$data, s),
       elsewhere_sentence(facts$elsewhere),
       distance_sentence(cv, s),
       if (facts$own && cv$options$untransform) noise_sentence(facts$noise),
-      facts$due,
-      if (!is.null(facts$closed)) {
-        paste0(
-          "With fixed hyperparameters, which is optimistic: RMSE ",
-          paste0(number(facts$closed$rmse), ", sd(z) ", number(facts$closed$sd_z, 2), ".")
-        )
-      }
+      facts$due
     )
   )
 }
@@ -109,7 +104,7 @@ linear_rival <- function(cv, s) {
   line <- if (length(cv$data$types) > 0) linear_baseline(cv, s, p$at) else NA
   losses <- list(linear = (p$observed - line)^2, model = (p$observed - p$predicted)^2)
   rmse <- sqrt(vapply(losses, mean, 1))
-  better <- isTRUE(rmse[1] < linear_share * rmse[2]) &&
+  better <- isTRUE(rmse[1] < better_share * rmse[2]) &&
     compare_losses(losses, p$unit, "rmse")$verdict[2] == "worse"
   list(rmse = rmse[[1]], better = better)
 }
@@ -125,8 +120,8 @@ skill_word <- function(skill) {
   }
 }
 
-mean_answer <- function(exam, elsewhere, linear) {
-  skill <- exam$skill
+mean_answer <- function(diagnosis, elsewhere, linear) {
+  skill <- diagnosis$skill
   if (is.na(skill$naive)) {
     "There are too few rows to tell."
   } else if (has_no_skill(skill)) {
@@ -140,86 +135,88 @@ mean_answer <- function(exam, elsewhere, linear) {
     paste0(elsewhere_words[[elsewhere$where]], ", ", words, ".", collapse = " ")
   } else if (linear$better) {
     "Yes, but a linear model does better."
-  } else if (length(exam$lost) > 0) {
+  } else if (length(diagnosis$lost) > 0) {
     paste0("Where it could be fitted, ", skill_word(skill), ".")
   } else {
     c("a little" = "A little.", yes = "Yes.")[[skill_word(skill)]]
   }
 }
 
-bars_verdict <- function(cv, s, exam) {
-  found <- intersect(exam$found, tested_findings)
-  z <- exam$points$z
+bars_verdict <- function(cv, s, diagnosis) {
+  found <- intersect(diagnosis$found, tested_findings)
+  bars <- judge_bars(cv, diagnosis)
   counted <- paste0(
-    thousands(sum(abs(z) <= level_z(0.95))),
-    " of ",
-    count_of(exam$n, "row"),
-    " are inside their 95% intervals",
+    thousands(sum(abs(diagnosis$points$z) <= level_z(0.95))),
+    paste(" of", count_of(diagnosis$n, "row"), "are inside their 95% intervals"),
     if (is_conformal(cv)) " before calibration",
-    "; sd(z) is ",
-    number(exam$symptoms$sd, 2),
-    "."
+    paste0("; sd(z) is ", number(diagnosis$symptoms$sd, 2), "."),
+    p_phrase(least_p(list(diagnosis)))
   )
-  evidence <- vapply(found, finding_evidence, "", cv, s, exam, USE.NAMES = FALSE)
   list(
-    answer = bars_answer(cv, s, exam, found),
+    answer = switch(
+      bars$verdict,
+      holds = paste("Yes.", bars$reason),
+      fails = paste0("No (", bars$reason, ")."),
+      unsure = paste("Unsure.", bars$reason)
+    ),
     details = c(
-      evidence,
+      vapply(found, finding_evidence, "", cv, s, diagnosis, USE.NAMES = FALSE),
       counted,
       joint_sentence(cv, s),
-      if (length(found) == 0) power_sentence(exam),
-      boldness_sentence(exam$boldness),
       calibration_sentence(cv, s),
       if (length(found) > 0) try_all(cv, facts_of(cv, s))
     )
   )
 }
 
-bars_answer <- function(cv, s, exam, found) {
-  rms <- exam$symptoms$rms
-  if (!cv$options$observation_noise) {
-    "They leave out the noise, so measurements cannot test them."
-  } else if (exam$n < least_tested_rows) {
-    "There are too few rows to tell."
-  } else if (length(found) > 0) {
-    paste0("No (", toString(found), ").")
-  } else if (length(exam$lost) > 0) {
-    "That cannot be said, as some folds failed."
-  } else if (facts_of(cv, s)$optimistic) {
-    optimism_advice(facts_of(cv, s))
-  } else if (isTRUE(mahalanobis_test(cv, s)$chance < test_level(cv))) {
-    if (rms >= remarked_rms[2]) {
-      paste0(
-        "They look ",
-        number(rms, 2),
-        " times too narrow, and jointly too: see cv_calibrate()."
-      )
-    } else {
-      "One at a time they seem to, but not jointly."
-    }
-  } else if (rms >= remarked_rms[2] && has_few_rows(cv, s) && !is_powerless(exam)) {
-    paste("Widen them", number(rms, 2), "times with cv_calibrate(), to allow for estimation.")
-  } else if (rms >= remarked_rms[2]) {
-    why <- if (is_powerless(exam)) {
-      "but too few errors are independent to tell"
-    } else {
-      "which may be chance"
-    }
-    paste0("They look ", number(rms, 2), " times too narrow, ", why, ".")
-  } else if (is_powerless(exam)) {
-    "There are too few independent errors to tell."
-  } else if (rms < remarked_rms[1]) {
-    "They look wider than they need be, which may be chance."
-  } else if (!is.null(exam$boldness)) {
-    "In the folds they do, but that may not carry over."
-  } else if (length(facts_of(cv, s)$due) > 0) {
-    "They seem to, but a remedy above may narrow them."
-  } else if (isTRUE(facts_of(cv, s)$given)) {
-    "They do, unless the values in `fixed` were fitted to these rows."
+# The `verdict` on one output's error bars, and the one `reason` for it.
+judge_bars <- function(cv, diagnosis) {
+  found <- intersect(diagnosis$found, tested_findings)
+  if (length(found) > 0 && cv$options$observation_noise) {
+    return(list(verdict = "fails", reason = toString(found)))
+  }
+  doubt <- first_doubt(cv, diagnosis$s, diagnosis)
+  clear <- if (isTRUE(facts_of(cv, diagnosis$s)$given)) {
+    "That assumes that the values in `fixed` were not fitted to these rows."
   } else {
     "No fault shows."
   }
+  list(verdict = if (is.null(doubt)) "holds" else "unsure", reason = doubt %||% clear)
 }
+
+# Why error bars without a finding are not cleared either; or NULL.
+first_doubt <- function(cv, s, diagnosis) {
+  if (!cv$options$observation_noise) {
+    "They leave out the noise, so measurements cannot test them."
+  } else if (diagnosis$n < least_tested_rows) {
+    "There are too few rows to tell."
+  } else if (length(diagnosis$lost) > 0) {
+    "Some folds failed."
+  } else if (facts_of(cv, s)$optimistic) {
+    optimism_advice(facts_of(cv, s))
+  } else if (is_powerless(diagnosis)) {
+    power_sentence(diagnosis)
+  } else if (diagnosis$symptoms$rms >= doubted_rms) {
+    paste("They look", number(diagnosis$symptoms$rms, 2), "times too narrow: see cv_calibrate().")
+  } else if (is_jointly_narrow(cv, s)) {
+    "One at a time they seem to, but not jointly."
+  } else {
+    sharpness_sentence(excess_sharpness(cv, diagnosis))
+  }
+}
+
+is_powerless <- function(diagnosis) isTRUE(diagnosis$power < least_power)
+
+power_sentence <- function(diagnosis) {
+  if (is_powerless(diagnosis)) {
+    paste(
+      "Few of these errors are independent: bars half as wide as they should be would be caught",
+      paste("only", percent(diagnosis$power), "of the time.")
+    )
+  }
+}
+
+p_phrase <- function(p) if (isTRUE(p < 1)) paste0(" The test gives p = ", number(p, 2), ".")
 
 optimism_advice <- function(facts) {
   if (isTRUE(facts$seen)) {
@@ -241,8 +238,8 @@ calibration_sentence <- function(cv, s) {
   }
 }
 
-row_verdict <- function(cv, s, exam, suspects) {
-  p <- exam$points
+row_verdict <- function(cv, s, diagnosis, suspects) {
+  p <- diagnosis$points
   i <- which.max(abs(p$z))
   quick <- quick_suspects(cv, s, p)
   answer <- if (length(suspects) > 0) {
@@ -252,6 +249,8 @@ row_verdict <- function(cv, s, exam, suspects) {
     paste0("Yes: check ", rows_phrase(row_names(cv$data, quick$row)), ", and run cv_suspects().")
   } else if (is.null(suspects) && may_stand_out(p)) {
     "Perhaps: cv_suspects() can tell."
+  } else if (is.null(suspects)) {
+    return(NULL)
   } else {
     "No."
   }

@@ -4,23 +4,24 @@
 \alias{cv_diagnose}
 \title{Diagnose a cross-validation}
 \usage{
-cv_diagnose(cv, nsim = 199, seed = NULL)
+cv_diagnose(cv, nsim = NULL, seed = NULL)
 }
 \arguments{
 \item{cv}{A \link{cv_results} object.}
 
-\item{nsim}{The most data sets to refit for each output.}
+\item{nsim}{The least number of draws, for finer p-values.}
 
-\item{seed}{A whole number, which leaves R's random stream alone, or \code{NULL} to draw one from it.}
+\item{seed}{For other draws than those of \code{print(cv)}.}
 }
 \value{
-A data frame with \code{output}, \code{finding}, \code{evidence}, \code{cause} and \code{action}, and no rows when
-all is well. Its attribute \code{reference} says what each output was tested against.
+A data frame with \code{output}, \code{finding}, \code{evidence}, \code{cause}, \code{action} and \code{p_value}, and
+no rows when all is well. The attribute \code{reference} says what each output was tested against.
 }
 \description{
-Tests the held-out errors for six faults, and says whether the model has any skill. When the
-model is right, the chance of any of the six appearing, over all outputs, is at most about 5\%.
-A fault must also be large enough to matter.
+Tests the held-out errors for six faults, and says whether the model has any skill. It is one
+test over all the faults and outputs, and the same one that \code{print(cv)} and \code{glance(cv)} report.
+A fault is a finding if its p-value is at most 0.05, so a right model gets any with about that
+chance. One that is too small to matter has a p-value of 1.
 }
 \details{
 \tabular{lll}{
@@ -36,18 +37,16 @@ A fault must also be large enough to matter.
 }
 
 
-Held-out errors are correlated, most of all within a block or a forecast window. So the tests
-compare them with responses that are drawn from the fitted model and held out in the same folds.
+Held-out errors are correlated, most of all within a block or a forecast window. So the test
+compares them with responses that are drawn from the fitted model and held out in the same folds.
 For other packages' models, and beyond some 5,000 rows, each block or group counts as one
 observation instead, unless the errors' covariance is given. Where so few errors are independent
-that the tests have little power, a note says so. The tests read one value for each measurement:
+that the test has little power, a note says so. It reads one value for each measurement:
 its first, where it is held out again or has copies. Rows that are sorted by a response have no
 run order.
 
-\code{print(cv)} makes the same tests, with wider limits for a refit. With under 20 rows for each
-hyperparameter, or with blocks, \code{cv_diagnose()} also refits a \code{\link[=gp_fit]{gp_fit()}} model to the draws, if
-that takes at most about half a minute for all outputs on two cores. That finds more. The rest
-costs one closed form for each output, of at most about five seconds.
+\code{vignette("methods")} states the test. It costs one closed form for each output, of at most about
+five seconds. It makes 99 to 999 draws, the fewer for more rows, and so p is never under 0.001.
 
 A model without noise is not cleared if its full fit is much surer of itself than the folds were,
 as is common with few runs. A note then advises \code{\link[=cv_holdout]{cv_holdout()}}.

@@ -13,7 +13,7 @@ cv_report(cv, file, title = "Model check", nsim = 199, seed = 1)
 
 \item{title}{The page's title.}
 
-\item{nsim}{The most data sets to refit for each output.}
+\item{nsim}{The most data sets to refit for each row that is tested.}
 
 \item{seed}{For the simulations. The default makes the page reproducible.}
 }
@@ -21,8 +21,8 @@ cv_report(cv, file, title = "Model check", nsim = 199, seed = 1)
 \code{file}, invisibly.
 }
 \description{
-One self-contained HTML page for a reader who has never used gpcv: the verdict from the full
-tests of \code{\link[=cv_diagnose]{cv_diagnose()}} and \code{\link[=cv_suspects]{cv_suspects()}}, what to do, the model and its data, which inputs
+One self-contained HTML page for a reader who has never used gpcv: the verdict from
+\code{\link[=cv_diagnose]{cv_diagnose()}} and \code{\link[=cv_suspects]{cv_suspects()}}, what to do, the model and its data, which inputs
 matter and how, the plots, and the metrics in plain words. It needs no network, script or other
 file.
 }

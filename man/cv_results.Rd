@@ -24,9 +24,9 @@ that is its log probability, and \code{.pit} is drawn evenly from the bound's sh
 seed. Where the errors' joint covariance is known, as after \code{\link[=cv_holdout]{cv_holdout()}}, \code{.pivoted_error} is
 the pivoted Cholesky error and \code{.pivot} its place in that order.
 
-\code{print()} gives a verdict from quick, conservative cut-offs; \code{\link[=cv_diagnose]{cv_diagnose()}} and
-\code{\link[=cv_suspects]{cv_suspects()}} are the full tests. Beyond four outputs it gives a tally, and the verdict of
-the worst.
+\code{print()} says whether the predictions are useful, whether the error bars hold, by the test of
+\code{\link[=cv_diagnose]{cv_diagnose()}}, and whether a row stands out. Beyond four outputs it gives a tally, and the
+verdict of the worst.
 }
 \description{
 What \code{\link[=cross_validate]{cross_validate()}} and its relatives return: a plain list of class \code{gpcv_cv_results}.

@@ -9,7 +9,7 @@ cv_suspects(cv, nsim = 199, seed = NULL)
 \arguments{
 \item{cv}{A \link{cv_results} object.}
 
-\item{nsim}{The most data sets to refit for each output.}
+\item{nsim}{The most data sets to refit for each row that is tested.}
 
 \item{seed}{A whole number, which leaves R's random stream alone, or \code{NULL} to draw one from it.}
 }

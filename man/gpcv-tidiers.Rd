@@ -39,7 +39,10 @@ A data frame.
 \itemize{
 \item \code{tidy()}: a model's hyperparameters (\code{output}, \code{term}, \code{estimate}, and for a mixture the
 mean and \code{std.error} over its members), or a result's metrics.
-\item \code{glance()}: one row. With several outputs, the names have the suffix \verb{_<output>}.
+\item \code{glance()}: one row. With several outputs, the names have the suffix \verb{_<output>}. For a
+result, \code{verdict} says whether the error bars hold (\code{"holds"}, \code{"fails"} or \code{"unsure"}), and
+\code{p_value} is that of \code{\link[=cv_diagnose]{cv_diagnose()}}'s test. Without a suffix, those two are the worst over
+the outputs.
 \item \code{augment()}: the data with dotted columns. For a model, the predictions and \code{.resid}; for a
 result, a row for each held-out value with the columns of \link[=cv_results]{as.data.frame()} and
 \code{.resid}, ready for \code{yardstick::rmse(truth = .observed, estimate = .pred)}.

@@ -321,18 +321,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_null_draws
-Rcpp::List core_null_draws(SEXP components, SEXP plan, bool refitted, SEXP count, int seed, SEXP stream, SEXP runtime);
-RcppExport SEXP _gpcv_core_null_draws(SEXP componentsSEXP, SEXP planSEXP, SEXP refittedSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
+Rcpp::List core_null_draws(SEXP component, SEXP plan, SEXP count, int seed, int stream, SEXP runtime);
+RcppExport SEXP _gpcv_core_null_draws(SEXP componentSEXP, SEXP planSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
     Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< bool >::type refitted(refittedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< int >::type stream(streamSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_null_draws(components, plan, refitted, count, seed, stream, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_null_draws(component, plan, count, seed, stream, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -579,7 +578,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 4},
     {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 3},
     {"_gpcv_core_simulate", (DL_FUNC) &_gpcv_core_simulate, 5},
-    {"_gpcv_core_null_draws", (DL_FUNC) &_gpcv_core_null_draws, 7},
+    {"_gpcv_core_null_draws", (DL_FUNC) &_gpcv_core_null_draws, 6},
     {"_gpcv_core_outlier", (DL_FUNC) &_gpcv_core_outlier, 3},
     {"_gpcv_core_gross_rows", (DL_FUNC) &_gpcv_core_gross_rows, 2},
     {"_gpcv_core_null_outliers", (DL_FUNC) &_gpcv_core_null_outliers, 6},

@@ -89,15 +89,13 @@ Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP st
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_null_draws(SEXP components, SEXP plan, bool refitted, SEXP count, int seed,
-                           SEXP stream, SEXP runtime) {
-  const Mixture mixture = to_mixture(components);
-  const std::vector<Fold> folds = to_folds(plan, mixture[0].data.rows());
+Rcpp::List core_null_draws(SEXP component, SEXP plan, SEXP count, int seed, int stream,
+                           SEXP runtime) {
+  const Component one = to_component(component);
+  const std::vector<Fold> folds = to_folds(plan, one.data.rows());
   const int size = to_count(count, 1);
-  const int turn = to_count(stream, 0, 2000000000);
   const NullDraws draws = result_of(runtime, [&](const Context& context) {
-    return refitted ? refitted_draws(context, mixture, folds, size, seed, turn)
-                    : fixed_draws(context, mixture[0], folds, size, seed, turn);
+    return null_draws(context, one, folds, size, seed, stream);
   });
   return named_list({{"z", from_matrix(draws.z)}, {"predicted", from_matrix(draws.predicted)}});
 }

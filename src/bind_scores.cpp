@@ -63,12 +63,12 @@ Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime) {
   const std::vector<Symptoms> found = result_of(runtime, [&](const Context& context) {
     return symptoms(context, values, means, data, directions);
   });
-  Matrix table(length(found), 15);
+  Matrix table(length(found), 17);
   for (int c = 0; c < length(found); ++c) {
     const Symptoms& s = found[c];
     table.row(c) << s.mean, s.sd, s.rms, s.kurtosis, s.largest, s.uneven.score, s.uneven.ratio,
         s.uneven.input + 1, s.uneven.widest, s.uneven.narrowest, s.skewness, s.skewed,
-        s.pattern.score, s.pattern.share, s.pattern.along + 1;
+        s.pattern.score, s.pattern.share, s.pattern.along + 1, s.drift.score, s.drift.share;
   }
   const auto column = [&](int j) { return from_vector(table.col(j)); };
   return named_list({{"mean", column(0)},
@@ -85,7 +85,9 @@ Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime) {
                      {"skewed", column(11)},
                      {"pattern", column(12)},
                      {"share", column(13)},
-                     {"along", column(14)}});
+                     {"along", column(14)},
+                     {"drift", column(15)},
+                     {"drift_share", column(16)}});
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -150,7 +150,7 @@ result_answers <- function(cv) {
   answers_to(list(
     table = function() as.data.frame(cv),
     metrics = function() cv_metrics(cv),
-    glance = function() glance(cv),
+    glance = function() glance(cv)[!grepl("^(verdict|p_value)", names(glance(cv)))],
     augment = function() augment(cv),
     curve = function() calibration_curve(cv),
     residuals = function() residuals(cv),

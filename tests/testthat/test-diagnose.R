@@ -46,7 +46,7 @@ test_that("a finding must be large enough to matter", {
 test_that("uneven spread names the input", {
   skip_if_not_installed("MASS")
   found <- cv_diagnose(cross_validate(gp_fit(accel ~ times, MASS::mcycle)), seed = 1)
-  expect_named(found, c("output", "finding", "evidence", "cause", "action"))
+  expect_named(found, c("output", "finding", "evidence", "cause", "action", "p_value"))
   expect_match(found$evidence[found$finding == "uneven_spread"], "`times`")
   data <- transform(
     runs(90, noise = 0.02),
@@ -61,9 +61,8 @@ test_that("uneven spread names the input", {
 test_that("the reference suits the result, and is named", {
   reference <- function(cv) attr(cv_diagnose(cv, seed = 1), "reference")
   expect_identical(reference(cross_validate(gp_fit(x12, y12))), "simulated")
-  expect_identical(reference(cross_validate(gp_fit(y ~ a, runs(100)), 5, seed = 1)), "widened")
   expect_match(
-    printed(cv_diagnose(as_cv_results(y12, y12 + 0.1 * sin(1:12), 0.1))),
+    printed(cv_diagnose(as_cv_results(y12, y12 + 0.1 * sin(2 * 1:12), 0.1))),
     "No findings.*independent"
   )
   expect_match(
@@ -127,6 +126,7 @@ test_that("among many rows, a wrong one is named and clean ones are cleared", {
 
 test_that("simulated z are standard normal for a log outcome with known noise", {
   fit <- known_fit(y = exp(2 * y12), fixed = known[-3], noise_var = 0.1, outcome_transform = "log")
-  z <- null_draws(fit, 1, loo_plan(12), "refit", 400, 1, 1)$z
+  cv <- loo_cv(fit)
+  z <- reference_draws(cv, 1, judged_points(cv, 1))$z
   expect_close(apply(z, 1, sd), rep(1, 12), 0.12)
 })

@@ -40,7 +40,7 @@ test_that("a hetGP model's replicates keep the user's order, or are refused", {
   expect_refused(cross_validate(model, groups = lot), "order of your rows")
   expect_refused(cross_validate(model, list(1:12)), "order of your rows")
   expect_refused(cross_validate(model, data = x / 2), "does not have this model's rows")
-  expect_match(printed(cv <- cross_validate(model)), "in hetGP's order")
+  expect_match(plot_parity(cv <- cross_validate(model))$data$label, "in hetGP's order")
   expect_equal(cv_metrics(cv), cv_metrics(cross_validate(model, data = x)))
   model$call$Z <- y
   expect_identical(held(cross_validate(model), ".observed"), y)

@@ -14,7 +14,7 @@ test_that("a plugged-in lm gives the studentised residuals, and all the diagnost
   expect_match(printed(learner), "plugged-in model of `y`")
   expect_match(printed(cv), "Are the predictions useful")
   expect_identical(nrow(cv_suspects(cv)), 0L)
-  expect_identical(attr(cv_diagnose(cv), "reference"), "widened")
+  expect_identical(attr(cv_diagnose(cv), "reference"), "independent")
   expect_identical(unique(learning_curve(learner, sizes = c(10, 20))$n), c(10L, 20L))
   gp <- cross_validate(suppressMessages(gp_fit(y ~ a + b + g, data)))
   expect_identical(cv_compare(line = cv, gp = gp)$verdict[1:2], c("best", "worse"))

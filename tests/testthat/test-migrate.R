@@ -165,6 +165,10 @@ expect_result <- function(cv, expected, name) {
     testthat::expect_equal(actual$augment[columns], saved_runs(8, 2)[columns])
     actual$augment <- expected$augment <- NULL
   }
+  # In blocks, the limits of coverage come from the test's draws.
+  if (has_blocks(current_results(cv), 1, judged_points(current_results(cv), 1))) {
+    actual$curve[c("lower", "upper")] <- expected$curve[c("lower", "upper")] <- NULL
+  }
   expect_model(actual, expected, name)
 }
 

@@ -15,7 +15,7 @@ test_that("a design of few settings is split by row, and is not called useless",
     cv <- cross_validate(fit)
     expect_identical(max(held(cv, ".fold")), nobs(fit))
     expect_match(printed(cv), "repeat run")
-    expect_false("no_skill" %in% examine(cv, 1)$found)
+    expect_false("no_skill" %in% diagnose(cv)[[1]]$found)
   }
 })
 

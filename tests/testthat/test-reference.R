@@ -53,7 +53,7 @@ test_that("blocks count once in standard errors, and shuffled labels do not", {
 test_that("few blocks never get an all-clear", {
   data <- transform(noisy(60), y = a + withr::with_seed(2, rnorm(60)))
   cv <- cross_validate(line_learner(data), cut(data$a, 3))
-  expect_match(printed(cv), "too few (independent errors|errors are independent) to tell")
+  expect_match(printed(cv), "hold\\? Unsure. Few of these errors are independent")
   expect_match(printed(cv_diagnose(cv)), "each block or group as one.*Few of these errors")
 })
 

@@ -101,13 +101,17 @@ test_that("no input is called the most influential", {
   expect_match(printed(gp_fit(stack.loss ~ ., stackloss)), "Length-scales: Air.Flow .* Water.Temp")
 })
 
-test_that("the quick check is never the bolder one", {
+test_that("print(), glance() and cv_diagnose() report one test", {
   for (seed in 1:12) {
     data <- noisy(40, seed)[c(1:40, 1:10), ]
     data$y <- data$y + (seed > 6) * withr::with_seed(seed, rt(40, 2) / 3)[c(1:40, 1:10)]
     cv <- cross_validate(gp_fit(y ~ ., data), if (seed %% 2 == 0) cut(data$a, 4))
     said <- regmatches(printed(cv), regexpr("(?<=hold\\? No \\()[^)]*", printed(cv), perl = TRUE))
-    expect_true(all(unlist(strsplit(said, ", ")) %in% findings(cv)))
+    found <- subset(cv_diagnose(cv), finding != "no_skill")
+    expect_identical(paste(said, collapse = ""), toString(found$finding))
+    expect_identical(glance(cv)$verdict == "fails", nrow(found) > 0)
+    expect_identical(glance(cv)$p_value <= 0.05, nrow(found) > 0)
+    expect_identical(min(found$p_value, glance(cv)$p_value), glance(cv)$p_value)
     expect_true(!grepl("stand out? Yes", printed(cv), fixed = TRUE) || nrow(cv_suspects(cv)) > 0)
   }
 })
@@ -124,7 +128,8 @@ test_that("text names rows as the user sees them", {
   expect_match(printed(cv_diagnose(cv, seed = 1)), "row 25 is")
   expect_warning(cv_calibrate(cv), "Row 25 drives")
   expect_refused(gp_fit(y ~ ., transform(data, b = replace(b, 3, Inf))), "row 23")
-  expect_match(printed(cross_validate(gp_fit(mpg ~ wt, mtcars))), "furthest is row [A-Z]")
+  typo <- transform(mtcars, mpg = replace(mpg, 4, 51))
+  expect_match(printed(cross_validate(gp_fit(mpg ~ wt, typo))), "furthest is row Hornet 4 Drive")
 })
 
 test_that("the default calibration narrows only on evidence, and a few rows cannot decide it", {
@@ -152,7 +157,7 @@ test_that("a failed fold rules out an all-clear", {
     function(model, test) list(mean = predict(model, test), sd = sigma(model))
   )
   cv <- suppressWarnings(cross_validate(picky))
-  expect_match(printed(cv), "hold\\? That cannot be said, as some folds failed")
+  expect_match(printed(cv), "hold\\? Unsure. Some folds failed")
   expect_match(printed(cv_diagnose(cv)), "failed_folds No prediction was made for row 3")
 })
 

@@ -1,5 +1,6 @@
 #include "fit.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "blend.h"
@@ -90,7 +91,10 @@ Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool r
 }
 
 int estimated_count(const Data& data, const Spec& spec) {
-  if (!spec.recipe.empty()) return estimated_count(data, spec.recipe[0]);
+  Rows counts;
+  for (const Spec& own : spec.recipe) counts.push_back(estimated_count(data, own));
+  std::sort(counts.begin(), counts.end());
+  if (!counts.empty()) return counts[counts.size() / 2];
   const Parameters parameters(Scaling(spec.fixed_warp().apply(counted_data(data)), spec), spec, 0,
                               spec.sharing);
   return std::max(parameters.size() - parameters.basis().size(), spec.kernels.size() > 1 ? 1 : 0);

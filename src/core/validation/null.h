@@ -12,10 +12,8 @@ struct NullDraws {
   Matrix z, predicted;  // the second on the warped scale
 };
 
-// With the hyperparameters as they are, and with them estimated again in every fold.
-NullDraws fixed_draws(const Context& context, const Component& component,
-                      const std::vector<Fold>& folds, int count, int seed, int stream);
-NullDraws refitted_draws(const Context& context, Mixture mixture, const std::vector<Fold>& folds,
-                         int count, int seed, int stream);
+// The hyperparameters stay as they are.
+NullDraws null_draws(const Context& context, const Component& component,
+                     const std::vector<Fold>& folds, int count, int seed, int stream);
 
 }  // namespace gpcv

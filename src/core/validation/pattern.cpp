@@ -8,9 +8,6 @@ namespace {
 
 constexpr double kRowsPerCell = 2.2;  // at the least
 
-// A steady drift is the likeliest pattern, and is one test among dozens.
-constexpr double kDriftBonus = 0.8;
-
 Rows cells_along(const Vector& values, int count) {
   const Vector places = (ranks(values).array() - 0.5) * count / length(values);
   return {places.data(), places.data() + places.size()};
@@ -62,8 +59,10 @@ PatternSearch::PatternSearch(const Data& data, const Directions& directions)
       add(j, cells_along(values, count), count, true, true);
     }
   }
-  if (directions.order.size() > 0)
-    add(inputs_, cells_along(directions.order, count), count, true, true);
+  if (directions.order.size() > 0) {
+    add(inputs_, cells_along(directions.order, count), count, true, false);
+    turn_ = (ranks(directions.order).array() - (data.rows() + 1) / 2.0).matrix().normalized();
+  }
   if (!directions.space.empty()) {
     add(inputs_ + 1, cells_in_space(data.x, directions.space, count), count, true, false);
   }
@@ -78,8 +77,7 @@ void PatternSearch::add(int along, Rows cell, int count, bool nested, bool in_li
 Pattern PatternSearch::strongest(const Vector& standardised) const {
   const int n = length(standardised);
   Pattern best;
-  const auto consider = [&](Pattern one, double bonus) {
-    one.score += bonus;
+  const auto consider = [&](const Pattern& one) {
     if (one.along >= 0 && !(one.score <= best.score + 1e-9)) best = one;
   };
   for (const Cells& cells : all_) {
@@ -90,20 +88,23 @@ Pattern PatternSearch::strongest(const Vector& standardised) const {
       Vector place = Vector::LinSpaced(rows.size(), 0, 1);
       place.array() -= place.dot(rows) / n;
       const double explained = std::pow(place.dot(sums), 2) / place.cwiseAbs2().dot(rows) / (n - 1);
-      if (std::isfinite(explained)) {
-        consider(judged(explained, 1, n, cells.along), cells.along == inputs_ ? kDriftBonus : 0);
-      }
+      if (std::isfinite(explained)) consider(judged(explained, 1, n, cells.along));
     }
     while (rows.size() > 1) {
       const double explained = (sums.array().square() / rows.array().max(1)).sum() / (n - 1);
       const auto used = static_cast<double>((rows.array() > 0).count());
-      consider(judged(explained, used - 1, n, cells.along), 0);
+      consider(judged(explained, used - 1, n, cells.along));
       if (!cells.nested) break;
       rows = in_pairs(rows);
       sums = in_pairs(sums);
     }
   }
   return best;
+}
+
+Pattern PatternSearch::drift(const Vector& standardised) const {
+  const int n = length(turn_);
+  return n > 0 ? judged(std::pow(turn_.dot(standardised), 2) / (n - 1), 1, n, inputs_) : Pattern();
 }
 
 }  // namespace gpcv

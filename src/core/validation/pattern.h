@@ -21,6 +21,7 @@ class PatternSearch {
  public:
   PatternSearch(const Data& data, const Directions& directions);
   Pattern strongest(const Vector& standardised) const;
+  Pattern drift(const Vector& standardised) const;  // a steady one, along the order of the runs
 
  private:
   // Rows fall in cells. Unless those are levels, each pair of cells makes one of the next width.
@@ -34,6 +35,7 @@ class PatternSearch {
 
   std::vector<Cells> all_;
   int inputs_;
+  Vector turn_;  // of each run, centred and of length 1; or empty
 };
 
 }  // namespace gpcv

@@ -10,8 +10,34 @@ namespace {
 
 constexpr int kLeastInPart = 4;
 
-// `scores` are standardised normal scores of the ranks of `size`.
-Unevenness compare_parts(const Rows& part, const Vector& size, const Vector& scores) {
+// Wilson and Hilferty's normal score for a chi-square.
+double cube_root_score(double chi_square, double freedom) {
+  const double spread = 2 / (9 * freedom);
+  return (std::cbrt(chi_square / freedom) - 1 + spread) / std::sqrt(spread);
+}
+
+// Mean 0 and sd 1, or all 0.
+Vector standardised(const Vector& values) {
+  const double spread = standard_deviation(values);
+  return (values.array() - values.mean()) * (spread > 0 ? 1 / spread : 0);
+}
+
+// An input, or the predictions: its parts and, unless it is a factor, its standardised ranks.
+struct Axis {
+  Rows part;
+  Vector place;
+
+  Axis(const Vector& values, bool factor)
+      : part(parts_of(values, factor)), place(factor ? Vector() : standardised(ranks(values))) {}
+
+  double trend(const Vector& scores) const {
+    return place.size() > 0 ? scores.dot(place) / std::sqrt(length(scores)) : 0;
+  }
+};
+
+// `scores` are the standardised roots of `size`.
+Unevenness compare_parts(const Axis& axis, const Vector& size, const Vector& scores) {
+  const Rows& part = axis.part;
   const int count = *std::max_element(part.begin(), part.end()) + 1;
   Vector rows = Vector::Zero(count);
   Vector sizes = Vector::Zero(count);
@@ -34,34 +60,27 @@ Unevenness compare_parts(const Rows& part, const Vector& size, const Vector& sco
     if (out.narrowest < 0 || sizes[g] < sizes[out.narrowest]) out.narrowest = g;
   }
   if (out.widest == out.narrowest) return {};
-  const double spread = 2 / (9 * freedom);  // Wilson and Hilferty's cube root
-  out.score = (std::cbrt(chi_square / freedom) - 1 + spread) / std::sqrt(spread);
+  out.score = std::max(cube_root_score(chi_square, freedom),
+                       cube_root_score(std::pow(axis.trend(scores), 2), 1));
   out.ratio = sizes[out.widest] / sizes[out.narrowest];
   return out;
 }
 
-// Mean 0 and sd 1, or all 0.
-Vector standardised(const Vector& values) {
-  const double spread = standard_deviation(values);
-  return (values.array() - values.mean()) * (spread > 0 ? 1 / spread : 0);
-}
-
 // The sum of the two normal scores. The spread must play its part, as outliers alone give a tail.
-double skew_score(double skewness, const Vector& scores, const Vector& predicted) {
+double skew_score(double skewness, const Vector& scores, const Axis& predicted) {
   const double n = length(scores);
-  const double trend = scores.dot(standardised(ranks(predicted))) / std::sqrt(n);
+  const double trend = predicted.trend(scores);
   const double both = (trend + skewness * std::sqrt(n / 6)) * kRootHalf;
   return std::clamp(both, std::min(2 * trend, 0.0), std::max(2 * trend, 0.0));
 }
 
-Unevenness most_uneven(const std::vector<Rows>& inputs, const Vector& predicted, const Vector& size,
+Unevenness most_uneven(const std::vector<Axis>& inputs, const Axis& predicted, const Vector& size,
                        const Vector& scores) {
   Unevenness best;
   if (scores.isZero()) return best;
-  const Rows by_prediction = parts_of(predicted, false);
   for (int j = 0; j <= length(inputs); ++j) {
     const Unevenness found =
-        compare_parts(j < length(inputs) ? inputs[j] : by_prediction, size, scores);
+        compare_parts(j < length(inputs) ? inputs[j] : predicted, size, scores);
     if (found.widest < 0 || found.score <= best.score) continue;
     best = found;
     best.input = j;
@@ -75,16 +94,14 @@ std::vector<Symptoms> symptoms(const Context& context, const Matrix& z, const Ma
                                const Data& data, const Directions& directions) {
   const PatternSearch search(data, directions);
   const int n = static_cast<int>(z.rows());
-  std::vector<Rows> inputs(data.inputs());
-  for (int j = 0; j < data.inputs(); ++j) inputs[j] = parts_of(data.x.col(j), data.factor[j]);
-  Vector score_of_rank(n);
-  for (int i = 0; i < n; ++i) score_of_rank[i] = normal_quantile(0.5 + (i + 1) / (2.0 * (n + 1)));
+  std::vector<Axis> inputs;
+  for (int j = 0; j < data.inputs(); ++j) inputs.emplace_back(data.x.col(j), data.factor[j]);
   std::vector<Symptoms> out(z.cols());
   parallel_for(context, length(out), [&](int c) {
     const Vector size = z.col(c).cwiseAbs();
     const Vector squares = (z.col(c).array() - z.col(c).mean()).square();
-    const Vector scores = standardised(
-        ranks(size).unaryExpr([&](double rank) { return score_of_rank[std::lround(rank) - 1]; }));
+    const Vector scores = standardised(size.cwiseSqrt());
+    const Axis level(predicted.col(c), false);
     const Vector held = standardised(standardised(z.col(c)).cwiseMin(3).cwiseMax(-3));
     const double skewness = held.array().cube().mean();
     out[c] = {z.col(c).mean(),
@@ -93,9 +110,10 @@ std::vector<Symptoms> symptoms(const Context& context, const Matrix& z, const Ma
               (squares / squares.mean()).squaredNorm() / n,
               size.maxCoeff(),
               skewness,
-              skew_score(skewness, scores, predicted.col(c)),
-              most_uneven(inputs, predicted.col(c), size, scores),
-              search.strongest(held)};
+              skew_score(skewness, scores, level),
+              most_uneven(inputs, level, size, scores),
+              search.strongest(held),
+              search.drift(held)};
   });
   return out;
 }

@@ -9,7 +9,7 @@ namespace gpcv {
 // The strongest difference in the size of z between parts of the data: the levels of a factor,
 // or the thirds of a numeric input or of the predictions.
 struct Unevenness {
-  double score = kNaN;  // the Fligner-Killeen statistic, as a normal score
+  double score = kNaN;  // a normal score for the root of |z|: its means by part, or its trend
   double ratio = 1;     // mean |z| in the widest part over that in the narrowest
   int input = -1;       // d for the predictions
   int widest = -1;      // a third from 0, or a factor's code
@@ -21,7 +21,7 @@ struct Symptoms {
   double skewness;  // of z held to 3 sd, so that one gross error makes little
   double skewed;    // a normal score for a long high tail together with a spread that grows
   Unevenness uneven;
-  Pattern pattern;
+  Pattern pattern, drift;
 };
 
 // One entry for each column of z and `predicted`. Only the inputs of `data` are read.
