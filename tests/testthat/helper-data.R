@@ -33,8 +33,12 @@ oracle <- function(name) {
   )
 }
 
-metric <- function(cv, name) with(cv_metrics(cv), estimate[metric == name])
-held <- function(cv, column) as.data.frame(cv)[[column]]
+metric <- function(cv, name) {
+  table <- cv_metrics(cv)
+  stopifnot(name %in% table$metric)
+  table$estimate[table$metric == name]
+}
+held <- function(cv, column) as.data.frame(cv)[, column]
 printed <- function(x) gsub(" +", " ", paste(utils::capture.output(print(x)), collapse = " "))
 
 expect_refused <- function(code, pattern) {

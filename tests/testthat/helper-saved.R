@@ -117,7 +117,11 @@ saved_others <- function(results) {
 # A function that refuses an object answers "refused".
 answers_to <- function(questions) {
   lapply(questions, function(question) {
-    tryCatch(suppressWarnings(question()), gpcv_error = function(e) "refused")
+    tryCatch(
+      suppressWarnings(question()),
+      gpcv_error = function(e) "refused",
+      packageNotFoundError = function(e) "not installed"
+    )
   })
 }
 

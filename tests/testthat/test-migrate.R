@@ -1,11 +1,24 @@
-for (package in c("loo", "posterior", "rsample", "DiceKriging", "hetGP")) {
-  skip_if_not_installed(package)
-}
+# A few of the objects and answers need a package from Suggests. The others are tested without it.
+needs <- c(
+  draws = "posterior",
+  kfold = "loo",
+  km = "DiceKriging",
+  new_km = "DiceKriging",
+  hetgp = "hetGP",
+  plane = "sf",
+  sphere = "sf",
+  parsnip = "parsnip",
+  workflow = "workflows",
+  workflow = "recipes"
+)
+lacking <- names(needs)[!vapply(needs, rlang::is_installed, NA)]
+runnable <- function(x) x[!names(x) %in% lacking]
 
 saved <- readRDS(test_path("fixtures", "format-1-all.rds"))
 
 # The point of a log model is now its median, and known noise that varies is no longer averaged.
 without_changes <- function(answers, name) {
+  answers <- runnable(answers)
   if (grepl("log|^own", name)) {
     of_point <- c(".pred", ".resid", "predicted", "rmse", "mae", "r2", "mape", "spearman")
     drop <- function(table) table[!names(table) %in% of_point]
@@ -42,7 +55,7 @@ test_that("every model of format 1 answers as it did", {
 })
 
 test_that("every result of format 1 answers as it did", {
-  for (name in names(saved$results)) {
+  for (name in names(runnable(saved$results))) {
     expected <- saved$answers$results[[name]]
     expect_answers(result_answers(saved$results[[name]]), expected, name)
   }
@@ -63,7 +76,7 @@ test_that("a model of format 1 is fitted again as a new one would be", {
   both <- gp_ensemble(saved$models[c("rbf", "rq")])
   each <- sapply(saved$answers$models[c("rbf", "rq")], function(answers) answers$predict$.pred)
   expect_equal(predict(both, saved_runs(3, 2))$.pred, rowMeans(each))
-  for (cv in saved$results[c("learner", "own", "km", "hetgp")]) {
+  for (cv in runnable(saved$results[c("learner", "own", "km", "hetgp")])) {
     again <- cross_validate(cv$model, held(cv, ".fold"), seed = 1)
     if (!identical(cv, saved$results$own)) {
       expect_equal(held(again, ".z"), held(cv, ".z"))
@@ -73,7 +86,7 @@ test_that("a model of format 1 is fitted again as a new one would be", {
 })
 
 test_that("a result of format 1 gets the verdict on its own values", {
-  for (name in names(saved$results)) {
+  for (name in names(runnable(saved$results))) {
     cv <- saved$results[[name]]
     metrics <- cv_metrics(cv)
     rmse <- metrics$estimate[metrics$metric == "rmse"]
@@ -133,6 +146,7 @@ test_that("an object from a later version is refused", {
 # The point of a mixture or a warp is now its mean, or under "log" its true median. A learned warp
 # and a varying noise each have a value more.
 without_points <- function(answers, moved) {
+  answers <- runnable(answers)
   of_point <- "^([.]pred|[.]resid|rmse|mae|r2|mape|spearman)(_[yw])?$|^predicted$"
   drop <- function(x) {
     if (is.data.frame(x) && "metric" %in% names(x)) {
@@ -181,10 +195,12 @@ test_that("every object that format 2 added answers as it did", {
 })
 
 test_that("every option and kind of data that release 0.2.0 saved answers as it did", {
-  for (package in c("sf", "workflows", "recipes")) {
-    skip_if_not_installed(package)
-  }
-  release <- readRDS(test_path("fixtures", "format-2-all.rds"))
+  release <- lapply(readRDS(test_path("fixtures", "format-2-all.rds")), function(part) {
+    kinds <- c("models", "results")
+    part[kinds] <- lapply(part[kinds], runnable)
+    part$answers[kinds] <- lapply(part$answers[kinds], runnable)
+    part
+  })
   expect_saved <- function(part, answer) {
     Map(expect_model, lapply(part$models, answer), part$answers$models, names(part$models))
   }

@@ -71,3 +71,10 @@ test_that("renaming the columns changes no number", {
     expect_identical(numbers(data, c("lon", "lat", "run", "a")), expected)
   }
 })
+
+test_that("a missing or partial column is an error in these tests", {
+  table <- predict(known_fit())
+  expect_error(table$.lower, "no column")
+  expect_error(table$.pred_low, "no column")
+  expect_error(held(loo_cv(known_fit()), ".lower"), "undefined columns")
+})
