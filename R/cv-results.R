@@ -7,8 +7,8 @@
 #' * `posterior$mean`, `posterior$variance`: `[batch x] n x 1 x m` arrays. `n` counts held-out
 #'   predictions, ordered by repeat and then by row; a missing output or a failed fold is `NA`.
 #' * `observed_Y`, `observed_Yvar`: shaped alike. The second is `NULL` unless the noise was known.
-#' * For a mixture those four are `n x members x 1 x m`, beside `posterior$mixture_mean` and
-#'   `posterior$mixture_variance` (`n x 1 x m`).
+#' * For a mixture of equal members, those four are `n x members x 1 x m`, beside
+#'   `posterior$mixture_mean` and `posterior$mixture_variance` (`n x 1 x m`).
 #' * `fold_fits`: for a refit of a gpcv model, a data frame that says whether each fit converged.
 #'   [hyperparameters()] gives each fold's hyperparameters.
 #' * `calibration`, after [cv_calibrate()], and `pareto_k`, under PSIS weights.

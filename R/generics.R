@@ -19,15 +19,9 @@ inner_rows.default <- function(model, newdata, responses) newdata
 
 traits <- function(model) UseMethod("traits")
 
-# `single`: it is one Gaussian process.
-model_traits <- function(
-  own = TRUE,
-  latent = own,
-  mixture = FALSE,
-  sampled = FALSE,
-  single = own && !mixture
-) {
-  list(own = own, latent = latent, mixture = mixture, sampled = sampled, single = single)
+# One of gpcv's `own` models is a `single` Gaussian process, or a `mixture` of several.
+model_traits <- function(own = TRUE, latent = own, mixture = FALSE, sampled = FALSE) {
+  list(own = own, latent = latent, mixture = mixture, sampled = sampled, single = own && !mixture)
 }
 
 # Predictions that were made elsewhere have no model.

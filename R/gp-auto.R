@@ -123,7 +123,7 @@ core_spec.gpcv_auto <- function(fit, s) {
 }
 
 #' @export
-traits.gpcv_auto <- function(model) model_traits(single = FALSE)
+traits.gpcv_auto <- function(model) model_traits(mixture = TRUE)
 
 #' @export
 shape_values.gpcv_auto <- function(model, fits) each_member_values(model, fits)

@@ -5,9 +5,12 @@
 #' [cross_validate()] refits. `loo_cv()` picks `efficient_loo_cv()` for a single model and
 #' `ensemble_loo_cv()` for a mixture.
 #'
-#' @param model A model from [gp_fit()], [gp_ensemble()] or [saas_fit()].
+#' @param model A model from [gp_fit()], or a mixture from [gp_auto()], [gp_ensemble()] or
+#'   [saas_fit()]. Only members of equal weight get an axis in the result, which
+#'   `efficient_loo_cv()` cannot give.
 #' @inheritParams cross_validate
-#' @param weights `"equal"` lets the held-out row shape its own hyperparameters. `"psis"` corrects
+#' @param weights `"equal"` keeps the members' weights, and so lets the held-out row shape its own
+#'   hyperparameters. `"psis"` corrects
 #'   that, by weighting each member by the inverse of its density for that row, with Pareto
 #'   smoothing. It uses every draw before thinning, adds `pareto_k` to the result, and needs
 #'   the loo package. With S draws, a row's weights are unreliable above
@@ -34,8 +37,8 @@ loo_cv <- function(model, observation_noise = TRUE, untransform = TRUE) {
 #' @export
 efficient_loo_cv <- function(model, observation_noise = TRUE, untransform = TRUE) {
   model <- loo_model(model)
-  if (traits(model)$mixture) {
-    fail("`model` is a mixture of several models.", "Use ensemble_loo_cv() or loo_cv().")
+  if (traits(model)$mixture && has_equal_weights(model)) {
+    fail("`model` is a mixture of equal members, which need an axis of their own.", "Use ensemble_loo_cv() or loo_cv().")
   }
   closed_loo(model, cv_options(observation_noise, untransform))
 }
@@ -52,7 +55,15 @@ ensemble_loo_cv <- function(
   if (!traits(model)$mixture) {
     fail("`model` is a single model, not a mixture.", "Use efficient_loo_cv() or loo_cv().")
   }
-  closed_loo(model, cv_options(observation_noise, untransform, weights))
+  options <- cv_options(observation_noise, untransform, weights)
+  if (options$weights == "psis" && !has_equal_weights(model)) {
+    fail("PSIS weights need members of equal weight.", "Use cross_validate(), which refits them.")
+  }
+  closed_loo(model, options)
+}
+
+has_equal_weights <- function(model) {
+  length(unique(gather(series_members(model, 1), "weight", 0))) == 1
 }
 
 loo_model <- function(model) {

@@ -172,7 +172,7 @@ report_model <- function(cv) {
 }
 
 data_ranges <- function(cv) {
-  data <- if (cv$method == "holdout") keep_rows(cv$data, cv$series[[1]]$row) else cv$data
+  data <- held_data(cv)
   inputs <- utils::head(decoded_inputs(data, 1), most_listed_inputs)
   outputs <- lapply(shown_series(cv), function(s) data$y[measured_rows(data, s), s])
   columns <- unname(c(outputs, inputs))

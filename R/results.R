@@ -129,6 +129,11 @@ lost_rows <- function(series, y) {
   unique(series$row[nzchar(series$failure)[series$fold] & !is.na(y[series$row])])
 }
 
+# The data that the figures are about: after cv_holdout(), only the new rows.
+held_data <- function(cv) {
+  if (cv$method == "holdout") keep_rows(cv$data, cv$series[[1]]$row) else cv$data
+}
+
 facts_of <- function(cv, s) cv$series[[s]]$facts
 
 # Whether any series has this fact.

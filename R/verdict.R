@@ -13,8 +13,7 @@ results_title <- function(cv) {
     some <- any_series(cv, "refitted") && !any_series(cv, "optimistic")
     kind <- paste("Cross-validation at fixed", if (some) "length-scales" else "hyperparameters")
   }
-  data <- if (cv$method == "holdout") keep_rows(cv$data, cv$series[[1]]$row) else cv$data
-  paste0(kind, ": ", data_phrase(data))
+  paste0(kind, ": ", data_phrase(held_data(cv)))
 }
 
 results_notes <- function(cv) {
@@ -92,7 +91,7 @@ mean_verdict <- function(cv, s, diagnosis) {
       reproduction_sentence(cv$data, s),
       elsewhere_sentence(facts$elsewhere),
       distance_sentence(cv, s),
-      if (facts$own && cv$options$untransform) noise_sentence(facts$noise),
+      if (!is.null(facts$noise) && cv$options$untransform) noise_sentence(facts$noise),
       facts$due
     )
   )

@@ -38,8 +38,8 @@ What \code{\link[=cross_validate]{cross_validate()}} and its relatives return: a
 \item \code{posterior$mean}, \code{posterior$variance}: \verb{[batch x] n x 1 x m} arrays. \code{n} counts held-out
 predictions, ordered by repeat and then by row; a missing output or a failed fold is \code{NA}.
 \item \code{observed_Y}, \code{observed_Yvar}: shaped alike. The second is \code{NULL} unless the noise was known.
-\item For a mixture those four are \verb{n x members x 1 x m}, beside \code{posterior$mixture_mean} and
-\code{posterior$mixture_variance} (\verb{n x 1 x m}).
+\item For a mixture of equal members, those four are \verb{n x members x 1 x m}, beside
+\code{posterior$mixture_mean} and \code{posterior$mixture_variance} (\verb{n x 1 x m}).
 \item \code{fold_fits}: for a refit of a gpcv model, a data frame that says whether each fit converged.
 \code{\link[=hyperparameters]{hyperparameters()}} gives each fold's hyperparameters.
 \item \code{calibration}, after \code{\link[=cv_calibrate]{cv_calibrate()}}, and \code{pareto_k}, under PSIS weights.

@@ -18,7 +18,9 @@ ensemble_loo_cv(
 )
 }
 \arguments{
-\item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or \code{\link[=saas_fit]{saas_fit()}}.}
+\item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, or a mixture from \code{\link[=gp_auto]{gp_auto()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or
+\code{\link[=saas_fit]{saas_fit()}}. Only members of equal weight get an axis in the result, which
+\code{efficient_loo_cv()} cannot give.}
 
 \item{observation_noise}{Include the noise in the variance? Without it, z compares measurements
 with the noise-free function, and a right model looks over-confident.}
@@ -26,7 +28,8 @@ with the noise-free function, and a right model looks over-confident.}
 \item{untransform}{Report in the response's units (\code{TRUE}), or after the outcome transform? In a
 refit, each fold has its own transform.}
 
-\item{weights}{\code{"equal"} lets the held-out row shape its own hyperparameters. \code{"psis"} corrects
+\item{weights}{\code{"equal"} keeps the members' weights, and so lets the held-out row shape its own
+hyperparameters. \code{"psis"} corrects
 that, by weighting each member by the inverse of its density for that row, with Pareto
 smoothing. It uses every draw before thinning, adds \code{pareto_k} to the result, and needs
 the loo package. With S draws, a row's weights are unreliable above

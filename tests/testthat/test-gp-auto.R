@@ -96,3 +96,11 @@ test_that("it has BoTorch's shapes in a batch cross-validation", {
   expect_equal(batch_cross_validation(folds, gp_auto)$posterior, expected)
   expect_equal(batch_cross_validation(folds, function(x, y) gp_auto(x, y))$posterior, expected)
 })
+
+test_that("it is a mixture to every function that asks", {
+  best <- gp_auto(y ~ ., noisy(25))
+  expect_identical(ensemble_loo_cv(best)$posterior, loo_cv(best)$posterior)
+  expect_identical(efficient_loo_cv(best)$posterior, loo_cv(best)$posterior)
+  expect_refused(ensemble_loo_cv(best, weights = "psis"), "equal weight")
+  expect_refused(logLik(best), "A mixture")
+})
