@@ -13,6 +13,10 @@ core_noise_floor <- function() {
     .Call(`_gpcv_core_noise_floor`)
 }
 
+core_is_no_noise <- function(variance, y) {
+    .Call(`_gpcv_core_is_no_noise`, variance, y)
+}
+
 core_profiles <- function() {
     .Call(`_gpcv_core_profiles`)
 }

@@ -120,10 +120,10 @@ uneven_evidence <- function(symptoms, data) {
   )
 }
 
-is_skewed <- function(diagnosis) diagnosis$p[["skew"]] <= max(false_alarm_rate, diagnosis$p[["uneven"]])
+is_skewed <- function(p) p[["skew"]] <= max(false_alarm_rate, p[["uneven"]])
 
 skew_evidence <- function(diagnosis) {
-  if (is_skewed(diagnosis)) {
+  if (is_skewed(diagnosis$p)) {
     side <- if (diagnosis$symptoms$skewed > 0) c("grows", "high") else c("shrinks", "low")
     paste(
       "The response is skewed: its spread",
@@ -154,7 +154,7 @@ try_warp <- function(diagnosis, facts) {
   if (!facts$own && facts$loggable && skewed) {
     return("Model the response's logarithm.")
   }
-  try_remedy(facts, "bounds", if (skewed) "log", if (is_skewed(diagnosis)) "warp")
+  try_remedy(facts, "bounds", if (skewed) "log", if (is_skewed(diagnosis$p)) "warp")
 }
 
 try_all <- function(cv, facts) {

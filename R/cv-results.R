@@ -88,6 +88,7 @@ print.gpcv_cv_results <- function(x, ...) {
   if (length(shown) < length(names)) {
     say("That is the worst output. See plot(), cv_metrics() and cv_diagnose() for all of them.")
   }
-  say(region_note, if (length(unlist(pluck(diagnoses, "found"))) > 0) " cv_diagnose() says what to do.")
+  found <- unlist(pluck(diagnoses, "found"))
+  say(region_note, if (length(found) > 0) " cv_diagnose() says what to do.")
   invisible(x)
 }

@@ -31,28 +31,29 @@ tested_findings <- unique(score_findings)
 # Data sets x scores: each `value`, on a scale where it is about normal, and whether the fault is
 # `large` enough to matter.
 test_scores <- function(symptoms) {
-  value <- with(symptoms, cbind(
+  sd <- symptoms$sd
+  value <- cbind(
     spread = sd^(2 / 3),
-    distance = distance^(1 / 3),
-    narrowness = -rms^(2 / 3),
-    bias = abs(mean) / pmax(sd, 1),
-    kurtosis = log(kurtosis),
-    uneven = uneven,
-    skew = abs(skewed),
-    pattern = pattern,
-    drift = drift
-  ))
-  large <- with(symptoms, cbind(
+    distance = symptoms$distance^(1 / 3),
+    narrowness = -symptoms$rms^(2 / 3),
+    bias = abs(symptoms$mean) / pmax(sd, 1),
+    kurtosis = log(symptoms$kurtosis),
+    uneven = symptoms$uneven,
+    skew = abs(symptoms$skewed),
+    pattern = symptoms$pattern,
+    drift = symptoms$drift
+  )
+  large <- cbind(
     spread = sd > least_sizes$spread,
-    distance = sqrt(distance) > least_sizes$spread,
-    narrowness = rms < 1 / least_sizes$spread,
-    bias = abs(mean) > least_sizes$mean,
-    kurtosis = kurtosis > least_sizes$kurtosis & largest > least_sizes$largest,
-    uneven = ratio > least_sizes$ratio,
-    skew = ratio > least_sizes$ratio,
-    pattern = share > least_sizes$share,
-    drift = drift_share > least_sizes$share
-  ))
+    distance = sqrt(symptoms$distance) > least_sizes$spread,
+    narrowness = symptoms$rms < 1 / least_sizes$spread,
+    bias = abs(symptoms$mean) > least_sizes$mean,
+    kurtosis = symptoms$kurtosis > least_sizes$kurtosis & symptoms$largest > least_sizes$largest,
+    uneven = symptoms$ratio > least_sizes$ratio,
+    skew = symptoms$ratio > least_sizes$ratio,
+    pattern = symptoms$share > least_sizes$share,
+    drift = symptoms$drift_share > least_sizes$share
+  )
   list(value = value, large = large & !is.na(large + value))
 }
 

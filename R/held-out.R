@@ -59,8 +59,7 @@ series_facts.gpcv_model <- function(model, s) {
   noise <- noise_facts(model, s, members)
   tails <- any(gather(forms, "tails", FALSE))
   y <- ask_core(core_warp, noise$warp, model$data$y[measured_rows(model$data, s), s], NULL)$y
-  spread <- sqrt(sum((y - sum(y) / length(y))^2) / length(y))
-  simulator <- isTRUE(noise$sd <= simulator_noise * spread * (noise$source == "fitted"))
+  simulator <- isTRUE(noise$sd == 0 || noise$source == "fitted" && core_is_no_noise(noise$sd^2, y))
   remedies <- if (traits(model)$single) remedies_for(model, s, forms[[1]], simulator)
   model_facts(
     parameters = parameters,

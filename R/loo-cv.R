@@ -38,7 +38,7 @@ loo_cv <- function(model, observation_noise = TRUE, untransform = TRUE) {
 efficient_loo_cv <- function(model, observation_noise = TRUE, untransform = TRUE) {
   model <- loo_model(model)
   if (traits(model)$mixture && has_equal_weights(model)) {
-    fail("`model` is a mixture of equal members, which need an axis of their own.", "Use ensemble_loo_cv() or loo_cv().")
+    fail("`model` is a mixture of equal members.", "Use ensemble_loo_cv() or loo_cv().")
   }
   closed_loo(model, cv_options(observation_noise, untransform))
 }

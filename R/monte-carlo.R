@@ -12,7 +12,8 @@ monte_carlo <- function(observed, draw, alpha, nsim, batch_size = 20) {
   scores <- NULL
   tick <- progress_bar("Simulating", nsim)
   for (done in seq(0, nsim - 1, by = batch_size)) {
-    scores <- c(scores, stats::na.omit(draw(min(batch_size, nsim - done), done %/% batch_size + 1L)))
+    batch <- draw(min(batch_size, nsim - done), done %/% batch_size + 1L)
+    scores <- c(scores, stats::na.omit(batch))
     tick(length(scores))
     above <- sum(scores >= observed)
     lead <- (observed - mean(scores)) / stats::sd(scores)

@@ -14,15 +14,15 @@ check_exact_replicates <- function(data, s, given = NULL) {
   noise <- data$noise[, s] %||% NA
   noise[is.na(noise)] <- given %||% Inf
   y <- data$y[, s]
-  spread <- stats::sd(y, na.rm = TRUE)
-  exact <- which(!is.na(y) & noise <= (no_noise_share * spread)^2)
+  jitter <- sqrt(core_noise_floor()) * stats::sd(y, na.rm = TRUE)
+  exact <- which(!is.na(y) & noise <= jitter^2)
   if (length(exact) < 2) {
     return(invisible())
   }
   setting <- setting_ids(series_data(data, s), near = FALSE)[exact]
   first <- exact[match(setting, setting)]
   gaps <- abs(y[exact] - y[first])
-  if (max(gaps) > 100 * no_noise_share * spread) {
+  if (max(gaps) > 100 * jitter) {
     pair <- c(first[which.max(gaps)], exact[which.max(gaps)])
     fail(
       paste0(
@@ -38,6 +38,3 @@ check_exact_replicates <- function(data, s, given = NULL) {
     )
   }
 }
-
-# A noise sd under this share of the responses' is no more than the jitter.
-no_noise_share <- 1e-5

@@ -14,7 +14,8 @@ tally <- function(cv, diagnoses) {
   ))
   found <- pluck(diagnoses, "found")
   grave <- lengths(lapply(found, setdiff, "under_confident"))
-  table[order(-grave, -lengths(found), -abs(log(each(function(diagnosis) diagnosis$symptoms$rms)))), ]
+  rms <- gather(pluck(diagnoses, "symptoms"), "rms", NA)
+  table[order(-grave, -lengths(found), -abs(log(rms))), ]
 }
 
 r_squared <- function(p) {
@@ -26,7 +27,8 @@ tally_sentence <- function(diagnoses) {
   found <- pluck(diagnoses, "found")
   counts <- sort(table(unlist(found)), decreasing = TRUE)
   faulty <- sum(lengths(found) > 0)
-  narrow <- sum(lengths(found) == 0 & gather(pluck(diagnoses, "symptoms"), "rms", 0) > least_sizes$spread)
+  rms <- gather(pluck(diagnoses, "symptoms"), "rms", 0)
+  narrow <- sum(lengths(found) == 0 & rms > least_sizes$spread)
   paste0(
     paste0("Of ", count_of(length(diagnoses), "output"), ", ", if (faulty == 0) "none" else faulty),
     if (faulty > 1) " have a finding" else " has a finding",

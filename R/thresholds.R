@@ -10,7 +10,14 @@ least_tested_rows <- 5
 
 # The sizes below which a fault would not matter. By judgement: a spread of 1.25 takes a 95%
 # interval down to 88%, and the others are about as mild.
-least_sizes <- list(spread = 1.25, mean = 0.2, kurtosis = 4.5, largest = 3, ratio = 1.5, share = 0.1)
+least_sizes <- list(
+  spread = 1.25,
+  mean = 0.2,
+  kurtosis = 4.5,
+  largest = 3,
+  ratio = 1.5,
+  share = 0.1
+)
 
 # The allowance for estimation, with two rows or fewer for each parameter. Set so that right models
 # keep the rate, on data sets like the benchmark's.
@@ -27,9 +34,6 @@ least_power <- 0.8
 # Nor if a simulator's fit is over `most` times as sharp as its folds, less an allowance of `doubt`
 # over the root of the rows on the log scale. Set on the development problems.
 sharpness_rule <- list(most = 2.35, doubt = 4)
-
-# A fitted noise sd under this share of the response's is taken for a simulator's. By judgement.
-simulator_noise <- 0.005
 
 # Given values were fitted to these rows if true ones would lie so near their mode this seldom.
 near_mode_chance <- 0.01
@@ -61,8 +65,7 @@ far_leap <- list(input = 20, response = 3)
 # No more than this share of the rows stand out. By judgement.
 most_suspect_share <- 0.25
 
-# Limits on time and memory, which leave the error rates as they are
-# ---------------------------------
+# Limits on time and memory, which leave the error rates as they are ------------------------------
 
 # The reference has from `least` to `most` draws, and between them this many `values` in all.
 reference_size <- list(least = 99, most = 999, values = 2e5)

@@ -79,15 +79,16 @@ verdict <- function(cv, s, diagnosis, suspects = NULL) {
 mean_verdict <- function(cv, s, diagnosis) {
   facts <- facts_of(cv, s)
   linear <- linear_rival(cv, s)
+  skill <- diagnosis$skill
   rivals <- c(
-    paste(number(diagnosis$skill$naive), "for the mean alone"),
-    if (!is.null(diagnosis$skill$last)) paste(number(diagnosis$skill$last), "for repeating the last value"),
+    paste(number(skill$naive), "for the mean alone"),
+    if (!is.null(skill$last)) paste(number(skill$last), "for repeating the last value"),
     if (!is.na(linear$rmse)) paste(number(linear$rmse), "for a linear model")
   )
   list(
     answer = mean_answer(diagnosis, facts$elsewhere, linear),
     details = c(
-      paste0("RMSE ", number(diagnosis$skill$rmse), ", against ", listing(rivals), "."),
+      paste0("RMSE ", number(skill$rmse), ", against ", listing(rivals), "."),
       reproduction_sentence(cv$data, s),
       elsewhere_sentence(facts$elsewhere),
       distance_sentence(cv, s),

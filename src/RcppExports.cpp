@@ -39,6 +39,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_is_no_noise
+bool core_is_no_noise(double variance, SEXP y);
+RcppExport SEXP _gpcv_core_is_no_noise(SEXP varianceSEXP, SEXP ySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type variance(varianceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    rcpp_result_gen = Rcpp::wrap(core_is_no_noise(variance, y));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_profiles
 Rcpp::List core_profiles();
 RcppExport SEXP _gpcv_core_profiles() {
@@ -554,6 +565,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_instruction_sets", (DL_FUNC) &_gpcv_core_instruction_sets, 0},
     {"_gpcv_core_default_instruction_set", (DL_FUNC) &_gpcv_core_default_instruction_set, 0},
     {"_gpcv_core_noise_floor", (DL_FUNC) &_gpcv_core_noise_floor, 0},
+    {"_gpcv_core_is_no_noise", (DL_FUNC) &_gpcv_core_is_no_noise, 2},
     {"_gpcv_core_profiles", (DL_FUNC) &_gpcv_core_profiles, 0},
     {"_gpcv_core_most_exact_rows", (DL_FUNC) &_gpcv_core_most_exact_rows, 0},
     {"_gpcv_core_settings", (DL_FUNC) &_gpcv_core_settings, 2},

@@ -18,6 +18,9 @@ std::string core_default_instruction_set() { return simd::default_ops().name; }
 // [[Rcpp::export(rng = false)]]
 double core_noise_floor() { return kNoiseFloor; }
 
+// [[Rcpp::export(rng = false)]]
+bool core_is_no_noise(double variance, SEXP y) { return is_no_noise(variance, to_vector(y)); }
+
 // The columns of kProfiles; a shape is "" where there is none.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_profiles() {

@@ -42,7 +42,8 @@ test_that("one wrong output among many is found, and alone", {
 test_that("the verdict is one of three", {
   z <- withr::with_seed(1, sample(qnorm(ppoints(30))))
   verdict_at <- function(times) glance(given_z(times * z))$verdict
-  expect_identical(vapply(c(1, 1.2, 2, 0.4), verdict_at, ""), c("holds", "unsure", "fails", "fails"))
+  verdicts <- vapply(c(1, 1.2, 2, 0.4), verdict_at, "")
+  expect_identical(verdicts, c("holds", "unsure", "fails", "fails"))
   few <- glance(given_z(z[1:4]))
   expect_identical(list(few$verdict, few$p_value), list("unsure", NA_real_))
   expect_identical(glance(loo_cv(gp_fit(y ~ ., noisy(40))))$verdict, "unsure")

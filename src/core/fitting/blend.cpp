@@ -12,8 +12,8 @@ namespace {
 constexpr double kTemperature = 5;
 // Members keep some weight, so that every fold has the same ones.
 constexpr double kLeastLogWeight = -100;
-// Noise below this share of the responses' variance cannot vary enough to matter.
-constexpr double kLittleNoise = 1e-3;
+// A noise within this many times the variance that counts as none is too small to vary.
+constexpr double kLittleNoise = 10;
 
 bool is_worse(const Fit& a, const Fit& b) { return a.log_posterior < b.log_posterior; }
 
@@ -28,8 +28,8 @@ void discount_varying_noise(const Data& data, std::vector<Fit>& fits) {
   }
   if (!best) return;
   const Member& member = best->members[0];
-  const double variance = std::pow(standard_deviation(member.warp().apply(data).y), 2);
-  if (!(member.model->noise.inferred(member.theta) < kLittleNoise * variance)) return;
+  const double noise = member.model->noise.inferred(member.theta);
+  if (!is_no_noise(noise / kLittleNoise, member.warp().apply(data).y)) return;
   for (Fit& fit : fits) {
     if (varies(fit)) fit.log_posterior = -kInfinity;
   }

@@ -14,9 +14,6 @@
 namespace gpcv {
 namespace {
 
-// Noise below this share of the responses' variance counts as none.
-constexpr double kNoNoise = 1e-4;
-
 // What a Newton step from `free` promises to gain.
 double distance_from_mode(Posterior& posterior, const Vector& free) {
   if (!std::isfinite(posterior.value_at(free))) return kInfinity;
@@ -34,7 +31,7 @@ void discount_near_copies(const Context& context, const Data& data, const Spec& 
   const auto variance = [](const Data& rows) { return std::pow(standard_deviation(rows.y), 2); };
   const Data before = member.warp().apply(data);
   const bool none =
-      member.model->noise.by_row(member.theta, before).maxCoeff() <= kNoNoise * variance(before);
+      is_no_noise(member.model->noise.by_row(member.theta, before).maxCoeff(), before.y);
   Rows rows = none ? thinned(before) : fit.at_rounding ? without_repeats(before) : Rows();
   if (rows.empty()) return;
   const double least = member.model->noise.inferred(member.theta) / variance(before);

@@ -9,6 +9,14 @@ namespace gpcv {
 // The least noise variance, as a share of the output scale. It keeps the covariance factorable.
 constexpr double kNoiseFloor = 1e-10;
 
+// The one rule for a fit that has found no noise, as a simulator's does: a variance under this
+// share of the responses'.
+constexpr double kNoNoise = 1e-4;
+
+inline bool is_no_noise(double variance, const Vector& y) {
+  return variance <= kNoNoise * std::pow(standard_deviation(y), 2);
+}
+
 // One term of a noise that varies: a cosine of this order along a numeric input, or for a factor
 // the indicator of this level.
 struct Ripple {

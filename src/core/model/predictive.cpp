@@ -77,7 +77,10 @@ double Distribution::inner_z(double v) const {
 
 Distribution::Interval Distribution::interval_of(double y) const {
   if (std::isnan(uniform_)) return {y, y};
-  return {y <= warps_[0].lower ? -kInfinity : y, y >= warps_[0].upper ? kInfinity : y};
+  Interval out{y, y};
+  if (y <= warps_[0].lower) out.low = -kInfinity;
+  if (y >= warps_[0].upper) out.high = kInfinity;
+  return out;
 }
 
 double Distribution::log_mass(Interval interval) const {

@@ -26,7 +26,8 @@ Matrix stacked(const Matrix& top, const Matrix& bottom) {
 Rows worth_pooling(const Data& data, const Model& model) {
   if (data.rows() < kLeastRows || (data.extra.size() > 0 && !data.has_intervals())) return {};
   if (data.known_noise() && !data.has_intervals()) {
-    const double least = 1e-6 * std::pow(standard_deviation(data.y), 2);
+    // A variance that the floor may raise would change its row's weight.
+    const double least = 1e4 * kNoiseFloor * std::pow(standard_deviation(data.y), 2);
     if (model.response.shape.size > 0 || !(data.noise.array() > least).all()) return {};
   }
   Rows setting = same_inputs(data.x);

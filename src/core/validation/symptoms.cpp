@@ -95,6 +95,7 @@ std::vector<Symptoms> symptoms(const Context& context, const Matrix& z, const Ma
   const PatternSearch search(data, directions);
   const int n = static_cast<int>(z.rows());
   std::vector<Axis> inputs;
+  inputs.reserve(data.inputs());
   for (int j = 0; j < data.inputs(); ++j) inputs.emplace_back(data.x.col(j), data.factor[j]);
   std::vector<Symptoms> out(z.cols());
   parallel_for(context, length(out), [&](int c) {
