@@ -156,7 +156,7 @@ swapped_points.gpcv_model <- function(model, s, fold, swaps) {
     members <- fold$fits[[k]]$members %||% mixture[[k]]$members
     mixture[[k]]$members <- lapply(members, replace, "uncertainty", NULL)
   }
-  point_of(forecast(core_predict, mixture, as_targets(model, x), FALSE, keep = FALSE))
+  point_of(emulate(core_predict, mixture, as_targets(model, x), FALSE, keep = FALSE))
 }
 
 # The swapped rows go after the user's own, and the learner predicts them as a fold.

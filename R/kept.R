@@ -27,7 +27,7 @@ kept_handle <- function(mixture, bytes, make) {
     return(kept$entries[[1]]$handle)
   }
   collect_discarded()
-  release_forecasts(kept_budget() - bytes)
+  release_emulators(kept_budget() - bytes)
   handle <- make()
   owner <- rlang::new_weakref(owner, finalizer = releaser(handle))
   entry <- list(key = key, bytes = bytes, handle = handle, owner = owner)
@@ -46,18 +46,18 @@ kept_bytes <- function() sum(gather(kept$entries, "bytes", 0))
 collect_discarded <- function() {
   if (kept_bytes() > max(5e7, 2 * kept$collected)) {
     gc()
-    release_forecasts(Inf)
+    release_emulators(Inf)
     kept$collected <- kept_bytes()
   }
   kept$collected <- min(kept$collected, kept_bytes())
 }
 
 # Drops those of discarded models, and the least recent until the rest take no more than `bytes`.
-release_forecasts <- function(bytes = 0, most = most_kept_entries) {
+release_emulators <- function(bytes = 0, most = most_kept_entries) {
   entries <- Filter(function(entry) !is.null(rlang::wref_key(entry$owner)), kept$entries)
   stays <- cumsum(gather(entries, "bytes", 0)) <= bytes & seq_along(entries) <= most
   kept$entries <- entries[stays]
   lapply(pluck(entries[!stays], "handle"), core_release)
 }
 
-.onUnload <- function(libpath) release_forecasts() # nolint: object_name_linter.
+.onUnload <- function(libpath) release_emulators() # nolint: object_name_linter.

@@ -105,12 +105,12 @@ shared_columns <- function(part, whole) {
 predict_targets <- function(model, s, targets, noisy) {
   steps <- nrow(targets[[1]]$x) * length(series_members(model, s))
   mixture <- core_mixture(model, s)
-  forecast(core_predict, mixture, targets, noisy, label = "Predicting", steps = steps)
+  emulate(core_predict, mixture, targets, noisy, label = "Predicting", steps = steps)
 }
 
 # The heaviest member's `predictive`, and the `correlation` of its normal scores.
 predict_jointly <- function(model, s, targets, noisy) {
-  forecast(core_predict_jointly, core_mixture(model, s), targets, noisy)
+  emulate(core_predict_jointly, core_mixture(model, s), targets, noisy)
 }
 
 # As a share of the responses'. It is taken from quantiles, as a warp's far tail can make it huge.
@@ -121,20 +121,20 @@ relative_variance <- function(model, s, targets, noisy) {
 }
 
 # Runs a core function whose first argument is a handle to the predictions of `mixture`.
-forecast <- function(core, mixture, ..., keep = TRUE) {
+emulate <- function(core, mixture, ..., keep = TRUE) {
   keep <- keep && length(mixture[[1]]$data$y) >= least_kept_rows
-  release_forecasts(kept_budget())
-  bytes <- if (keep) forecast_bytes(mixture)
+  release_emulators(kept_budget())
+  bytes <- if (keep) emulator_bytes(mixture)
   if (keep && bytes <= kept_budget()) {
-    handle <- kept_handle(mixture, bytes, function() call_core(core_forecasts, mixture, TRUE))
+    handle <- kept_handle(mixture, bytes, function() call_core(core_emulators, mixture, TRUE))
     return(call_core(core, handle, ..., spare = 1))
   }
-  handle <- call_core(core_forecasts, mixture, FALSE)
+  handle <- call_core(core_emulators, mixture, FALSE)
   on.exit(core_release(handle))
   call_core(core, handle, ...)
 }
 
-forecast_bytes <- function(mixture) {
+emulator_bytes <- function(mixture) {
   each <- function(component) {
     n <- as.double(length(component$data$y))
     exact <- is.null(component$members[[1]]$form$neighbours) && n <= core_most_exact_rows()

@@ -43,7 +43,7 @@ call_core <- function(core, ..., label = NULL, steps = 1, spare = 0) {
     return(ask_core(core, ..., settings))
   }
   tryCatch(ask_core(core, ..., settings), gpcv_memory_error = function(e) {
-    release_forecasts(Inf, spare)
+    release_emulators(Inf, spare)
     ask_core(core, ..., settings)
   })
 }

@@ -58,7 +58,7 @@ draw_targets <- function(model, s, targets, noisy, count, seed) {
   if (length(whole) > 0) {
     targets <- target_rows(targets, whole)
     mixture <- core_mixture(model, s)
-    out[whole, ] <- forecast(core_simulate_new, mixture, targets, noisy, count, seed, s)
+    out[whole, ] <- emulate(core_simulate_new, mixture, targets, noisy, count, seed, s)
   }
   out
 }

@@ -12,6 +12,89 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_emulators
+SEXP core_emulators(SEXP components, bool keeps, SEXP runtime);
+RcppExport SEXP _gpcv_core_emulators(SEXP componentsSEXP, SEXP keepsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
+    Rcpp::traits::input_parameter< bool >::type keeps(keepsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_emulators(components, keeps, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_token
+SEXP core_token();
+RcppExport SEXP _gpcv_core_token() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_token());
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_release
+void core_release(SEXP pointer);
+RcppExport SEXP _gpcv_core_release(SEXP pointerSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    core_release(pointer);
+    return R_NilValue;
+END_RCPP
+}
+// core_predict
+Rcpp::List core_predict(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP runtime);
+RcppExport SEXP _gpcv_core_predict(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict(pointer, rows, noisy, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_predict_jointly
+Rcpp::List core_predict_jointly(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP runtime);
+RcppExport SEXP _gpcv_core_predict_jointly(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict_jointly(pointer, rows, noisy, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_simulate_new
+Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP count, int seed, SEXP stream, SEXP runtime);
+RcppExport SEXP _gpcv_core_simulate_new(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_simulate_new(pointer, rows, noisy, count, seed, stream, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_nearby_noise
+Rcpp::NumericVector core_nearby_noise(SEXP rows, SEXP x);
+RcppExport SEXP _gpcv_core_nearby_noise(SEXP rowsSEXP, SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_nearby_noise(rows, x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_instruction_sets
 std::vector<std::string> core_instruction_sets();
 RcppExport SEXP _gpcv_core_instruction_sets() {
@@ -161,89 +244,6 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_between_clusters(rows));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_forecasts
-SEXP core_forecasts(SEXP components, bool keeps, SEXP runtime);
-RcppExport SEXP _gpcv_core_forecasts(SEXP componentsSEXP, SEXP keepsSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
-    Rcpp::traits::input_parameter< bool >::type keeps(keepsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_forecasts(components, keeps, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_token
-SEXP core_token();
-RcppExport SEXP _gpcv_core_token() {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(core_token());
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_release
-void core_release(SEXP pointer);
-RcppExport SEXP _gpcv_core_release(SEXP pointerSEXP) {
-BEGIN_RCPP
-    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
-    core_release(pointer);
-    return R_NilValue;
-END_RCPP
-}
-// core_predict
-Rcpp::List core_predict(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP runtime);
-RcppExport SEXP _gpcv_core_predict(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_predict(pointer, rows, noisy, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_predict_jointly
-Rcpp::List core_predict_jointly(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP runtime);
-RcppExport SEXP _gpcv_core_predict_jointly(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_predict_jointly(pointer, rows, noisy, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_simulate_new
-Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP count, int seed, SEXP stream, SEXP runtime);
-RcppExport SEXP _gpcv_core_simulate_new(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
-    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_simulate_new(pointer, rows, noisy, count, seed, stream, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_nearby_noise
-Rcpp::NumericVector core_nearby_noise(SEXP rows, SEXP x);
-RcppExport SEXP _gpcv_core_nearby_noise(SEXP rowsSEXP, SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_nearby_noise(rows, x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -562,6 +562,13 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_gpcv_core_emulators", (DL_FUNC) &_gpcv_core_emulators, 3},
+    {"_gpcv_core_token", (DL_FUNC) &_gpcv_core_token, 0},
+    {"_gpcv_core_release", (DL_FUNC) &_gpcv_core_release, 1},
+    {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
+    {"_gpcv_core_predict_jointly", (DL_FUNC) &_gpcv_core_predict_jointly, 4},
+    {"_gpcv_core_simulate_new", (DL_FUNC) &_gpcv_core_simulate_new, 7},
+    {"_gpcv_core_nearby_noise", (DL_FUNC) &_gpcv_core_nearby_noise, 2},
     {"_gpcv_core_instruction_sets", (DL_FUNC) &_gpcv_core_instruction_sets, 0},
     {"_gpcv_core_default_instruction_set", (DL_FUNC) &_gpcv_core_default_instruction_set, 0},
     {"_gpcv_core_noise_floor", (DL_FUNC) &_gpcv_core_noise_floor, 0},
@@ -576,13 +583,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_are_blocks", (DL_FUNC) &_gpcv_core_are_blocks, 2},
     {"_gpcv_core_cover", (DL_FUNC) &_gpcv_core_cover, 3},
     {"_gpcv_core_between_clusters", (DL_FUNC) &_gpcv_core_between_clusters, 1},
-    {"_gpcv_core_forecasts", (DL_FUNC) &_gpcv_core_forecasts, 3},
-    {"_gpcv_core_token", (DL_FUNC) &_gpcv_core_token, 0},
-    {"_gpcv_core_release", (DL_FUNC) &_gpcv_core_release, 1},
-    {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
-    {"_gpcv_core_predict_jointly", (DL_FUNC) &_gpcv_core_predict_jointly, 4},
-    {"_gpcv_core_simulate_new", (DL_FUNC) &_gpcv_core_simulate_new, 7},
-    {"_gpcv_core_nearby_noise", (DL_FUNC) &_gpcv_core_nearby_noise, 2},
     {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
     {"_gpcv_core_estimated", (DL_FUNC) &_gpcv_core_estimated, 2},
     {"_gpcv_core_exact_size", (DL_FUNC) &_gpcv_core_exact_size, 1},

@@ -12,7 +12,7 @@ wanted <- function(name) grepl(arguments[1], name)
 timed <- function(job) {
   seconds <- double()
   while (sum(seconds) < 3) {
-    gpcv:::release_forecasts()
+    gpcv:::release_emulators()
     start <- Sys.time()
     value <- job()
     seconds <- c(seconds, as.double(Sys.time() - start, units = "secs"))

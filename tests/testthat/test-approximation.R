@@ -193,7 +193,7 @@ test_that("a short-range term does not crowd out the rows a period back", {
 })
 
 test_that("a kept factorisation goes with its model", {
-  release_forecasts()
+  release_emulators()
   fit <- gp_fit(y ~ ., noisy(250))
   twin <- unserialize(serialize(fit, NULL))
   expect_identical(twin, fit)

@@ -1,32 +1,29 @@
 // Bindings for making folds, and for where they lie.
-#include "core/validation/space.h"
-#include "core/validation/target.h"
+#include "core/folds/space.h"
+#include "core/folds/target.h"
+#include "exports.h"
 #include "objects.h"
 
 using namespace gpcv;
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_settings(SEXP rows, bool near) {
   const Data data = to_data(rows);
   return from_rows(near ? settings(data.x, data.factor) : same_inputs(data.x));
 }
 
 // For each row, the first of which it is a copy: itself if there is none, and 0 if not measured.
-// [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_originals(SEXP rows) {
   Counted kept = counted(to_data(rows));
   for (int& place : kept.place) place = place < 0 ? -1 : kept.rows[place];
   return from_rows(kept.place);
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_assign_folds(SEXP group, SEXP stratum, int k, int seed, int round) {
   const int n = Rf_length(group);
   require(n > 0 && Rf_length(stratum) == n && k > 0 && k <= n);
   return from_rows(assign_folds(to_rows(group, n), to_rows(stratum, n), k, seed, round));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_matched_folds(SEXP rows, SEXP target, int axes, SEXP group, SEXP most_folds,
                               int seed, SEXP runtime) {
   const Data data = to_data(rows);
@@ -46,7 +43,6 @@ Rcpp::List core_matched_folds(SEXP rows, SEXP target, int axes, SEXP group, SEXP
                      {"excess", Rcpp::wrap(matched.reached / matched.wanted)}});
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_training_distances(SEXP rows, SEXP plan, SEXP runtime) {
   const Data data = to_data(rows);
   const std::vector<Fold> folds = to_folds(plan, data.rows());
@@ -54,13 +50,11 @@ Rcpp::NumericVector core_training_distances(SEXP rows, SEXP plan, SEXP runtime) 
       runtime, [&](const Context& context) { return training_distances(context, data, folds); }));
 }
 
-// [[Rcpp::export(rng = false)]]
 bool core_are_blocks(SEXP rows, SEXP plan) {
   const Data data = to_data(rows);
   return are_blocks(data, to_folds(plan, data.rows()));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_cover(SEXP rows, SEXP reach, SEXP runtime) {
   const Data data = to_data(rows);
   const Vector radii = to_vector(reach);
@@ -69,7 +63,6 @@ Rcpp::IntegerVector core_cover(SEXP rows, SEXP reach, SEXP runtime) {
       result_of(runtime, [&](const Context& context) { return cover(context, data, radii); }));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_between_clusters(SEXP rows) {
   return from_matrix(between_clusters(to_data(rows)));
 }

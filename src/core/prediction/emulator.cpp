@@ -1,4 +1,4 @@
-#include "forecast.h"
+#include "emulator.h"
 
 #include <algorithm>
 #include <cmath>
@@ -115,9 +115,9 @@ Matrix new_level_variances(Vector variance, const Member& member, const Data& tr
 }  // namespace
 
 // One member, conditioned on its rows.
-class Forecaster {
+class Emulator {
  public:
-  Forecaster(const Context& context, const Data& counted_rows, const Member& member)
+  Emulator(const Context& context, const Data& counted_rows, const Member& member)
       : context_(context),
         member_(member),
         training_(conditioning_data(context, counted_rows, member)),
@@ -177,7 +177,7 @@ class Forecaster {
   Matrix new_levels_;  // and what those added to it
 };
 
-Forecasts::Forecasts(const Context& context, const Data& data, std::vector<Member> members,
+Emulators::Emulators(const Context& context, const Data& data, std::vector<Member> members,
                      bool keeps)
     : context_(context),
       rows_(counted_data(data)),
@@ -185,23 +185,23 @@ Forecasts::Forecasts(const Context& context, const Data& data, std::vector<Membe
       kept_(members_.size()),
       keeps_(keeps) {}
 
-std::shared_ptr<Forecaster> Forecasts::forecaster(const Context& context, int member) {
+std::shared_ptr<Emulator> Emulators::emulator(const Context& context, int member) {
   if (kept_.at(member)) return kept_[member];
-  auto out = std::make_shared<Forecaster>(context, rows_, members_[member]);
+  auto out = std::make_shared<Emulator>(context, rows_, members_[member]);
   if (keeps_) kept_[member] = out;
   return out;
 }
 
-Predictive Forecasts::predict(const Targets& targets, bool noisy, bool report) {
+Predictive Emulators::predict(const Targets& targets, bool noisy, bool report) {
   std::vector<Predictive> out(members_.size());
   for_each_model(context_, length(members_), rows_.rows(), [&](int k, const Context& inner) {
-    out[k] = forecaster(inner, k)->marginals(targets, noisy, report);
+    out[k] = emulator(inner, k)->marginals(targets, noisy, report);
   });
   return joined(std::move(out));
 }
 
-Joint Forecasts::jointly(int member, const Targets& targets, bool noisy) {
-  return forecaster(context_, member)->jointly(targets, noisy);
+Joint Emulators::jointly(int member, const Targets& targets, bool noisy) {
+  return emulator(context_, member)->jointly(targets, noisy);
 }
 
 }  // namespace gpcv

@@ -1,5 +1,6 @@
 // Bindings for predictive distributions and their calibration.
-#include "core/validation/calibration.h"
+#include "core/scores/calibration.h"
+#include "exports.h"
 #include "forms.h"
 #include "objects.h"
 
@@ -31,7 +32,6 @@ Vector for_rows(SEXP values, int rows) {
 
 }  // namespace
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_ask(SEXP predictive, SEXP question, SEXP at, SEXP runtime) {
   const Predictive all = to_predictive(predictive);
   return from_vector(result_of(runtime, [&](const Context& context) {
@@ -39,7 +39,6 @@ Rcpp::NumericVector core_ask(SEXP predictive, SEXP question, SEXP at, SEXP runti
   }));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_stretch(SEXP predictive, SEXP factor) {
   Predictive all = to_predictive(predictive);
   all.stretch(for_rows(factor, all.rows()));
@@ -47,7 +46,6 @@ Rcpp::List core_stretch(SEXP predictive, SEXP factor) {
 }
 
 // Responses and their known noise on the warped scale.
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_warp(SEXP warp, SEXP y, SEXP noise) {
   const Data given{{}, {}, to_vector(y), to_vector(noise)};
   require(!given.known_noise() || length(given.noise) == given.rows());
@@ -57,13 +55,11 @@ Rcpp::List core_warp(SEXP warp, SEXP y, SEXP noise) {
   return named_list({{"y", from_vector(data.y)}, {"noise", from_vector(data.noise)}});
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_spread_without(SEXP z, SEXP set, bool centred) {
   require(Rf_length(z) > 0 && Rf_length(set) == Rf_length(z));
   return from_vector(spread_without(to_vector(z), to_rows(set, Rf_length(z)), centred));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_restrained(SEXP z) {
   require(Rf_length(z) > 0);
   return from_vector(restrained(to_vector(z)));

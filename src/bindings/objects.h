@@ -3,8 +3,8 @@
 #pragma once
 
 #include "convert.h"
-#include "core/validation/folds.h"
-#include "core/validation/mixture.h"
+#include "core/folds/folds.h"
+#include "core/prediction/mixture.h"
 
 namespace gpcv {
 

@@ -4,8 +4,8 @@
 
 #include <string>
 
+#include "core/prediction/mixture.h"
 #include "folds.h"
-#include "mixture.h"
 
 namespace gpcv {
 

@@ -1,7 +1,7 @@
 // The likelihood-ratio evidence that one row is wrong.
 #pragma once
 
-#include "mixture.h"
+#include "core/prediction/mixture.h"
 
 namespace gpcv {
 

@@ -1,7 +1,7 @@
 // Random responses from a fitted model. Draws are columns, and take the members by weight.
 #pragma once
 
-#include "forecast.h"
+#include "emulator.h"
 
 namespace gpcv {
 
@@ -11,7 +11,7 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
                 bool repeats);
 
 // At new rows, given the data. There are `targets` for each component.
-Matrix simulate_new(const Context& context, std::vector<Forecasts>& components,
+Matrix simulate_new(const Context& context, std::vector<Emulators>& components,
                     const std::vector<Targets>& targets, bool noisy, int count, int seed,
                     int stream);
 

@@ -3,8 +3,8 @@
 // determine the trend.
 #pragma once
 
+#include "core/prediction/mixture.h"
 #include "folds.h"
-#include "mixture.h"
 
 namespace gpcv {
 

@@ -1,5 +1,6 @@
 // Bindings for predictions at new rows, through a handle that may keep the factorisations.
-#include "core/validation/draws.h"
+#include "core/prediction/draws.h"
+#include "exports.h"
 #include "objects.h"
 
 using namespace gpcv;
@@ -9,7 +10,7 @@ namespace {
 // Its solvers point to its monitor, which each call sets up afresh.
 struct Handle {
   Monitor monitor;
-  std::vector<Forecasts> components;
+  std::vector<Emulators> components;
 };
 
 Handle& to_handle(SEXP pointer) { return *Rcpp::XPtr<Handle>(pointer).checked_get(); }
@@ -34,8 +35,7 @@ std::vector<Targets> to_targets(const Rcpp::List& rows, const Handle& handle, bo
 }  // namespace
 
 // It serves only calls with the same threads and instruction set.
-// [[Rcpp::export(rng = false)]]
-SEXP core_forecasts(SEXP components, bool keeps, SEXP runtime) {
+SEXP core_emulators(SEXP components, bool keeps, SEXP runtime) {
   const Mixture mixture = to_mixture(components);
   auto handle = std::make_unique<Handle>();
   run(runtime, handle->monitor, [&](const Context& context) {
@@ -45,14 +45,11 @@ SEXP core_forecasts(SEXP components, bool keeps, SEXP runtime) {
   return Rcpp::XPtr<Handle>(handle.release());
 }
 
-// [[Rcpp::export(rng = false)]]
 SEXP core_token() { return R_MakeExternalPtr(nullptr, R_NilValue, R_NilValue); }
 
 // Frees the memory now, rather than at some garbage collection.
-// [[Rcpp::export(rng = false)]]
 void core_release(SEXP pointer) { Rcpp::XPtr<Handle>(pointer).release(); }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_predict(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP runtime) {
   Handle& handle = to_handle(pointer);
   const std::vector<Targets> targets = to_targets(rows, handle, false);
@@ -67,7 +64,6 @@ Rcpp::List core_predict(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP r
 }
 
 // Of the first of the heaviest members.
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_predict_jointly(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP runtime) {
   Handle& handle = to_handle(pointer);
   const std::vector<Targets> targets = to_targets(rows, handle, true);
@@ -87,7 +83,6 @@ Rcpp::List core_predict_jointly(SEXP pointer, const Rcpp::List& rows, bool noisy
                      {"correlation", from_matrix(joint.correlation)}});
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP count,
                                       int seed, SEXP stream, SEXP runtime) {
   Handle& handle = to_handle(pointer);
@@ -101,7 +96,6 @@ Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool
 }
 
 // The known noise of the rows nearest to each of x.
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_nearby_noise(SEXP rows, SEXP x) {
   const Data data = to_data(rows);
   const Matrix points = to_matrix(x);

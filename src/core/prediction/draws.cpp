@@ -106,13 +106,13 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
 }
 
 // Gross errors strike row by row. Other tails are doubt about the scale, which all rows share.
-Matrix simulate_new(const Context& context, std::vector<Forecasts>& components,
+Matrix simulate_new(const Context& context, std::vector<Emulators>& components,
                     const std::vector<Targets>& targets, bool noisy, int count, int seed,
                     int stream) {
   const int rows = static_cast<int>(targets.at(0).x.rows());
   Random random(seed, stream);
   const auto draw = [&](const Source& source, const Rows& columns) {
-    Forecasts& component = components[source.component];
+    Emulators& component = components[source.component];
     const Member& member = component.members()[source.member];
     const Joint joint = component.jointly(source.member, targets.at(source.component), noisy);
     const Tails::Shape tails = member.model->tails.at(member.theta);

@@ -1,7 +1,7 @@
 #include "refit.h"
 
 #include "core/fitting/fit.h"
-#include "forecast.h"
+#include "core/prediction/emulator.h"
 
 namespace gpcv {
 
@@ -15,7 +15,7 @@ FoldFit refit_fold(const Context& context, const Mixture& mixture, const Fold& f
       Fit fit = fit_model(context, train, component.spec);
       fit.members = with_weight(std::move(fit.members));
       out.predictive.append_members(
-          Forecasts(context, train, fit.members, false).predict({test.x, test.noise}, noisy));
+          Emulators(context, train, fit.members, false).predict({test.x, test.noise}, noisy));
       for (Member& member : fit.members) member.uncertainty = {};
       out.fits.push_back(std::move(fit));
     }

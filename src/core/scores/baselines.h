@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/algebra/parallel.h"
-#include "folds.h"
+#include "core/folds/folds.h"
 
 namespace gpcv {
 

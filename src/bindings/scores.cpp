@@ -1,12 +1,12 @@
 // Bindings for metrics and the statistics behind the findings.
-#include "core/validation/baselines.h"
-#include "core/validation/metrics.h"
-#include "core/validation/symptoms.h"
+#include "core/scores/baselines.h"
+#include "core/scores/metrics.h"
+#include "core/scores/symptoms.h"
+#include "exports.h"
 #include "objects.h"
 
 using namespace gpcv;
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_metrics(SEXP columns, SEXP unit) {
   const Matrix p = to_matrix(columns);
   require(p.rows() > 0 && p.cols() == 6 && p.rows() == Rf_length(unit));
@@ -23,24 +23,20 @@ Rcpp::List core_metrics(SEXP columns, SEXP unit) {
                      {"std_error", from_vector(values.col(1))}});
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_pooled_mean(SEXP values, SEXP unit) {
   require(Rf_length(unit) > 0 && Rf_length(values) == Rf_length(unit));
   const Estimate mean = pooled_mean(to_vector(values), to_rows(unit, Rf_length(unit)));
   return from_vector(Eigen::Vector2d(mean.value, mean.std_error));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_coverage(SEXP z, SEXP levels) {
   return from_vector(coverage(to_vector(z), to_vector(levels)));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_training_moments(SEXP y, SEXP plan) {
   return from_matrix(training_moments(to_vector(y), to_folds(plan, Rf_length(y))));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_linear_baseline(SEXP rows, SEXP plan, SEXP runtime) {
   const Data data = to_data(rows);
   const std::vector<Fold> folds = to_folds(plan, data.rows());
@@ -49,7 +45,6 @@ Rcpp::NumericVector core_linear_baseline(SEXP rows, SEXP plan, SEXP runtime) {
   return from_vector(out);
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime) {
   const Data data = to_data(rows);
   const Matrix values = to_matrix(z);
@@ -90,7 +85,6 @@ Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime) {
                      {"drift_share", column(16)}});
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_band(SEXP z, SEXP places, double level, SEXP runtime) {
   const Matrix values = to_matrix(z);
   require(values.size() > 0 && values.allFinite() && level > 0 && level < 1);

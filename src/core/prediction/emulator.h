@@ -18,13 +18,13 @@ struct Joint {
   Vector variance;  // that the correlation is relative to, as a share of the output scale
 };
 
-class Forecaster;
+class Emulator;
 
 // One component's members, each conditioned on its rows when it is first needed. They are kept for
 // later calls if it `keeps` them; otherwise only as many exist at a time as there are threads.
-class Forecasts {
+class Emulators {
  public:
-  Forecasts(const Context& context, const Data& data, std::vector<Member> members, bool keeps);
+  Emulators(const Context& context, const Data& data, std::vector<Member> members, bool keeps);
 
   const std::vector<Member>& members() const { return members_; }
   int inputs() const { return rows_.inputs(); }
@@ -35,12 +35,12 @@ class Forecasts {
   Joint jointly(int member, const Targets& targets, bool noisy);
 
  private:
-  std::shared_ptr<Forecaster> forecaster(const Context& context, int member);
+  std::shared_ptr<Emulator> emulator(const Context& context, int member);
 
   Context context_;
   Data rows_;  // that count
   std::vector<Member> members_;
-  std::vector<std::shared_ptr<Forecaster>> kept_;
+  std::vector<std::shared_ptr<Emulator>> kept_;
   bool keeps_;
 };
 

@@ -3,12 +3,12 @@
 #include "core/fitting/nuts.h"
 #include "core/fitting/posterior.h"
 #include "core/fitting/saas.h"
+#include "exports.h"
 #include "objects.h"
 
 using namespace gpcv;
 
 // The log posterior and its gradient in the fit's own coordinates; at the start if theta is NULL.
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime) {
   const Component one = to_component(component);
   const Spec& spec = one.spec;
@@ -48,7 +48,6 @@ Rcpp::List core_log_posterior(SEXP component, SEXP theta, SEXP runtime) {
 }
 
 // Draws (rows) from a zero-mean normal with the given precision.
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_sample_normal(SEXP precision, int warmup, int draws, int seed) {
   const Matrix p = to_matrix(precision);
   const auto density = [&](const Vector& x, Vector& gradient) {

@@ -1,7 +1,7 @@
 #include "null.h"
 
 #include "closed_form.h"
-#include "draws.h"
+#include "core/prediction/draws.h"
 
 namespace gpcv {
 

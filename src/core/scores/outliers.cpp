@@ -5,8 +5,8 @@
 #include "core/algebra/normal.h"
 #include "core/fitting/fit.h"
 #include "core/fitting/tails.h"
-#include "draws.h"
-#include "folds.h"
+#include "core/folds/folds.h"
+#include "core/prediction/draws.h"
 
 namespace gpcv {
 namespace {
@@ -20,7 +20,7 @@ Outlier weigh(const Context& context, const Data& data, const Spec& spec, const 
   member.uncertainty = {};
   const Data own = member.warp().apply(data.subset({row}));
   const double sd =
-      Forecasts(context, rest, {member}, false).predict({own.x, {}}, false).scale(0, 0);
+      Emulators(context, rest, {member}, false).predict({own.x, {}}, false).scale(0, 0);
   const double variance = sd * sd + member.model->noise.by_row(member.theta, own)[0];
   // A warp that is learned has its Jacobian in both modes.
   const double slope = spec.warp.is_unlearned() ? member.warp().slope(data.y[row]) : 1;

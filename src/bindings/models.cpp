@@ -1,10 +1,11 @@
 // Bindings for fits and cross-validation.
 #include "core/fitting/fit.h"
-#include "core/validation/closed_form.h"
-#include "core/validation/draws.h"
-#include "core/validation/null.h"
-#include "core/validation/outliers.h"
-#include "core/validation/refit.h"
+#include "core/folds/closed_form.h"
+#include "core/folds/null.h"
+#include "core/folds/refit.h"
+#include "core/prediction/draws.h"
+#include "core/scores/outliers.h"
+#include "exports.h"
 #include "objects.h"
 
 using namespace gpcv;
@@ -19,7 +20,6 @@ Rcpp::List from_fold_fit(const FoldFit& fold) {
 
 }  // namespace
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_fit(SEXP components, SEXP runtime) {
   const std::vector<Component> all = to_each(components, to_component);
   std::vector<Fit> fits(all.size());
@@ -31,7 +31,6 @@ Rcpp::List core_fit(SEXP components, SEXP runtime) {
   return from_each(fits, from_fit);
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_estimated(SEXP component, SEXP runtime) {
   const Component one = to_component(component);
   const bool given = one.spec.given.count("lengthscale") > 0;
@@ -44,13 +43,11 @@ Rcpp::List core_estimated(SEXP component, SEXP runtime) {
                      {"chance", Rcpp::wrap(R::pchisq(2 * gap, freedom, 1, 0))}});
 }
 
-// [[Rcpp::export(rng = false)]]
 int core_exact_size(SEXP component) {
   const Component one = to_component(component);
   return exact_size(one.data, one.spec);
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_refit(SEXP series, SEXP plan, bool noisy, SEXP runtime) {
   const std::vector<Mixture> mixtures = to_each(series, to_mixture);
   const int rows = mixtures.at(0)[0].data.rows();
@@ -61,7 +58,6 @@ Rcpp::List core_refit(SEXP series, SEXP plan, bool noisy, SEXP runtime) {
   return from_each(fits, [](const auto& each) { return from_each(each, from_fold_fit); });
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_closed_form(SEXP components, SEXP plan, bool noisy, SEXP runtime) {
   const Mixture mixture = to_mixture(components);
   const std::vector<Fold> folds = to_folds(plan, mixture[0].data.rows());
@@ -70,7 +66,6 @@ Rcpp::List core_closed_form(SEXP components, SEXP plan, bool noisy, SEXP runtime
   }));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_residual_covariance(SEXP component, SEXP plan, SEXP runtime) {
   const Component one = to_component(component);
   const std::vector<Fold> folds = to_folds(plan, one.data.rows());
@@ -78,7 +73,6 @@ Rcpp::NumericVector core_residual_covariance(SEXP component, SEXP plan, SEXP run
       runtime, [&](const Context& context) { return residual_covariance(context, one, folds); }));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP stream,
                                   SEXP runtime) {
   const Mixture mixture = to_mixture(components);
@@ -88,7 +82,6 @@ Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP st
   return from_matrix(draws);
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_null_draws(SEXP component, SEXP plan, SEXP count, int seed, int stream,
                            SEXP runtime) {
   const Component one = to_component(component);
@@ -101,7 +94,6 @@ Rcpp::List core_null_draws(SEXP component, SEXP plan, SEXP count, int seed, int 
 }
 
 // NULL if too few rows are left to fit.
-// [[Rcpp::export(rng = false)]]
 SEXP core_outlier(SEXP component, int candidates, SEXP runtime) {
   const Component one = to_component(component);
   const Outlier found = result_of(runtime, [&](const Context& context) {
@@ -113,14 +105,12 @@ SEXP core_outlier(SEXP component, int candidates, SEXP runtime) {
                      {"without", from_member(found.without)}});
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_gross_rows(SEXP component, SEXP runtime) {
   const Component one = to_component(component);
   return from_rows(result_of(
       runtime, [&](const Context& context) { return gross_rows(context, one.data, one.spec); }));
 }
 
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_null_outliers(SEXP components, int candidates, SEXP count, int seed,
                                        SEXP stream, SEXP runtime) {
   const Mixture mixture = to_mixture(components);
@@ -130,7 +120,6 @@ Rcpp::NumericVector core_null_outliers(SEXP components, int candidates, SEXP cou
   }));
 }
 
-// [[Rcpp::export(rng = false)]]
 double core_log_likelihood(SEXP component, SEXP runtime) {
   const Component one = to_component(component);
   return result_of(runtime, [&](const Context& context) { return log_likelihood(context, one); });

@@ -2,8 +2,8 @@
 // the same way.
 #pragma once
 
+#include "core/prediction/mixture.h"
 #include "folds.h"
-#include "mixture.h"
 
 namespace gpcv {
 

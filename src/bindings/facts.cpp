@@ -2,27 +2,23 @@
 #include "convert.h"
 #include "core/model/noise.h"
 #include "core/solvers/solver.h"
+#include "exports.h"
 
 using namespace gpcv;
 
-// [[Rcpp::export(rng = false)]]
 std::vector<std::string> core_instruction_sets() {
   std::vector<std::string> names;
   for (const simd::Ops* ops : simd::supported_ops()) names.emplace_back(ops->name);
   return names;
 }
 
-// [[Rcpp::export(rng = false)]]
 std::string core_default_instruction_set() { return simd::default_ops().name; }
 
-// [[Rcpp::export(rng = false)]]
 double core_noise_floor() { return kNoiseFloor; }
 
-// [[Rcpp::export(rng = false)]]
 bool core_is_no_noise(double variance, SEXP y) { return is_no_noise(variance, to_vector(y)); }
 
 // The columns of kProfiles; a shape is "" where there is none.
-// [[Rcpp::export(rng = false)]]
 Rcpp::List core_profiles() {
   std::vector<std::string> name;
   std::vector<std::string> label;
@@ -43,5 +39,4 @@ Rcpp::List core_profiles() {
                      {"turn", Rcpp::wrap(turn)}});
 }
 
-// [[Rcpp::export(rng = false)]]
 int core_most_exact_rows() { return kMostExactRows; }
