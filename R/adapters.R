@@ -1,8 +1,8 @@
 # What the user chose for another package's model, as opposed to what it derived from all the rows.
 
-# A setting that the model keeps only in its call, if that has it as a constant. A variable of that
+# An option that the model keeps only in its call, if that has it as a constant. A variable of that
 # name may mean something else by now.
-call_setting <- function(call, name) {
+call_option <- function(call, name) {
   tryCatch(
     {
       value <- eval(call[[name]], baseenv())
@@ -12,10 +12,10 @@ call_setting <- function(call, name) {
   )
 }
 
-# The same for a setting whose `stored` value the model has too. It is the user's unless it is the
+# The same for an option whose `stored` value the model has too. It is the user's unless it is the
 # `default` for these rows.
-chosen_setting <- function(call, name, stored, default) {
-  call_setting(call, name) %||% if (!is.null(call[[name]]) && !same_values(stored, default)) stored
+chosen_option <- function(call, name, stored, default) {
+  call_option(call, name) %||% if (!is.null(call[[name]]) && !same_values(stored, default)) stored
 }
 
 model_with_data <- function(model, data) {

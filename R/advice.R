@@ -51,7 +51,7 @@ finding_evidence <- function(finding, cv, s, diagnosis) {
     no_skill = if (has_no_skill(diagnosis$skill)) {
       paste0("RMSE is ", skill_phrase(diagnosis$skill))
     } else {
-      elsewhere_sentence(facts_of(cv, s)$elsewhere)
+      transfer_sentence(facts_of(cv, s)$transfer)
     },
     failed_folds = paste0(
       "No prediction was made for ",
@@ -73,13 +73,13 @@ skill_phrase <- function(skill) {
 }
 
 # Where the folds ask about, and where they do not.
-elsewhere_words <- list(
+transfer_words <- list(
   setting = c(here = "For a repeat run", there = "At a new setting"),
   site = c(here = "At a known site", there = "At a new site"),
   clusters = c(here = "Next to the rows", there = "Between their clusters")
 )
 
-elsewhere_sentence <- function(skill) {
+transfer_sentence <- function(skill) {
   if (!is.null(skill)) {
     paste0(
       c(
@@ -278,7 +278,7 @@ advisers <- list(
       cause = "The inputs say little about the response, or the rows are too few for the noise.",
       action = c(
         "Do not use the predictions to rank settings. Add runs, and look for a missing input.",
-        facts$due,
+        facts$hints,
         if (cv$method != "given") "See learning_curve()."
       )
     )

@@ -1,17 +1,17 @@
 # Whether a model is exact. That is settled when it is fitted, so that its folds are like it.
 
 # How many neighbours Vecchia's approximation takes, or NULL for an exact model.
-model_neighbours <- function(model, settings) {
-  if (settings$approximation != "vecchia" && can_be_exact(model, settings$approximation)) {
+model_neighbours <- function(model, config) {
+  if (config$approximation != "vecchia" && can_be_exact(model, config$approximation)) {
     return(NULL)
   }
-  if (settings$objective == "loo") {
+  if (config$objective == "loo") {
     fail(
       "Vecchia's approximation has no leave-one-out objective.",
       "Use objective = \"mll\", or an exact model of at most 20,000 rows."
     )
   }
-  settings$control$neighbours %||% gp_control()$neighbours
+  config$control$neighbours %||% gp_control()$neighbours
 }
 
 # Beyond the limit of rows, replicates stay exact unasked if their settings are few.

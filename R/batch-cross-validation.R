@@ -30,11 +30,11 @@ batch_cross_validation <- function(
   data <- folds_data(cv_folds)
   options <- cv_options(observation_noise, untransform)
   fitted <- if (identical(model, gp_fit)) {
-    fit_gp(data, check_settings(change_settings(default_settings(gp_fit), ...)))
+    fit_gp(data, check_config(change_config(default_config(gp_fit), ...)))
   } else if (identical(model, gp_auto)) {
-    fit_auto(data, change_settings(default_settings(gp_auto), ...))
+    fit_auto(data, change_config(default_config(gp_auto), ...))
   } else if (identical(model, saas_fit)) {
-    fit_saas(data, change_settings(default_settings(saas_fit), ...))
+    fit_saas(data, change_config(default_config(saas_fit), ...))
   } else if (is.function(model)) {
     function_learner(data, model, list(...))
   } else {

@@ -3,7 +3,7 @@
 #   refitted    whether each fold estimated something afresh
 #   optimistic  whether the held-out rows helped to choose the parameters that predict them
 #   loggable    whether the response is positive, and not a logarithm already
-#   elsewhere   the skill() `where` these folds cannot tell it: at a new "setting", where few were
+#   transfer    the skill() `where` these folds cannot tell it: at a new "setting", where few were
 #               split by row; at a new "site", which these `inputs` mark; or between "clusters"
 
 cv_options <- function(observation_noise = TRUE, untransform = TRUE, weights = "equal") {
@@ -20,7 +20,7 @@ run_cv <- function(model, plans, method, options = cv_options()) {
   for (s in seq_along(series)) {
     report_failures(series[[s]], model$data, s)
     series[[s]]$facts <- result_facts(model, model$data, s, series[[s]], method, options)
-    series[[s]]$facts$elsewhere <- skill_elsewhere(model, s, series[[s]]$plan, method, options)
+    series[[s]]$facts$transfer <- transfer_skill(model, s, series[[s]]$plan, method, options)
   }
   new_cv_results(model, model$data, series, method, options)
 }
@@ -54,7 +54,7 @@ is_loggable <- function(data, s, series) {
   all(links == "identity") && !is_logarithm(data, s) && all(data$y[, s] > 0, na.rm = TRUE)
 }
 
-skill_elsewhere <- function(model, s, plan, method, options) {
+transfer_skill <- function(model, s, plan, method, options) {
   other <- if (options$untransform && !isTRUE(plan$blocked)) other_plan(model, s, plan, method)
   if (is.null(other)) {
     return(NULL)

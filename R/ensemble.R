@@ -1,7 +1,7 @@
 #' Combine fits into an equally weighted mixture
 #'
 #' @param fits A list of [gp_fit()] models of the same responses on the same rows. They may differ
-#'   in inputs and settings, but they have the same `bounds`, and all or none model the logarithm.
+#'   in inputs and options, but they have the same `bounds`, and all or none model the logarithm.
 #' @return A `gpcv_ensemble` model.
 #' @examples
 #' kernels <- c("rbf", "matern32")
@@ -80,8 +80,8 @@ map_data.gpcv_ensemble <- function(model, f) {
 }
 
 #' @export
-refit.gpcv_ensemble <- function(model, data, settings) {
-  fail("An ensemble has no settings of its own.", "Update its members, and call gp_ensemble().")
+refit.gpcv_ensemble <- function(model, data, config) {
+  fail("An ensemble has no options of its own.", "Update its members, and call gp_ensemble().")
 }
 
 #' @export

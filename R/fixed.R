@@ -1,8 +1,8 @@
 # The `fixed` argument of gp_fit(), checked and with its values in the order of the inputs.
 
 # A list for each series.
-given_values <- function(settings, data) {
-  lapply(fixed_by_series(settings$fixed, data), check_fixed, settings, data)
+given_values <- function(config, data) {
+  lapply(fixed_by_series(config$fixed, data), check_fixed, config, data)
 }
 
 fixed_by_series <- function(fixed, data) {
@@ -37,7 +37,7 @@ other_parameters <- c(
   "tails"
 )
 
-check_fixed <- function(fixed, settings, data) {
+check_fixed <- function(fixed, config, data) {
   if (length(fixed) == 0) {
     return(list())
   }
@@ -50,14 +50,14 @@ check_fixed <- function(fixed, settings, data) {
   }
   fixed$bounds <- check_bounds(fixed$bounds)
   fixed$kernel <- if (!is.null(fixed$kernel)) kernel_text(fixed$kernel, "fixed$kernel")
-  check_fixed_kernel(fixed, settings$kernel)
+  check_fixed_kernel(fixed, config$kernel)
   if (!is.null(fixed[["noise"]]) && !is.null(data$noise) && !anyNA(data$noise[!is.na(data$y)])) {
     fail("Both `noise_var` and `fixed$noise` give the noise.", "Keep one of them.")
   }
-  kernel <- fixed$kernel %||% settings$kernel
+  kernel <- fixed$kernel %||% config$kernel
   terms <- if (is_kernel_formula(kernel)) kernel_terms(kernel, data)
   fixed$lengthscale <- fixed_lengthscale(fixed$lengthscale, names(lengthscale_inputs(terms, data)))
-  fixed$mean <- fixed_mean(fixed$mean, settings$mean, data)
+  fixed$mean <- fixed_mean(fixed$mean, config$mean, data)
   for (name in intersect(c(if (is.null(terms)) "share", "input_warp"), names(fixed))) {
     inputs <- parameter_inputs(name, data)
     fixed[[name]] <- match_named(fixed[[name]], inputs, paste0("fixed$", name), "input")

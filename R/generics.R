@@ -44,7 +44,7 @@ series_facts <- function(model, s) UseMethod("series_facts")
 #                `varies`
 #   simulator    whether it seems to have no noise
 #   tails        whether a member has two normals
-#   remedies     those that apply (remedies.R), and a sentence for each that is plainly `due`
+#   remedies     those that apply (remedies.R), and `hints` at those that the data call for
 model_facts <- function(
   parameters = 0,
   seen = FALSE,
@@ -70,7 +70,7 @@ components <- function(model) UseMethod("components")
 #' @export
 components.default <- function(model) list(model)
 
-# A single fit's settings as the core takes them.
+# A single fit's options as the core takes them.
 core_spec <- function(fit, s) UseMethod("core_spec")
 
 # The model with f(data, its owner) in place of all data. Its fitted values stay as they are.
@@ -82,7 +82,7 @@ map_data.default <- function(model, f) {
   model
 }
 
-refit <- function(model, data, settings) UseMethod("refit")
+refit <- function(model, data, config) UseMethod("refit")
 
 # The value of hyperparameters(), from a fit for each series and component.
 shape_values <- function(model, fits) UseMethod("shape_values")

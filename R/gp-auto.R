@@ -34,46 +34,46 @@ gp_auto <- function(
   approximation = NULL
 ) {
   check_no_dots(...)
-  settings <- list(bounds = bounds, kernel = kernel, mean = mean, approximation = approximation)
+  config <- list(bounds = bounds, kernel = kernel, mean = mean, approximation = approximation)
   noise <- rlang::enquo(noise_var)
   if (missing(x) || !inherits(x, "gpcv_model")) {
     given <- data_arguments(if (!missing(x)) x, y, formula, data)
-    return(fit_auto(read_data(given[[1]], given[[2]], noise, trend_formula(mean)), settings))
+    return(fit_auto(read_data(given[[1]], given[[2]], noise, trend_formula(mean)), config))
   }
   if (!is.null(y %||% formula %||% data) || !rlang::quo_is_null(noise)) {
     fail("A model brings its own data.", "Give the model alone, or a formula and data.")
   }
   model <- components(current_model(x))[[1]]
-  if (length(model$settings$fixed) > 0) {
+  if (length(model$config$fixed) > 0) {
     inform("gp_auto() estimates everything, so it does not use the model's `fixed` values.")
   }
-  inherited <- inherited_settings(model$settings, bounded = !is.null(bounds))
-  unset <- setdiff(names(inherited), names(Filter(Negate(is.null), settings)))
-  settings[unset] <- inherited[unset]
+  inherited <- inherited_config(model$config, bounded = !is.null(bounds))
+  unset <- setdiff(names(inherited), names(Filter(Negate(is.null), config)))
+  config[unset] <- inherited[unset]
   env <- parent.frame()
   trend <- updated_trend(model, list(mean = mean), env)
-  fit_auto(updated_data(model$data, NULL, NULL, NULL, env, trend), settings)
+  fit_auto(updated_data(model$data, NULL, NULL, NULL, env, trend), config)
 }
 
-# What a model's settings say about its data, as opposed to what the members differ in.
-inherited_settings <- function(settings, bounded) {
-  own <- settings$kernel
+# What a model's options say about its data, as opposed to what the members differ in.
+inherited_config <- function(config, bounded) {
+  own <- config$kernel
   kept <- list(
     kernel = if (!is.null(own) && is_kernel_formula(own)) own,
-    outcome_transform = if (!bounded) intersect(settings$outcome_transform, "log"),
-    noise_model = intersect(settings$noise_model, "robust"),
-    neighbours = settings$neighbours %||% settings$control$neighbours
+    outcome_transform = if (!bounded) intersect(config$outcome_transform, "log"),
+    noise_model = intersect(config$noise_model, "robust"),
+    neighbours = config$neighbours %||% config$control$neighbours
   )
-  Filter(length, c(settings[names(settings) %in% c("bounds", "mean", "approximation")], kept))
+  Filter(length, c(config[names(config) %in% c("bounds", "mean", "approximation")], kept))
 }
 
 # The members, as changes to the defaults of gp_fit().
 auto_recipe <- function(model) {
   inputs <- seq_along(kernel_inputs(model$data))
   numeric <- !all(is_factor(model$data)[inputs])
-  response <- model$settings$outcome_transform %||% "warp"
+  response <- model$config$outcome_transform %||% "warp"
   warped <- list(input_transform = "warp", outcome_transform = response)
-  varying <- c("varying", model$settings$noise_model)
+  varying <- c("varying", model$config$noise_model)
   recipe <- list(
     c(warped, kernel = if (length(inputs) <= most_factors) "anova" else "matern52"),
     c(warped, kernel = "rbf"),
@@ -81,41 +81,41 @@ auto_recipe <- function(model) {
     list(kernel = "rbf"),
     list(kernel = if (numeric) sloping_kernel else "matern32", ard = FALSE),
     if (is.null(model$data$noise)) list(kernel = "matern52", noise_model = varying),
-    if (!is.null(model$settings$kernel)) list(kernel = model$settings$kernel)
+    if (!is.null(model$config$kernel)) list(kernel = model$config$kernel)
   )
   recipe[lengths(recipe) > 0]
 }
 
-fit_auto <- function(data, settings) {
+fit_auto <- function(data, config) {
   check_row_limit(length(data$rows))
-  check_responses(data, positive = identical(settings$outcome_transform, "log"))
-  if (!is.null(settings$kernel)) {
-    settings$kernel <- kernel_text(settings$kernel, "kernel")
+  check_responses(data, positive = identical(config$outcome_transform, "log"))
+  if (!is.null(config$kernel)) {
+    config$kernel <- kernel_text(config$kernel, "kernel")
   }
-  data <- with_sphere(data, settings$kernel)
-  settings["mean"] <- list(trend_terms(settings$mean) %||% settings$mean)
-  model <- new_object(list(data = data, settings = settings), c("gpcv_auto", "gpcv_model"))
-  shared <- Filter(length, settings[!names(settings) %in% c("kernel", "neighbours")])
-  defaults <- replace(default_settings(gp_fit), names(shared), shared)
+  data <- with_sphere(data, config$kernel)
+  config["mean"] <- list(trend_terms(config$mean) %||% config$mean)
+  model <- new_object(list(data = data, config = config), c("gpcv_auto", "gpcv_model"))
+  shared <- Filter(length, config[!names(config) %in% c("kernel", "neighbours")])
+  defaults <- replace(default_config(gp_fit), names(shared), shared)
   defaults$control <- gp_control(
     tolerance = if (length(data$rows) < 2000) 0.03,
-    neighbours = settings$neighbours %||% defaults$control$neighbours
+    neighbours = config$neighbours %||% defaults$control$neighbours
   )
   model$recipe <- lapply(auto_recipe(model), function(changes) {
-    check_settings(replace(defaults, names(changes), changes))
+    check_config(replace(defaults, names(changes), changes))
   })
   for (s in seq_len(ncol(data$y))) {
     for (spec in core_spec(model, s)$recipe) {
       check_spec(spec, data, s)
     }
   }
-  model$data <- onto_bounds(data, series_bounds(settings$bounds, data))
+  model$data <- onto_bounds(data, series_bounds(config$bounds, data))
   model$neighbours <- model_neighbours(model, defaults)
   fit_series(model, "Fitting", ncol(data$y))
 }
 
 #' @export
-refit.gpcv_auto <- function(model, data, settings) fit_auto(data, settings)
+refit.gpcv_auto <- function(model, data, config) fit_auto(data, config)
 
 #' @export
 core_spec.gpcv_auto <- function(fit, s) {

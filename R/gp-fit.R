@@ -121,7 +121,7 @@ gp_fit <- function(
   approximation = "auto"
 ) {
   check_no_dots(...)
-  settings <- check_settings(list(
+  config <- check_config(list(
     kernel = kernel,
     ard = ard,
     mean = mean,
@@ -136,14 +136,14 @@ gp_fit <- function(
     approximation = approximation
   ))
   given <- data_arguments(if (!missing(x)) x, y, formula, data)
-  fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var), trend_formula(mean)), settings)
+  fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var), trend_formula(mean)), config)
 }
 
-fit_gp <- function(data, settings) {
+fit_gp <- function(data, config) {
   check_row_limit(length(data$rows))
-  data <- with_sphere(data, settings$kernel)
-  model <- list(data = data, settings = settings, given = given_values(settings, data))
-  check_responses(data, positive = settings$outcome_transform == "log")
+  data <- with_sphere(data, config$kernel)
+  model <- list(data = data, config = config, given = given_values(config, data))
+  check_responses(data, positive = config$outcome_transform == "log")
   model <- new_object(model, c("gpcv_fit", "gpcv_model"))
   specs <- lapply(seq_along(model$given), core_spec, fit = model)
   for (s in seq_along(specs)) {
@@ -152,10 +152,10 @@ fit_gp <- function(data, settings) {
   bounds <- pluck(pluck(specs, "warp"), "bounds")
   model$data <- onto_bounds(data, bounds)
   censored <- mapply(is_censored, list(model$data), seq_along(specs), bounds)
-  if (settings$objective == "loo" && any(censored)) {
+  if (config$objective == "loo" && any(censored)) {
     fail("Responses on a bound have no leave-one-out objective.", "Use objective = \"mll\".")
   }
-  model$neighbours <- model_neighbours(model, settings)
+  model$neighbours <- model_neighbours(model, config)
   model <- fit_series(model, "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {
     warn(
@@ -166,11 +166,11 @@ fit_gp <- function(data, settings) {
 }
 
 #' @export
-refit.gpcv_fit <- function(model, data, settings) fit_gp(data, check_settings(settings))
+refit.gpcv_fit <- function(model, data, config) fit_gp(data, check_config(config))
 
 #' @export
 core_spec.gpcv_fit <- function(fit, s) {
-  single_spec(fit$settings, fit$given[[s]], fit$data, s, fit$neighbours)
+  single_spec(fit$config, fit$given[[s]], fit$data, s, fit$neighbours)
 }
 
 #' @export

@@ -70,7 +70,7 @@ series_facts.gpcv_model <- function(model, s) {
     simulator = simulator,
     tails = tails,
     remedies = remedies,
-    due = due_remedies(remedies, model$data, s)
+    hints = remedy_hints(remedies, model$data, s)
   )
 }
 

@@ -1,6 +1,6 @@
 #' Try the remedies, and see which work
 #'
-#' Changes one setting of the model at a time, cross-validates each on the same folds, and does the
+#' Changes one option of the model at a time, cross-validates each on the same folds, and does the
 #' same for [gp_auto()]. Only the remedies that apply to these data are tried. A model that is not
 #' from [gp_fit()] is set against `gp_auto()` alone.
 #'
@@ -33,7 +33,7 @@ cv_improve <- function(cv) {
   all <- all[!duplicated(gather(all, "call", ""))]
   models <- setNames(lapply(all, function(offer) tried(offer$make())), gather(all, "call", ""))
   results <- lapply(Filter(length, models), function(model) tried(run_cv(model, plans, "refit")))
-  sited <- any(gather(pluck(pluck(cv$series, "facts"), "elsewhere"), "where", "") == "site")
+  sited <- any(gather(pluck(pluck(cv$series, "facts"), "transfer"), "where", "") == "site")
   table <- for_outputs(cv, class = "gpcv_remedies", function(s) {
     site_gain <- if (sited) site_scorer(cv, s)
     rows <- lapply(offers[[s]], function(offer) {

@@ -1,18 +1,18 @@
-# A DiceKriging model as a learner: km() again in each fold, with the same settings.
+# A DiceKriging model as a learner: km() again in each fold, with the same options.
 
 #' @export
 as_model.km <- function(model, data = NULL) {
   need_package("DiceKriging", "Cross-validating a `km`")
   noise <- if (model@noise.flag) model@noise.var
-  inputs <- list(x = model@X, y = c(model@y), noise = noise, settings = km_settings(model))
+  inputs <- list(x = model@X, y = c(model@y), noise = noise, config = km_config(model))
   inputs$fitted <- model
-  inputs$seen <- km_has_seen(model, inputs$settings)
+  inputs$seen <- km_has_seen(model, inputs$config)
   new_learner(data_from_arrays(inputs$x, inputs$y, list(values = noise)), "gpcv_km", inputs)
 }
 
 # update() calls km() with the values that it does not estimate again, which the old rows decided.
-km_has_seen <- function(model, settings) {
-  held <- unlist(settings[c("coef.cov", "coef.var", "coef.trend")])
+km_has_seen <- function(model, config) {
+  held <- unlist(config[c("coef.cov", "coef.var", "coef.trend")])
   identical(model@call$design, quote(object@X)) && length(held) > 0
 }
 
@@ -20,11 +20,11 @@ km_has_seen <- function(model, settings) {
 km_penalty <- function(model) {
   grid <- sqrt(2 * log(model@n) / model@n) * seq(1, 8, by = 0.5)
   picked <- any(vapply(grid, same_values, NA, model@penalty$value))
-  call_setting(model@call, "penalty") %||% model@penalty[c("fun", if (!picked) "value")]
+  call_option(model@call, "penalty") %||% model@penalty[c("fun", if (!picked) "value")]
 }
 
 # What the user chose carries over. What km() derived from all the rows does not.
-km_settings <- function(model) {
+km_config <- function(model) {
   covariance <- model@covariance
   if (!inherits(covariance, c("covTensorProduct", "covIso"))) {
     fail("This `km` has a scaled or user-defined kernel.", "Describe it with cv_learner().")
@@ -32,7 +32,7 @@ km_settings <- function(model) {
   updated <- identical(model@call$design, quote(object@X))
   defaults <- DiceKriging::covParametersBounds(covariance, model@X)
   chosen <- function(name, value) {
-    if (!updated) chosen_setting(model@call, name, value, defaults[[name]])
+    if (!updated) chosen_option(model@call, name, value, defaults[[name]])
   }
   fixed <- model@known.param %in% c("All", "CovAndVar")
   parameters <- DiceKriging::coef(model)
@@ -53,7 +53,7 @@ km_settings <- function(model) {
       gr = model@gr,
       lower = chosen("lower", model@lower),
       upper = chosen("upper", model@upper),
-      parinit = call_setting(model@call, "parinit"),
+      parinit = call_option(model@call, "parinit"),
       multistart = model@control$multistart,
       control = utils::modifyList(model@control, list(trace = FALSE))
     )
@@ -68,7 +68,7 @@ predict_fold.gpcv_km <- function(learner, train, test, noisy) {
     response = inputs$y[train],
     noise.var = inputs$noise[train]
   )
-  model <- do.call(DiceKriging::km, c(rows, inputs$settings))
+  model <- do.call(DiceKriging::km, c(rows, inputs$config))
   list(km_predictions(model, inputs, inputs$x[test, , drop = FALSE], inputs$noise[test])$predictive)
 }
 
@@ -89,7 +89,7 @@ km_predictions <- function(model, inputs, x, noise, jointly = FALSE) {
   out <- DiceKriging::predict.km(
     model,
     as.data.frame(x),
-    if (is.null(inputs$settings$coef.trend)) "UK" else "SK",
+    if (is.null(inputs$config$coef.trend)) "UK" else "SK",
     cov.compute = jointly,
     checkNames = FALSE,
     light.return = TRUE

@@ -1,4 +1,4 @@
-# A hetGP model as a learner: mleHomGP() or mleHetGP() again in each fold, with the same settings.
+# A hetGP model as a learner: mleHomGP() or mleHetGP() again in each fold, with the same options.
 
 #' @export
 as_model.homGP <- function(model, data = NULL) {
@@ -13,7 +13,7 @@ as_model.homGP <- function(model, data = NULL) {
     y = unname(c(model$Z))[place],
     fitted = model,
     varying_noise = inherits(model, "hetGP") || fell_back,
-    settings = hetgp_settings(model, fell_back)
+    config = hetgp_config(model, fell_back)
   )
   problem <- data_from_arrays(inputs$x, inputs$y, NULL)
   if (is.null(own_order)) {
@@ -26,9 +26,9 @@ as_model.homGP <- function(model, data = NULL) {
 #' @export
 as_model.hetGP <- as_model.homGP
 
-hetgp_settings <- function(model, fell_back) {
+hetgp_config <- function(model, fell_back) {
   used <- model$used_args
-  settings <- used$settings %||% call_setting(model$call, "settings") %||% list(factr = 1e7)
+  settings <- used$settings %||% call_option(model$call, "settings") %||% list(factr = 1e7)
   known <- Filter(length, used$known)
   if (fell_back) {
     settings <- eval(formals(hetGP::mleHetGP)$settings)
@@ -45,12 +45,12 @@ hetgp_settings <- function(model, fell_back) {
       covtype = model$covtype,
       eps = model$eps,
       known = known,
-      lower = chosen_setting(model$call, "lower", used$lower, defaults$lower),
-      upper = chosen_setting(model$call, "upper", used$upper, defaults$upper),
-      noiseControl = call_setting(model$call, "noiseControl") %||%
+      lower = chosen_option(model$call, "lower", used$lower, defaults$lower),
+      upper = chosen_option(model$call, "upper", used$upper, defaults$upper),
+      noiseControl = call_option(model$call, "noiseControl") %||%
         if (!fell_back) used$noiseControl[bounds],
-      init = call_setting(model$call, "init"),
-      maxit = call_setting(model$call, "maxit"),
+      init = call_option(model$call, "init"),
+      maxit = call_option(model$call, "maxit"),
       settings = c(
         settings[names(settings) != "trace"],
         trace = -1,
@@ -111,7 +111,7 @@ predict_fold.gpcv_hetgp <- function(learner, train, test, noisy) {
   fit <- if (inputs$varying_noise) hetGP::mleHetGP else hetGP::mleHomGP
   model <- do.call(
     fit,
-    c(list(X = inputs$x[train, , drop = FALSE], Z = inputs$y[train]), inputs$settings)
+    c(list(X = inputs$x[train, , drop = FALSE], Z = inputs$y[train]), inputs$config)
   )
   out <- predict(model, inputs$x[test, , drop = FALSE])
   list(normal_predictive(c(out$mean), sqrt(c(out$sd2 + out$nugs))))

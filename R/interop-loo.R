@@ -52,7 +52,7 @@ loo_compare.gpcv_cv_results <- function(x, ...) {
     fail(unequal_folds[1], unequal_folds[2])
   }
   results[ours] <- lapply(results[ours], kfold.gpcv_cv_results)
-  # loo warns where these differ, and each package has its own way of setting them.
+  # loo warns where these differ, and each package has its own way of making them.
   for (name in if (!all(ours)) c("yhash", "K")) {
     results <- lapply(results, `attr<-`, name, NULL)
   }

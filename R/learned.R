@@ -6,21 +6,21 @@ member_mean <- function(members, f, none = 0) {
   Reduce(`+`, Map(function(member, w) w * (f(member) %||% none), members, weights)) / sum(weights)
 }
 
-# A bend of c makes the steps at one end of the range count exp(c) times those at the other.
+# A curvature of c makes the steps at one end of the range count exp(c) times those at the other.
 warp_notes <- function(members, data) {
-  bend <- member_mean(members, function(member) member$values$input_warp)
+  curvature <- member_mean(members, function(member) member$values$input_warp)
   names <- ticked(readable(kernel_inputs(data)))
   note <- function(at, one, several) {
     if (any(at)) paste(listing(names[at]), if (sum(at) == 1) one else several)
   }
   c(
-    note(bend > 4, "acts on a log scale.", "act on a log scale."),
+    note(curvature > 4, "acts on a log scale.", "act on a log scale."),
     note(
-      bend > 1.5 & bend <= 4,
+      curvature > 1.5 & curvature <= 4,
       "matters most where it is low.",
       "matter most where they are low."
     ),
-    note(bend < -1.5, "matters most where it is high.", "matter most where they are high.")
+    note(curvature < -1.5, "matters most where it is high.", "matter most where they are high.")
   )
 }
 
@@ -56,7 +56,7 @@ response_note <- function(members, data, s) {
 noise_notes <- function(members, data) {
   inputs <- kernel_inputs(data)
   spread <- member_mean(members, none = numeric(length(inputs)), function(member) {
-    input <- factor(member$form$ripples[, 1], seq_along(inputs))
+    input <- factor(member$form$noise_terms[, 1], seq_along(inputs))
     if (length(input) > 0) sqrt(vapply(split(member$values$noise_shape^2, input), sum, 1))
   })
   tails <- member_mean(members, function(member) member$values$tails, none = c(0, 1, 1, 0))
@@ -75,7 +75,7 @@ member_phrase <- function(member) {
   parts <- c(
     if (!is.null(member$values$input_warp)) "warped inputs",
     if (is_learned(member$form$warp)) "a warped response",
-    if (!is.null(member$form$ripples)) "varying noise"
+    if (!is.null(member$form$noise_terms)) "varying noise"
   )
   paste0(kernel_label(member$form$kernel), if (length(parts) > 0) paste(", with", listing(parts)))
 }

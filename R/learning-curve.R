@@ -1,6 +1,6 @@
 #' How the errors change as rows accumulate
 #'
-#' Runs a refit cross-validation on the first `n` rows, with the model's own settings, for a
+#' Runs a refit cross-validation on the first `n` rows, with the model's own options, for a
 #' range of `n`. Printing it says whether more runs would help, from how RMSE fell over the last
 #' three quarters of the rows and how near it is to the noise. It also says when R-squared falls
 #' only because the responses have become more alike, as they do when an optimisation closes in.

@@ -85,7 +85,7 @@ noise_facts <- function(model, s, members = series_members(model, s)) {
     sd = sqrt(sum(inferred) / length(inferred)),
     source = if (given) "given" else "fitted",
     warp = member_warp(heaviest(members)),
-    varies = !is.null(heaviest(members)$form$ripples),
+    varies = !is.null(heaviest(members)$form$noise_terms),
     partly_known = length(known) > 0
   )
 }

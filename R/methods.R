@@ -3,7 +3,7 @@
 #' @param object,x A model or, where shown, a [cv_results] object.
 #' @param formula. Changes to the formula, as in [stats::update()].
 #' @param data Other data to fit. A model keeps only the columns that its formula uses.
-#' @param ... For `update()`, settings of [gp_fit()] or [saas_fit()] to change. Otherwise it must be
+#' @param ... For `update()`, options of [gp_fit()] or [saas_fit()] to change. Otherwise it must be
 #'   empty.
 #' @inheritParams saas_fit
 #' @inheritParams gp_fit

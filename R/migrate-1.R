@@ -14,14 +14,13 @@ from_format_1.gpcv_model <- function(x) {
     c(list(members = members_of_format_1(x$hyper[[s]], x, thinned = FALSE)), pluck(x$record, s))
   })
   x$data$loose_terms <- if (any(vapply(x$data$terms, is.call, NA))) TRUE
+  model <- list(data = x$data, config = x$settings)
   if (is.null(x$settings$chains)) {
-    x$settings <- c(
-      x$settings,
-      list(bounds = NULL, noise_model = "constant", approximation = "auto")
-    )
+    added <- list(bounds = NULL, noise_model = "constant", approximation = "auto")
+    model$config <- c(x$settings, added)
+    model$given <- given_values(model$config, x$data)
   }
-  given <- if (is.null(x$settings$chains)) list(given = given_values(x$settings, x$data))
-  new_object(c(x[c("data", "settings")], given, list(fits = fits)), class(x))
+  new_object(c(model, list(fits = fits)), class(x))
 }
 
 warp_of_format_1 <- function(log) list(link = if (isTRUE(log)) "log" else "identity")
@@ -71,7 +70,7 @@ uncertainty_of_format_1 <- function(table, names) {
 
 #' @export
 from_format_1.gpcv_learner <- function(x) {
-  new_learner(x$data, paste0("gpcv_", tolower(x$kind)), x$inputs)
+  new_learner(x$data, paste0("gpcv_", tolower(x$kind)), renamed(x$inputs, settings = "config"))
 }
 
 #' @export

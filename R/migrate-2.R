@@ -10,7 +10,7 @@ from_format_2.gpcv_ensemble <- function(x) new_ensemble(lapply(x$components, fro
 #' @export
 from_format_2.gpcv_model <- function(x) {
   x$fits <- Map(fit_of_format_2, x$fits, asplit(x$data$y, 2))
-  new_object(x, class(x))
+  new_object(renamed(x, settings = "config"), class(x))
 }
 
 # A warp then curved on for ever. Going straight only far out leaves what it predicts as it was.
@@ -21,6 +21,7 @@ fit_of_format_2 <- function(fit, y) {
       fit$members[[k]]$values$warp_range <- ends + c(-10, 10) * diff(ends)
     }
     if (!is.null(fit$members[[k]]$form$ripples)) {
+      fit$members[[k]]$form <- renamed(fit$members[[k]]$form, ripples = "noise_terms")
       fit$members[[k]]$values$least_noise <- 0
     }
   }
@@ -29,6 +30,7 @@ fit_of_format_2 <- function(fit, y) {
 
 #' @export
 from_format_2.gpcv_learner <- function(x) {
+  x$inputs <- renamed(x$inputs, settings = "config")
   x$inputs$whole <- from_format_2(x$inputs$whole)
   new_object(x, class(x))
 }
@@ -42,6 +44,7 @@ from_format_2.gpcv_cv_results <- function(x) {
 }
 
 series_of_format_2 <- function(series, y) {
+  series$facts <- renamed(series$facts, due = "hints", elsewhere = "transfer")
   if (is_learned(series$predictive$warp)) {
     far <- array(Inf, dim(series$predictive$location))
     series$predictive[c("warp_from", "warp_to")] <- list(-far, far)

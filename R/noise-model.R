@@ -9,8 +9,8 @@ check_noise_model <- function(noise_model) {
 }
 
 # A row for each term of a varying noise: its input, and the order of a cosine or a factor's level.
-# Fewer inputs can each bend more.
-noise_ripples <- function(data) {
+# Fewer inputs can each have more cosines.
+noise_terms <- function(data) {
   if (!is.null(data$noise)) {
     fail(
       "noise_model = \"varying\" learns the noise, which `noise_var` gives.",

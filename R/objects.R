@@ -26,6 +26,12 @@ from_format_1 <- function(x) UseMethod("from_format_1")
 
 from_format_2 <- function(x) UseMethod("from_format_2")
 
+# Each argument after `x` is an old name = its new one.
+renamed <- function(x, ...) {
+  old <- names(x) %in% names(c(...))
+  `names<-`(x, replace(names(x), old, c(...)[names(x)[old]]))
+}
+
 current_results <- function(cv, name = deparse(substitute(cv))) {
   fix <- "Make one with cross_validate() or as_cv_results()."
   current(cv, "gpcv_cv_results", "a cross-validation result", fix, name)

@@ -14,7 +14,7 @@
 #' @param noise_var Noise variances of the new rows, in any form that [gp_fit()] takes. Without it,
 #'   a model with known noise reads the columns that its own `noise_var` named, if `newdata` has
 #'   them, and otherwise takes the noise of the nearest training rows.
-#' @param calibration A result of [cv_calibrate()] for this model: the same rows and settings.
+#' @param calibration A result of [cv_calibrate()] for this model: the same rows and options.
 #' @param point `"mean"` or `"median"`. `NULL` is the mean, but the median under
 #'   `outcome_transform = "log"`, where a far tail can decide the mean.
 #' @param ... Must be empty.

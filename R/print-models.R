@@ -111,9 +111,9 @@ print.gpcv_saas <- function(x, ...) {
   fit <- current_model(x)
   print_model(fit, "SAAS Gaussian process", function(s) {
     say(
-      count_of(fit$settings$chains, "chain"),
+      count_of(fit$config$chains, "chain"),
       " of ",
-      count_of(fit$settings$num_samples, "draw"),
+      count_of(fit$config$num_samples, "draw"),
       ", thinned to ",
       count_of(length(series_members(fit, s)), "member"),
       ". ",

@@ -106,7 +106,7 @@ with_findings <- function(diagnosis, facts) {
   }
   diagnosis$found <- c(
     names(which(finding_p_values(diagnosis) <= false_alarm_rate)),
-    if (has_no_skill(diagnosis$skill) || has_no_skill(facts$elsewhere)) "no_skill",
+    if (has_no_skill(diagnosis$skill) || has_no_skill(facts$transfer)) "no_skill",
     if (length(diagnosis$lost) > 0) "failed_folds"
   )
   diagnosis

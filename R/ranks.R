@@ -23,7 +23,7 @@ without_order <- function(model, inputs) {
     for (name in intersect(inputs, names(fit$data$types))) {
       fit$data$types[[name]]$kind <- "factor"
     }
-    quietly(refit(fit, fit$data, fit$settings))
+    quietly(refit(fit, fit$data, fit$config))
   })
   if (inherits(model, "gpcv_ensemble")) new_ensemble(fits) else fits[[1]]
 }

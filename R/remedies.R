@@ -1,4 +1,4 @@
-# Changes to one setting of gp_fit() that may repair a model.
+# Changes to one option of gp_fit() that may repair a model.
 
 remedy_labels <- c(
   bounds = "bounds on the response",
@@ -15,7 +15,7 @@ remedy_labels <- c(
 
 # Each that applies, as arguments of update(). `form` is that of the fitted member.
 remedies_for <- function(model, s, form, simulator) {
-  settings <- model$settings
+  config <- model$config
   fixed <- unlist(lapply(model$given, names))
   # Given values are on the scale of the response and of the kernel as they are.
   free <- is.null(fixed)
@@ -23,16 +23,16 @@ remedies_for <- function(model, s, form, simulator) {
     all(fixed %in% c("lengthscale", "outputscale", "noise", "mean"))
   noisy <- !simulator && !"noise" %in% fixed
   noise <- function(kind) {
-    list(noise_model = union(setdiff(settings$noise_model, "constant"), kind))
+    list(noise_model = union(setdiff(config$noise_model, "constant"), kind))
   }
   numeric <- !all(is_factor(model$data))
   out <- c(
-    if (free) response_remedies(settings, model$data, s),
+    if (free) response_remedies(config, model$data, s),
     list(
-      inputs = if (free && numeric && settings$input_transform != "warp" && is.null(form$terms)) {
+      inputs = if (free && numeric && config$input_transform != "warp" && is.null(form$terms)) {
         list(input_transform = "warp")
       },
-      varying = if (noisy && is.null(form$ripples) && is.null(model$data$noise)) noise("varying"),
+      varying = if (noisy && is.null(form$noise_terms) && is.null(model$data$noise)) noise("varying"),
       robust = if (noisy && !isTRUE(form$tails)) noise("robust"),
       inferred = inferring_noise(model$data, fixed),
       trend = if (!"mean" %in% fixed && numeric && is.null(form$trend)) list(mean = "linear")
@@ -50,11 +50,11 @@ inferring_noise <- function(data, fixed) {
   }
 }
 
-response_remedies <- function(settings, data, s) {
-  if (!is.null(settings$bounds)) {
+response_remedies <- function(config, data, s) {
+  if (!is.null(config$bounds)) {
     return(NULL)
   }
-  transform <- settings$outcome_transform
+  transform <- config$outcome_transform
   bounds <- if (transform != "log" && length(data$x) == 1) piled_bounds(data$y[, s])
   if (!is.null(bounds) && length(data$outputs) > 1) {
     bounds <- setNames(list(bounds), data$outputs[s])
@@ -104,7 +104,7 @@ remedy_question <- function(changes) {
 }
 
 # A sentence for each remedy that the data call for, whatever the held-out errors show.
-due_remedies <- function(remedies, data, s) {
+remedy_hints <- function(remedies, data, s) {
   wide <- if (!is.null(remedies$inputs)) wide_inputs(data, s)
   c(
     if (length(wide) > 0) {

@@ -25,14 +25,14 @@ check_bounds <- function(bounds) {
 }
 
 # One series' warp as the core takes it. Given parameters say which it is.
-wanted_warp <- function(settings, given, data, s) {
+wanted_warp <- function(config, given, data, s) {
   bounds <- given$bounds %||%
-    if (!is.null(settings$bounds)) series_bounds(settings$bounds, data)[[s]]
+    if (!is.null(config$bounds)) series_bounds(config$bounds, data)[[s]]
   link <- if (!is.null(bounds)) {
     "bounded"
-  } else if (settings$outcome_transform == "warp" || !is.null(given[["warp"]])) {
+  } else if (config$outcome_transform == "warp" || !is.null(given[["warp"]])) {
     "asinh"
-  } else if (settings$outcome_transform == "log") {
+  } else if (config$outcome_transform == "log") {
     "log"
   } else {
     "identity"

@@ -38,13 +38,13 @@ progress_bar <- function(label, total, frame = parent.frame()) {
 # Runs a core function that takes a runtime as its last argument. If memory is short, it does so
 # again without the kept factorisations, but for the `spare` that it uses.
 call_core <- function(core, ..., label = NULL, steps = 1, spare = 0) {
-  settings <- runtime(if (!is.null(label)) progress_bar(label, steps))
+  context <- runtime(if (!is.null(label)) progress_bar(label, steps))
   if (length(kept$entries) <= spare) {
-    return(ask_core(core, ..., settings))
+    return(ask_core(core, ..., context))
   }
-  tryCatch(ask_core(core, ..., settings), gpcv_memory_error = function(e) {
+  tryCatch(ask_core(core, ..., context), gpcv_memory_error = function(e) {
     release_emulators(Inf, spare)
-    ask_core(core, ..., settings)
+    ask_core(core, ..., context)
   })
 }
 

@@ -50,31 +50,31 @@ saas_fit <- function(
   )
 }
 
-fit_saas <- function(data, settings) {
-  settings <- list(
-    warmup_steps = check_count(settings$warmup_steps, 0, name = "warmup_steps"),
-    num_samples = check_count(settings$num_samples, name = "num_samples"),
-    thinning = check_count(settings$thinning, name = "thinning"),
-    max_tree_depth = check_count(settings$max_tree_depth, most = 15, name = "max_tree_depth"),
-    chains = check_count(settings$chains, most = 256, name = "chains"),
-    seed = take_seed(settings$seed)
+fit_saas <- function(data, config) {
+  config <- list(
+    warmup_steps = check_count(config$warmup_steps, 0, name = "warmup_steps"),
+    num_samples = check_count(config$num_samples, name = "num_samples"),
+    thinning = check_count(config$thinning, name = "thinning"),
+    max_tree_depth = check_count(config$max_tree_depth, most = 15, name = "max_tree_depth"),
+    chains = check_count(config$chains, most = 256, name = "chains"),
+    seed = take_seed(config$seed)
   )
   check_exact_limit(length(data$rows), "Fit a random sample of the rows, or use gp_fit().")
   check_responses(data)
   for (s in seq_len(ncol(data$y))) {
     check_exact_replicates(data, s)
   }
-  model <- new_object(list(data = data, settings = settings), c("gpcv_saas", "gpcv_model"))
-  iterations <- settings$chains * as.double(settings$warmup_steps + settings$num_samples)
+  model <- new_object(list(data = data, config = config), c("gpcv_saas", "gpcv_model"))
+  iterations <- config$chains * as.double(config$warmup_steps + config$num_samples)
   fit_series(model, "Sampling", ncol(data$y) * iterations)
 }
 
 #' @export
-refit.gpcv_saas <- function(model, data, settings) fit_saas(data, settings)
+refit.gpcv_saas <- function(model, data, config) fit_saas(data, config)
 
 #' @export
 core_spec.gpcv_saas <- function(fit, s) {
-  c(fit$settings, if (is_on_globe(fit$data)) list(place = place_inputs(fit$data), globe = TRUE))
+  c(fit$config, if (is_on_globe(fit$data)) list(place = place_inputs(fit$data), globe = TRUE))
 }
 
 #' @export
@@ -87,6 +87,6 @@ shape_values.gpcv_saas <- function(model, fits) each_member_values(model, fits)
 saas_draws <- function(model, s) {
   values <- do.call(rbind, lapply(model$fits[[s]]$members, member_terms, model$data))
   values <- values[, is.finite(values[1, ]), drop = FALSE]
-  dims <- c(model$settings$num_samples, model$settings$chains, ncol(values))
+  dims <- c(model$config$num_samples, model$config$chains, ncol(values))
   array(values, dims, list(NULL, NULL, colnames(values)))
 }

@@ -1,4 +1,4 @@
-#' Settings of the optimiser and the approximation
+#' Options of the optimiser and the approximation
 #'
 #' @param max_iterations The most steps from each start.
 #' @param tolerance Stop when the next step promises less than this gain in log posterior. `NULL` is
@@ -20,40 +20,40 @@ gp_control <- function(max_iterations = 200, tolerance = NULL, ..., neighbours =
   new_object(c(fields, neighbours = check_count(neighbours, most = 500)), "gpcv_control")
 }
 
-# Checks the settings of gp_fit(), other than the data and `fixed`.
-check_settings <- function(settings) {
-  settings$kernel <- kernel_text(settings$kernel, "kernel")
-  check_flag(settings$ard, "ard")
-  settings$mean <- trend_terms(settings$mean) %||%
-    check_choice(settings$mean, c("constant", "zero", "linear"), "mean")
+# Checks the options of gp_fit(), other than the data and `fixed`.
+check_config <- function(config) {
+  config$kernel <- kernel_text(config$kernel, "kernel")
+  check_flag(config$ard, "ard")
+  config$mean <- trend_terms(config$mean) %||%
+    check_choice(config$mean, c("constant", "zero", "linear"), "mean")
   check_choice(
-    settings$input_transform,
+    config$input_transform,
     c("normalize", "standardize", "warp", "none"),
     "input_transform"
   )
   check_choice(
-    settings$outcome_transform,
+    config$outcome_transform,
     c("standardize", "warp", "log", "none"),
     "outcome_transform"
   )
-  settings$noise_model <- check_noise_model(settings$noise_model)
-  check_choice(settings$prior, c("default", "botorch", "none"), "prior")
-  check_choice(settings$objective, c("mll", "loo"), "objective")
-  check_choice(settings$approximation, c("auto", "none", "vecchia"), "approximation")
+  config$noise_model <- check_noise_model(config$noise_model)
+  check_choice(config$prior, c("default", "botorch", "none"), "prior")
+  check_choice(config$objective, c("mll", "loo"), "objective")
+  check_choice(config$approximation, c("auto", "none", "vecchia"), "approximation")
   made <- "made by gp_control()"
-  settings$control <- current(settings$control, "gpcv_control", made, name = "control")
-  settings
+  config$control <- current(config$control, "gpcv_control", made, name = "control")
+  config
 }
 
-default_settings <- function(fit) {
+default_config <- function(fit) {
   defaults <- formals(fit)
   defaults <- defaults[setdiff(names(defaults), c("x", "y", "...", "formula", "data", "noise_var"))]
   lapply(defaults, eval, topenv())
 }
 
-change_settings <- function(.settings, ...) {
+change_config <- function(.config, ...) {
   changes <- list(...)
-  check_names(rlang::names2(changes), names(.settings), "argument")
-  .settings[names(changes)] <- changes
-  .settings
+  check_names(rlang::names2(changes), names(.config), "argument")
+  .config[names(changes)] <- changes
+  .config
 }

@@ -1,4 +1,4 @@
-# The settings of gp_fit() as the core takes them, for one series with its `given` values.
+# The options of gp_fit() as the core takes them, for one series with its `given` values.
 
 single_spec <- function(spec, given, data, s, neighbours = NULL) {
   kernel <- given$kernel %||% spec$kernel
@@ -26,7 +26,7 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
   spec$given$bounds <- spec$warp$bounds
   spec$robust <- "robust" %in% spec$noise_model || !is.null(given$tails)
   if ("varying" %in% spec$noise_model || !is.null(given$noise_shape)) {
-    spec$ripples <- noise_ripples(data)
+    spec$noise_terms <- noise_terms(data)
   }
   if (!is.null(given$input_warp)) {
     spec$input_transform <- "warp"

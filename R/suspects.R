@@ -150,8 +150,8 @@ masked_suspects <- function(cv, s, dropped) {
 gross_rows <- function(model, s) {
   logged <- series_members(model, s)[[1]]$form$warp$link == "log"
   changes <- list(noise_model = "robust", outcome_transform = if (logged) "log" else "standardize")
-  settings <- check_settings(replace(default_settings(gp_fit), names(changes), changes))
-  spec <- single_spec(settings, list(), model$data, s)
+  config <- check_config(replace(default_config(gp_fit), names(changes), changes))
+  spec <- single_spec(config, list(), model$data, s)
   call_core(core_gross_rows, list(data = series_data(model$data, s), spec = spec, members = list()))
 }
 

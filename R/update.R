@@ -9,13 +9,13 @@ update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_v
   refit(
     object,
     updated_data(object$data, formula., data, noise, env, updated_trend(object, list(...), env)),
-    change_settings(object$settings, ...)
+    change_config(object$config, ...)
   )
 }
 
 # As trend_formula(), and whether it has `changed`.
 updated_trend <- function(model, changes, env) {
-  mean <- changes[["mean"]] %||% model$settings$mean
+  mean <- changes[["mean"]] %||% model$config$mean
   own <- is.list(mean) || inherits(mean, "formula")
   changed <- !is.null(changes[["mean"]]) && (own || !is.null(model$data$trend_only))
   list(
@@ -33,7 +33,7 @@ updated_data <- function(old, change, frame, noise, env, trend) {
     return(replace(old, c("noise", "noise_term"), list(NULL)))
   }
   if (is.null(old$terms)) {
-    fail("Only the settings of a model without a formula can be updated.", "Call gp_fit() again.")
+    fail("Only the options of a model without a formula can be updated.", "Call gp_fit() again.")
   }
   formula <- changed_formula(old, change, env)
   if (!is.null(noise) || is.null(old$noise)) {

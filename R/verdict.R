@@ -86,14 +86,14 @@ mean_verdict <- function(cv, s, diagnosis) {
     if (!is.na(linear$rmse)) paste(number(linear$rmse), "for a linear model")
   )
   list(
-    answer = mean_answer(diagnosis, facts$elsewhere, linear),
+    answer = mean_answer(diagnosis, facts$transfer, linear),
     details = c(
       paste0("RMSE ", number(skill$rmse), ", against ", listing(rivals), "."),
       reproduction_sentence(cv$data, s),
-      elsewhere_sentence(facts$elsewhere),
+      transfer_sentence(facts$transfer),
       distance_sentence(cv, s),
       if (!is.null(facts$noise) && cv$options$untransform) noise_sentence(facts$noise),
-      facts$due
+      facts$hints
     )
   )
 }
@@ -120,7 +120,7 @@ skill_word <- function(skill) {
   }
 }
 
-mean_answer <- function(diagnosis, elsewhere, linear) {
+mean_answer <- function(diagnosis, transfer, linear) {
   skill <- diagnosis$skill
   if (is.na(skill$naive)) {
     "There are too few rows to tell."
@@ -130,9 +130,9 @@ mean_answer <- function(diagnosis, elsewhere, linear) {
       "No: they do no better than ",
       if (beaten) "repeating the last value." else "always predicting the average."
     )
-  } else if (!is.null(elsewhere)) {
-    words <- c(skill_word(skill), skill_word(elsewhere))
-    paste0(elsewhere_words[[elsewhere$where]], ", ", words, ".", collapse = " ")
+  } else if (!is.null(transfer)) {
+    words <- c(skill_word(skill), skill_word(transfer))
+    paste0(transfer_words[[transfer$where]], ", ", words, ".", collapse = " ")
   } else if (linear$better) {
     "Yes, but a linear model does better."
   } else if (length(diagnosis$lost) > 0) {

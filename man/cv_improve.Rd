@@ -17,7 +17,7 @@ sites, \code{site_gain} and \code{site_std_error} are the same with whole sites 
 recommends nothing that is worse there.
 }
 \description{
-Changes one setting of the model at a time, cross-validates each on the same folds, and does the
+Changes one option of the model at a time, cross-validates each on the same folds, and does the
 same for \code{\link[=gp_auto]{gp_auto()}}. Only the remedies that apply to these data are tried. A model that is not
 from \code{\link[=gp_fit]{gp_fit()}} is set against \code{gp_auto()} alone.
 }

@@ -2,7 +2,7 @@
 % Please edit documentation in R/settings.R
 \name{gp_control}
 \alias{gp_control}
-\title{Settings of the optimiser and the approximation}
+\title{Options of the optimiser and the approximation}
 \usage{
 gp_control(max_iterations = 200, tolerance = NULL, ..., neighbours = 30)
 }
@@ -22,7 +22,7 @@ on, up to 500. A prediction takes four times as many, up to 600.}
 A list for the \code{control} argument of \code{\link[=gp_fit]{gp_fit()}}.
 }
 \description{
-Settings of the optimiser and the approximation
+Options of the optimiser and the approximation
 }
 \examples{
 gp_fit(dist ~ speed, cars, control = gp_control(tolerance = 1e-8))

@@ -8,7 +8,7 @@ gp_ensemble(fits)
 }
 \arguments{
 \item{fits}{A list of \code{\link[=gp_fit]{gp_fit()}} models of the same responses on the same rows. They may differ
-in inputs and settings, but they have the same \code{bounds}, and all or none model the logarithm.}
+in inputs and options, but they have the same \code{bounds}, and all or none model the logarithm.}
 }
 \value{
 A \code{gpcv_ensemble} model.

@@ -43,7 +43,7 @@
 \arguments{
 \item{object, x}{A model or, where shown, a \link{cv_results} object.}
 
-\item{...}{For \code{update()}, settings of \code{\link[=gp_fit]{gp_fit()}} or \code{\link[=saas_fit]{saas_fit()}} to change. Otherwise it must be
+\item{...}{For \code{update()}, options of \code{\link[=gp_fit]{gp_fit()}} or \code{\link[=saas_fit]{saas_fit()}} to change. Otherwise it must be
 empty.}
 
 \item{formula.}{Changes to the formula, as in \code{\link[stats:update]{stats::update()}}.}

@@ -43,7 +43,7 @@ A data frame with \code{n}, \code{output}, \code{metric}, \code{estimate} and \c
 those of \code{\link[=cv_metrics]{cv_metrics()}}, and \code{sd_observed}, the spread of the responses so far.
 }
 \description{
-Runs a refit cross-validation on the first \code{n} rows, with the model's own settings, for a
+Runs a refit cross-validation on the first \code{n} rows, with the model's own options, for a
 range of \code{n}. Printing it says whether more runs would help, from how RMSE fell over the last
 three quarters of the rows and how near it is to the noise. It also says when R-squared falls
 only because the responses have become more alike, as they do when an optimisation closes in.

@@ -31,7 +31,7 @@ in a constant input is ignored, with a warning. A missing value gives \code{NA}.
 a model with known noise reads the columns that its own \code{noise_var} named, if \code{newdata} has
 them, and otherwise takes the noise of the nearest training rows.}
 
-\item{calibration}{A result of \code{\link[=cv_calibrate]{cv_calibrate()}} for this model: the same rows and settings.}
+\item{calibration}{A result of \code{\link[=cv_calibrate]{cv_calibrate()}} for this model: the same rows and options.}
 
 \item{...}{Must be empty.}
 

@@ -99,9 +99,9 @@ Rcpp::NumericVector from_pairs(const std::vector<Pair>& pairs) {
 }
 
 // The same layout, with an order or a level in the second column.
-std::vector<Ripple> to_ripples(SEXP owner, const Data& data, const Kernel& kernel) {
-  std::vector<Ripple> out;
-  for (const Column& column : to_trend(field(owner, "ripples"), data)) {
+std::vector<NoiseTerm> to_noise_terms(SEXP owner, const Data& data, const Kernel& kernel) {
+  std::vector<NoiseTerm> out;
+  for (const Column& column : to_trend(field(owner, "noise_terms"), data)) {
     require(column.input < kernel.inputs && column.level > 0);
     out.push_back({column.input, column.level});
   }
@@ -155,10 +155,10 @@ Form to_form(SEXP form, const Data& data) {
            get<bool>(form, "integrated_trend"),
            get<bool>(form, "inferred_noise"),
            to_warp(field(form, "warp")).link,
-           to_ripples(form, data, *kernel),
+           to_noise_terms(form, data, *kernel),
            is_on(form, "tails"),
            to_neighbours(form)};
-  require(out.inferred_noise || out.ripples.empty());
+  require(out.inferred_noise || out.noise_terms.empty());
   return out;
 }
 
@@ -174,7 +174,7 @@ Rcpp::List from_form(const Form& form) {
     fields.emplace_back("globe", Rcpp::wrap(place.globe));
   }
   if (!form.trend.empty()) fields.emplace_back("trend", from_pairs(form.trend));
-  if (!form.ripples.empty()) fields.emplace_back("ripples", from_pairs(form.ripples));
+  if (!form.noise_terms.empty()) fields.emplace_back("noise_terms", from_pairs(form.noise_terms));
   if (form.tails) fields.emplace_back("tails", Rcpp::wrap(true));
   if (form.neighbours > 0) fields.emplace_back("neighbours", Rcpp::wrap(form.neighbours));
   if (form.warped_inputs) fields.emplace_back("warped_inputs", Rcpp::wrap(true));
@@ -206,9 +206,9 @@ Spec to_spec(SEXP spec, const Data& data) {
   out.input = static_cast<InputTransform>(input % 3);
   out.standardize = is_on(spec, "standardize");
   out.warp = to_warp(field(spec, "warp"));
-  out.ripples = to_ripples(spec, data, *out.kernels[0]);
+  out.noise_terms = to_noise_terms(spec, data, *out.kernels[0]);
   out.robust = is_on(spec, "robust");
-  require(out.ripples.empty() || !data.known_noise());
+  require(out.noise_terms.empty() || !data.known_noise());
   out.prior = to_enum<Prior>(spec, "prior", {"default", "botorch", "none"});
   out.objective = to_enum<Objective>(spec, "objective", {"mll", "loo"});
   out.thins = out.prior != Prior::botorch;

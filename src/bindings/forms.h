@@ -1,4 +1,4 @@
-// Between R's lists and the core's choices of parts and settings.
+// Between R's lists and the core's choices of parts and options.
 #pragma once
 
 #include "convert.h"

@@ -1,7 +1,7 @@
 test_that("every gradient matches finite differences", {
   withr::local_seed(1)
   data <- runs(21)
-  settings <- c(
+  config <- c(
     lapply(kernels()$name, function(kernel) list(kernel = kernel)),
     list(
       list(kernel = "rq", mean = "linear"),
@@ -16,7 +16,7 @@ test_that("every gradient matches finite differences", {
   for (objective in c("mll", "loo")) {
     fits <- c(
       fits,
-      lapply(settings, function(s) {
+      lapply(config, function(s) {
         do.call(gp_fit, c(list(y ~ a + b + g, data, objective = objective), s))
       })
     )

@@ -74,10 +74,10 @@ test_that("a refit fold equals a fit to the other rows and a prediction", {
 })
 
 test_that("a held-out response cannot move its own prediction", {
-  for (settings in list(list(), list(outcome_transform = "log", noise_var = 0.05))) {
+  for (config in list(list(), list(outcome_transform = "log", noise_var = 0.05))) {
     for (untransform in c(TRUE, FALSE)) {
       sixth <- function(y) {
-        cv <- cross_validate(do.call(gp_fit, c(list(x12, y), settings)), untransform = untransform)
+        cv <- cross_validate(do.call(gp_fit, c(list(x12, y), config)), untransform = untransform)
         c(cv$posterior$mean[6], cv$posterior$variance[6])
       }
       expect_identical(sixth(replace(y12 + 3, 6, 10)), sixth(y12 + 3))

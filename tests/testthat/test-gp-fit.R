@@ -16,12 +16,12 @@ test_that("the ways of giving the data agree", {
 
 test_that("hyperparameters are in the data's units, and can be fixed again", {
   data <- runs()
-  for (settings in list(
+  for (config in list(
     list(),
     list(kernel = "rq", mean = "linear"),
     list(outcome_transform = "log")
   )) {
-    fit <- do.call(gp_fit, c(list(cbind(y, w) ~ ., data), settings))
+    fit <- do.call(gp_fit, c(list(cbind(y, w) ~ ., data), config))
     h <- hyperparameters(fit)
     expect_named(h, c("y", "w"))
     again <- update(fit, fixed = rev(h))

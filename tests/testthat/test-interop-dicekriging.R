@@ -41,14 +41,14 @@ test_that("a km is refitted with its own settings", {
       ...
     )
   }
-  for (settings in list(
+  for (config in list(
     list(nugget.estim = TRUE),
     list(nugget = 0.1, upper = c(1, 40)),
     list(coef.cov = c(0.4, 30), coef.var = 1)
   )) {
-    cv <- cross_validate(do.call(fitter, c(list(1:20), settings)), fold, seed = 1)
+    cv <- cross_validate(do.call(fitter, c(list(1:20), config)), fold, seed = 1)
     expected <- DiceKriging::predict.km(
-      do.call(fitter, c(list(fold != 2), settings)),
+      do.call(fitter, c(list(fold != 2), config)),
       data[fold == 2, 1:2],
       "UK"
     )
@@ -103,7 +103,7 @@ test_that("a km's refit takes nothing from the workspace or from all the rows", 
   withr::local_package("DiceKriging")
   penalty <- list(fun = "SCAD")
   capture.output(penalised <- fitter(1:20, covtype = "gauss", penalty = penalty, nugget = 0.01))
-  expect_identical(cross_validate(penalised, list(1:3))$model$inputs$settings$penalty, penalty)
+  expect_identical(cross_validate(penalised, list(1:3))$model$inputs$config$penalty, penalty)
 })
 
 test_that("new rows get the known noise of a km's nearest rows", {
@@ -121,5 +121,5 @@ test_that("a bound that came in a variable is the user's, whatever its digits", 
   data <- runs(20)
   most <- c(1, 40) * pi / 3
   model <- DiceKriging::km(~1, data[1:2], data$y, upper = most, control = list(trace = FALSE))
-  expect_equal(cross_validate(model, list(1:3))$model$inputs$settings$upper, most)
+  expect_equal(cross_validate(model, list(1:3))$model$inputs$config$upper, most)
 })

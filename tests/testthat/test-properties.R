@@ -2,14 +2,14 @@ test_that("z does not depend on row order, column order or units", {
   withr::local_seed(1)
   for (seed in 1:12) {
     data <- runs(sample(12:30, 1), seed)[1:4]
-    settings <- list(
+    config <- list(
       kernel = one_of("auto", "rbf", "rq"),
       mean = one_of("constant", "linear"),
       ard = seed %% 3 > 0,
       outcome_transform = one_of("standardize", "log", "none"),
       input_transform = one_of("normalize", "standardize")
     )
-    z <- function(data) held(cross_validate(do.call(gp_fit, c(list(y ~ ., data), settings))), ".z")
+    z <- function(data) held(cross_validate(do.call(gp_fit, c(list(y ~ ., data), config))), ".z")
     expected <- z(data)
     order <- sample(nrow(data))
     expect_equal(z(data[order, ]), expected[order], tolerance = 1e-5)

@@ -2,8 +2,8 @@ test_that("a row entered twice counts once", {
   for (seed in 1:5) {
     data <- noisy(40, seed)
     twice <- data[c(1:40, 1:5), ]
-    for (settings in list(list(), list(noise_var = 0.09), list(objective = "loo"))) {
-      fits <- lapply(list(data, twice), function(d) do.call(gp_fit, c(list(y ~ ., d), settings)))
+    for (config in list(list(), list(noise_var = 0.09), list(objective = "loo"))) {
+      fits <- lapply(list(data, twice), function(d) do.call(gp_fit, c(list(y ~ ., d), config)))
       expect_equal(predict(fits[[2]], data), predict(fits[[1]], data))
     }
     expect_lt(abs(noise_sd(gp_fit(y ~ ., twice)) - 0.3), 0.1)

@@ -55,8 +55,8 @@ test_that("folds must have been made from the model's rows", {
 
 test_that("values that were fitted to the same rows are called optimistic", {
   data <- runs(30)
-  for (settings in list(list(), list(kernel = "rbf", mean = "linear"), list(prior = "botorch"))) {
-    fit <- do.call(gp_fit, c(list(y ~ a + b + g, data), settings))
+  for (config in list(list(), list(kernel = "rbf", mean = "linear"), list(prior = "botorch"))) {
+    fit <- do.call(gp_fit, c(list(y ~ a + b + g, data), config))
     h <- hyperparameters(fit)
     rounded <- lapply(c(6, 2), function(k) rapply(h, signif, "numeric", NULL, "replace", k))
     for (fixed in c(list(h, h[c("lengthscale", "kernel")]), rounded)) {

@@ -183,12 +183,12 @@ double warm_up(Sampler& sampler, int iterations, const std::function<void()>& it
 
 }  // namespace
 
-Chain sample_nuts(const LogDensity& density, const Vector& start, const NutsSettings& settings,
+Chain sample_nuts(const LogDensity& density, const Vector& start, const NutsConfig& config,
                   Random& random, const std::function<void()>& iterated) {
-  Sampler sampler(density, start, settings.max_depth, random);
-  const double step = warm_up(sampler, settings.warmup, iterated);
-  Chain chain{Matrix(start.size(), settings.draws)};
-  for (int i = 0; i < settings.draws; ++i) {
+  Sampler sampler(density, start, config.max_depth, random);
+  const double step = warm_up(sampler, config.warmup, iterated);
+  Chain chain{Matrix(start.size(), config.draws)};
+  for (int i = 0; i < config.draws; ++i) {
     sampler.transition(step);
     chain.draws.col(i) = sampler.position();
     chain.divergences += sampler.diverged() ? 1 : 0;

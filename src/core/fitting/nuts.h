@@ -11,7 +11,7 @@ namespace gpcv {
 // Returns the log density at x and fills its gradient; not finite where undefined.
 using LogDensity = std::function<double(const Vector& x, Vector& gradient)>;
 
-struct NutsSettings {
+struct NutsConfig {
   int warmup, draws, max_depth;
 };
 
@@ -21,7 +21,7 @@ struct Chain {
 };
 
 // `iterated` is called after every iteration.
-Chain sample_nuts(const LogDensity& density, const Vector& start, const NutsSettings& settings,
+Chain sample_nuts(const LogDensity& density, const Vector& start, const NutsConfig& config,
                   Random& random, const std::function<void()>& iterated);
 
 }  // namespace gpcv

@@ -73,12 +73,12 @@ double Posterior::best_log_rescale() const {
   const int n = parameters_.noise_at();
   const Vector pull = parameters_.prior_gradient(free_);
   const double slope = solver_.freedom() / 2.0 - pull[s] - pull[n];
-  const double bend = parameters_.precision.diagonal[s] + parameters_.precision.diagonal[n];
+  const double curvature = parameters_.precision.diagonal[s] + parameters_.precision.diagonal[n];
   const double misfit = solver_.misfit() / 2 + 1e-100;
   double t = std::log(2 * misfit / solver_.freedom());
   for (int iteration = 0; iteration < 4; ++iteration) {
     const double term = misfit * std::exp(-t);
-    t -= std::clamp((slope + bend * t - term) / (bend + term), -1.0, 1.0);
+    t -= std::clamp((slope + curvature * t - term) / (curvature + term), -1.0, 1.0);
   }
   const Vector least = lower() - free_;
   const Vector most = upper() - free_;

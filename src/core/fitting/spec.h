@@ -27,7 +27,7 @@ struct Spec {
   bool warped_inputs = false;
   InputTransform input = InputTransform::normalize;
   Warp warp;  // in the data's units
-  std::vector<Ripple> ripples;
+  std::vector<NoiseTerm> noise_terms;
   bool robust = false;
   bool tails = false;  // in the predictive, as a robust model has too
   bool standardize = true;
@@ -65,7 +65,7 @@ struct Spec {
   std::shared_ptr<const Model> model(int kernel, const Data& data) const {
     const bool integrated = estimates_mean() && prior != Prior::botorch && !sampling;
     return std::make_shared<const Model>(Form{kernels.at(kernel), warped_inputs, trend, integrated,
-                                              data.infers_noise(), warp.link, ripples,
+                                              data.infers_noise(), warp.link, noise_terms,
                                               robust || tails, neighbours});
   }
 };

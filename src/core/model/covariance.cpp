@@ -65,14 +65,16 @@ Belief in_degrees(Belief belief, const Data& data, const Rows& inputs) {
 }
 
 // An input whose values crowd at one end starts at the warp that takes their median to the middle.
-Belief bend_belief(const Vector& values) {
+Belief curvature_belief(const Vector& values) {
   const double low = values[0];
   const int n = length(values);
   const double middle = ((values[n / 2] + values[(n - 1) / 2]) / 2 - low) / (values[n - 1] - low);
-  const double even = std::clamp(2 * std::log((1 - middle) / middle), -kMostBend, kMostBend);
+  const double even =
+      std::clamp(2 * std::log((1 - middle) / middle), -kMostCurvature, kMostCurvature);
   const double start = std::abs(even) > 3 ? even : 0;
-  Belief belief{working(Coordinate::bend, start) / 2, 1, -kMostBend, kMostBend, start};
-  belief.coordinate = Coordinate::bend;
+  Belief belief{working(Coordinate::curvature, start) / 2, 1, -kMostCurvature, kMostCurvature,
+                start};
+  belief.coordinate = Coordinate::curvature;
   return belief;
 }
 
@@ -87,7 +89,7 @@ Covariance::Covariance(std::shared_ptr<const Kernel> choice, bool warped, Layout
       period(layout.add("period", count_factors(*kernel, has_period))),
       share(layout.add("share", count_factors(*kernel, has_share))),
       weight(layout.add("weight", length(kernel->terms) - 1)),
-      bend(layout.add("input_warp", warped ? kernel->inputs : 0)) {
+      curvature(layout.add("input_warp", warped ? kernel->inputs : 0)) {
   Placed next{nullptr, 0, {lengthscale.start}, shape.start, period.start, share.start};
   const auto take = [](bool has, int& slot) { return has ? slot++ : -1; };
   for (int t = 0; t < length(kernel->terms); ++t) {
@@ -104,7 +106,8 @@ Covariance::Covariance(std::shared_ptr<const Kernel> choice, bool warped, Layout
 }
 
 bool Covariance::needs_span() const {
-  return bend.size + count_factors(*kernel, [](const Factor& f) { return f.map == Map::linear; }) >
+  return curvature.size +
+             count_factors(*kernel, [](const Factor& f) { return f.map == Map::linear; }) >
          0;
 }
 
@@ -121,7 +124,7 @@ int Covariance::lengthscale_of(int input) const {
 void Covariance::set_defaults(Vector& theta) const {
   theta.head(size()).setOnes();
   lengthscale.of(theta).setConstant(kInfinity);
-  bend.of(theta).setZero();
+  curvature.of(theta).setZero();
 }
 
 // A named kernel's length-scales are one set; in a formula, each factor's are.
@@ -195,10 +198,10 @@ void Covariance::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior,
   for (int t = 0; t < weight.size; ++t) {
     unknowns.push_back({weight.start + t, {-2, 4, 1e-10, 1e6, 0.1}});
   }
-  for (int j = 0; j < bend.size; ++j) {
+  for (int j = 0; j < curvature.size; ++j) {
     if (data.factor[j] || lengthscale_of(j) < 0 || kernel->place.has(j)) continue;
     const Vector values = distinct_values(data.x.col(j));
-    if (values.size() > 2) unknowns.push_back({bend.start + j, bend_belief(values)});
+    if (values.size() > 2) unknowns.push_back({curvature.start + j, curvature_belief(values)});
   }
 }
 

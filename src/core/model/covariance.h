@@ -20,13 +20,13 @@ struct Covariance {
   std::shared_ptr<const Kernel> kernel;
   Block lengthscale;  // infinite for an input that is ignored
   Block scale, shape, period, share, weight;
-  Block bend;  // of each input's warp, if they have one
-  Span span;   // set by the model, if needs_span()
+  Block curvature;  // of each input's warp, if they have one
+  Span span;        // set by the model, if needs_span()
   std::vector<Placed> factors;
 
   // Its parameters lead the layout.
   Covariance(std::shared_ptr<const Kernel> choice, bool warped, Layout& layout);
-  int size() const { return bend.start + bend.size; }
+  int size() const { return curvature.start + curvature.size; }
   bool needs_span() const;
   double weight_of(const Vector& theta, int term) const {
     return term == 0 ? 1 : theta[weight.start + term - 1];

@@ -6,18 +6,18 @@
 namespace gpcv {
 namespace {
 
-struct Bent {
-  double value, slope;  // the second with respect to the bend
+struct Warped {
+  double value, slope;  // the second with respect to the curvature
 };
 
 // log1p(expm1(c) u) / c, and its mirror image below 0. A negative c turns it end for end.
-Bent bent(double u, double c) {
+Warped warped(double u, double c) {
   if (c < 0) {
-    const Bent mirror = bent(1 - u, -c);
+    const Warped mirror = warped(1 - u, -c);
     return {1 - mirror.value, mirror.slope};
   }
   if (u < 0) {
-    const Bent mirror = bent(-u, c);
+    const Warped mirror = warped(-u, c);
     return {-mirror.value, -mirror.slope};
   }
   if (c * (1 + u) < 1e-6) return {u + c * u * (1 - u) / 2, u * (1 - u) / 2};
@@ -65,19 +65,20 @@ void map_scale(Features& out, const Covariance& covariance, const Placed& placed
       out.contributions.push_back({placed.lengthscale[k], out.depth - 1, 1});
       continue;
     }
-    const double range = covariance.bend.size > 0 ? covariance.span.range(theta, j) : 0;
+    const double range = covariance.curvature.size > 0 ? covariance.span.range(theta, j) : 0;
     if (training.factor[j] || !(range > 0)) {
       out.points.col(k) = (x.col(j).array() - training.x(0, j)) * inverse;
       continue;
     }
-    const double c = theta[covariance.bend.start + j];
+    const double c = theta[covariance.curvature.start + j];
     Vector v(x.rows());
     for (int i = 0; i < x.rows(); ++i) {
-      const Bent at = bent((x(i, j) - covariance.span.low(theta, j)) / range, c);
+      const Warped at = warped((x(i, j) - covariance.span.low(theta, j)) / range, c);
       out.points(i, k) = at.value * range * inverse;
       v[i] = at.slope * range * inverse;
     }
-    if (derivatives) add_tangent(out, covariance.bend.start + j, k, v * std::hypot(kBendUnit, c));
+    if (derivatives)
+      add_tangent(out, covariance.curvature.start + j, k, v * std::hypot(kCurvatureUnit, c));
   }
 }
 

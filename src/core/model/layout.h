@@ -45,18 +45,18 @@ struct Sharing {
 };
 
 // The scale on which a parameter is estimated. Derivatives are with respect to it too.
-enum class Coordinate { log, plain, logit, bend };
+enum class Coordinate { log, plain, logit, curvature };
 
-// An input's bend is kBendUnit sinh(t), so that a log over many decades is within the prior's
-// reach.
-constexpr double kBendUnit = 1.5;
-constexpr double kMostBend = 30;
+// The curvature of an input's warp is kCurvatureUnit sinh(t), so that a log over many decades is
+// within the prior's reach.
+constexpr double kCurvatureUnit = 1.5;
+constexpr double kMostCurvature = 30;
 
 inline double working(Coordinate coordinate, double value) {
   switch (coordinate) {
     case Coordinate::log: return std::log(value);
     case Coordinate::logit: return std::log(value / (1 - value));
-    case Coordinate::bend: return std::asinh(value / kBendUnit);
+    case Coordinate::curvature: return std::asinh(value / kCurvatureUnit);
     default: return value;
   }
 }
@@ -65,7 +65,7 @@ inline double natural(Coordinate coordinate, double value) {
   switch (coordinate) {
     case Coordinate::log: return std::exp(value);
     case Coordinate::logit: return 1 / (1 + std::exp(-value));
-    case Coordinate::bend: return kBendUnit * std::sinh(value);
+    case Coordinate::curvature: return kCurvatureUnit * std::sinh(value);
     default: return value;
   }
 }

@@ -5,15 +5,15 @@ namespace gpcv {
 Model::Model(Form choice)
     : form(std::move(choice)),
       covariance(form.kernel, form.warped_inputs, layout),
-      noise(form.inferred_noise, form.ripples, layout),
+      noise(form.inferred_noise, form.noise_terms, layout),
       response(form.link, layout),
       trend(form.trend, form.integrated_trend, layout),
       tails{layout.add("tails", form.tails ? 4 : 0)} {
-  const bool spanned = covariance.needs_span() || !form.ripples.empty();
+  const bool spanned = covariance.needs_span() || !form.noise_terms.empty();
   span = covariance.span =
       noise.span = {layout.add("input_range", spanned ? 2 * form.kernel->inputs : 0)};
   response.bounds = layout.add("bounds", form.link == Link::bounded ? 2 : 0);
-  noise.least = layout.add("least_noise", form.ripples.empty() ? 0 : 1);
+  noise.least = layout.add("least_noise", form.noise_terms.empty() ? 0 : 1);
   response.range = layout.add("warp_range", response.shape.size);
 }
 

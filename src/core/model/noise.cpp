@@ -45,7 +45,7 @@ Vector stretches(const Data& data, const Vector& variances) {
 Matrix Noise::basis(const Vector& theta, const Data& data, const MatrixRef& x) const {
   Matrix out = Matrix::Zero(x.rows(), shape.size);
   for (int k = 0; k < shape.size; ++k) {
-    const auto [j, order] = ripples[k];
+    const auto [j, order] = terms[k];
     const double range = span.range(theta, j);
     if (data.factor[j]) {
       out.col(k) = (x.col(j).array() == order).cast<double>();
@@ -101,12 +101,11 @@ void Noise::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior) cons
     belief.lower = std::max(belief.lower, data.rounding);
   belief.start = std::max(belief.start, belief.lower);
   unknowns.push_back({variance.start, belief});
-  // Finer ripples are smaller, and the inputs share what the noise may vary by.
+  // Finer cosines are smaller, and the inputs share what the noise may vary by.
   int inputs = 0;
-  for (const Ripple& ripple : ripples)
-    inputs += ripple.order == 1 && data.varies(ripple.input) ? 1 : 0;
+  for (const NoiseTerm& term : terms) inputs += term.order == 1 && data.varies(term.input) ? 1 : 0;
   for (int k = 0; k < shape.size; ++k) {
-    const auto [j, order] = ripples[k];
+    const auto [j, order] = terms[k];
     if (!data.varies(j)) continue;
     const double sd = (data.factor[j] ? 1.5 : 2.5 / order) / std::sqrt(std::max(inputs, 1));
     unknowns.push_back({shape.start + k, {0, sd, -12, 12, 0, 0, Coordinate::plain}});

@@ -19,24 +19,24 @@ inline bool is_no_noise(double variance, const Vector& y) {
 
 // One term of a noise that varies: a cosine of this order along a numeric input, or for a factor
 // the indicator of this level.
-struct Ripple {
+struct NoiseTerm {
   int input, order;
 };
 
 struct Noise {
-  std::vector<Ripple> ripples;
+  std::vector<NoiseTerm> terms;
   Block variance;  // of the rows whose own is not known
-  Block shape;     // what each ripple adds to its logarithm
-  Span span;       // set by the model, if there are ripples
+  Block shape;     // what each term adds to its logarithm
+  Span span;       // set by the model, if the noise varies
   Block least;     // likewise: the variance of rounding, which they leave alone
 
-  Noise(bool inferred, std::vector<Ripple> choice, Layout& layout)
-      : ripples(std::move(choice)),
+  Noise(bool inferred, std::vector<NoiseTerm> choice, Layout& layout)
+      : terms(std::move(choice)),
         variance(layout.add("noise", inferred ? 1 : 0)),
-        shape(layout.add("noise_shape", length(ripples))) {}
+        shape(layout.add("noise_shape", length(terms))) {}
 
   double inferred(const Vector& theta) const { return variance.of(theta).sum(); }
-  Matrix basis(const Vector& theta, const Data& data, const MatrixRef& x) const;  // the ripples
+  Matrix basis(const Vector& theta, const Data& data, const MatrixRef& x) const;  // its terms
   Vector at(const Vector& theta, const Data& data, const MatrixRef& x) const;  // the inferred noise
   Vector by_row(const Vector& theta, const Data& data) const;
 
