@@ -8,7 +8,7 @@
 #   outputs  the outputs' names, and `output_units` their units, if any has some
 #   noise_term  the `expression` of `noise_var` and each output's `column` of it, or NULL
 #   crs      that of sf points, or NULL
-#   place    which inputs are coordinates (place.R), or NULL
+#   place    which inputs are coordinates (data-place.R), or NULL
 #   terms, formula, frame   from read_formula(), or NULL
 
 # A row counts for a series when its inputs and response are there.

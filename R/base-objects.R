@@ -1,6 +1,6 @@
 # The objects that users hold, and may have saved under an earlier release.
 
-# Raise this, and add to migrate.R, when a field changes or must be there. A new field that may be
+# Raise this, and add a migration, when a field changes or must be there. A new field that may be
 # absent needs neither.
 format_version <- 3L
 

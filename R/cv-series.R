@@ -5,7 +5,7 @@
 #   observed, noise    the response and its known variance
 #   predictive         its distribution
 #   centre, scale      what was taken off those three, after `warp`, under untransform = FALSE
-# One fold of new rows may also have its `joint` errors (joint-errors.R) and their `correlation`.
+# One fold of new rows may also have its `joint` errors (verdict-joint.R) and their `correlation`.
 
 # `outcome` is from held_out().
 new_series <- function(outcome, s, data, plan, options) {

@@ -44,7 +44,7 @@ series_facts <- function(model, s) UseMethod("series_facts")
 #                `varies`
 #   simulator    whether it seems to have no noise
 #   tails        whether a member has two normals
-#   remedies     those that apply (remedies.R), and `hints` at those that the data call for
+#   remedies     those that apply (repair-remedies.R), and `hints` at those that the data call for
 model_facts <- function(
   parameters = 0,
   seen = FALSE,
