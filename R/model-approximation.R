@@ -8,7 +8,7 @@ model_neighbours <- function(model, config) {
   if (config$objective == "loo") {
     fail(
       "Vecchia's approximation has no leave-one-out objective.",
-      "Use objective = \"mll\", or an exact model of at most 20,000 rows."
+      "Use objective = \"mll\", or an exact model."
     )
   }
   config$control$neighbours %||% gp_control()$neighbours

@@ -45,20 +45,8 @@ series_facts <- function(model, s) UseMethod("series_facts")
 #   simulator    whether it seems to have no noise
 #   tails        whether a member has two normals
 #   remedies     those that apply (repair-remedies.R), and `hints` at those that the data call for
-model_facts <- function(
-  parameters = 0,
-  seen = FALSE,
-  simulator = FALSE,
-  tails = FALSE,
-  ...
-) {
-  list(
-    parameters = parameters,
-    seen = seen,
-    simulator = simulator,
-    tails = tails,
-    ...
-  )
+model_facts <- function(parameters = 0, seen = FALSE, simulator = FALSE, tails = FALSE, ...) {
+  list(parameters = parameters, seen = seen, simulator = simulator, tails = tails, ...)
 }
 
 #' @export

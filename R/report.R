@@ -82,18 +82,11 @@ report_body <- function(cv, title, nsim, seed) {
 report_tally <- function(cv, table, diagnoses, suspects) {
   rows <- split(row_names(cv$data, match(suspects$.row, cv$data$rows)), suspects$.output)
   table$rows_that_stand_out <- vapply(rows[table$output], listing, "")
-  columns <- worded(table[c(
-    "output",
-    "findings",
-    "r2",
-    "sd_z",
-    "coverage95",
-    "rows_that_stand_out"
-  )])
+  columns <- worded(table[names(table) != "series"])
   found <- unique(unlist(pluck(diagnoses, "found")))
   list(
     tag("h2", "All outputs"),
-    paragraphs(tally_sentence(diagnoses), "answer"),
+    paragraphs(tally_sentence(table, diagnoses), "answer"),
     paragraphs(sprintf("%s: %s", found, finding_words[found]), "note"),
     html_plot(plot_tally(cv, table), "R-squared, sd(z) and coverage along the outputs", 6, 9),
     html_table(utils::head(columns, most_tallied)),

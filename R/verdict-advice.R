@@ -61,15 +61,13 @@ finding_evidence <- function(finding, cv, s, diagnosis) {
   )
 }
 
-skill_phrase <- function(skill) {
-  last <- if (!is.null(skill$last)) paste(" and repeating the last value", number(skill$last))
-  paste0(
-    number(skill$rmse),
-    ", and always predicting the mean gives ",
-    number(skill$naive),
-    last,
-    "."
+skill_phrase <- function(skill, linear = NA) {
+  rivals <- c(
+    paste(number(skill$naive), "for the mean alone"),
+    if (!is.null(skill$last)) paste(number(skill$last), "for repeating the last value"),
+    if (!is.na(linear)) paste(number(linear), "for a linear model")
   )
+  paste0(number(skill$rmse), ", against ", listing(rivals), ".")
 }
 
 # Where the folds ask about, and where they do not.

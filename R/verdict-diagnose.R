@@ -64,18 +64,12 @@ diagnosis_notes <- function(cv, diagnoses) {
     blocks = "Tested with each block or group as one observation.",
     independent = "Tested against independent z."
   )
-  weakest <- diagnoses[[which.min(gather(diagnoses, "power", 1))]]
+  bars <- lapply(diagnoses, judge_bars, cv = cv)
+  doubts <- unique(gather(bars, "reason", "")[gather(bars, "verdict", "") == "unsure"])
   c(
     unname(references[unique(gather(diagnoses, "reference", ""))]),
-    power_sentence(weakest),
-    sharpness_sentence(unlist(lapply(diagnoses, excess_sharpness, cv = cv))[1]),
-    if (any(gather(diagnoses, "n", 1) < least_tested_rows)) {
-      "With fewer than five held-out rows, the error bars were not tested."
-    },
-    if (any_series(cv, "optimistic")) {
-      facts <- Find(function(facts) facts$optimistic, pluck(cv$series, "facts"))
-      paste("These results are optimistic. Do the error bars hold?", optimism_advice(facts))
-    }
+    if (any_series(cv, "optimistic")) "These results are optimistic.",
+    sprintf("Do the error bars hold? Unsure. %s", utils::head(doubts, most_printed))
   )
 }
 

@@ -1,8 +1,8 @@
 # Without noise, a few more runs can make a fit far surer of itself than any of the folds were.
 # Their errors then do not vouch for it.
 
-# How many times less error the full fit claims than the folds showed, if that is too many; or NULL.
-excess_sharpness <- function(cv, diagnosis) {
+# A sentence, if the full fit claims far less error than the folds showed; or NULL.
+sharpness_doubt <- function(cv, diagnosis) {
   s <- diagnosis$s
   p <- diagnosis$points
   plan <- cv$series[[s]]$plan
@@ -20,7 +20,12 @@ excess_sharpness <- function(cv, diagnosis) {
   new <- predict_targets(cv$model, s, shuffled_targets(cv$model, s), TRUE)
   ratio <- sqrt(at_rows * stats::median(spread(p$predictive)) / stats::median(spread(new)))
   if (isTRUE(ratio > sharpness_rule$most * exp(-sharpness_rule$doubt / sqrt(length(p$z))))) {
-    ratio
+    claim <- paste(", which claims", number(ratio, 2), "times less error than the folds showed")
+    paste0(
+      "So few runs without noise cannot vouch for the full fit",
+      if (ratio > doubted_rms) claim,
+      ". Test it on new runs, with cv_holdout()."
+    )
   }
 }
 
@@ -31,17 +36,4 @@ shuffled_targets <- function(model, s, count = 200) {
     draw <- function(j) x[sample.int(nrow(x), count, TRUE), j]
     list(x = with_own_seed(1, vapply(seq_len(ncol(x)), draw, numeric(count))), noise = NULL)
   })
-}
-
-sharpness_sentence <- function(ratio) {
-  if (is.null(ratio)) {
-    return(NULL)
-  }
-  paste0(
-    "So few runs without noise cannot vouch for the full fit",
-    if (ratio > doubted_rms) {
-      paste(", which claims", number(ratio, 2), "times less error than the folds showed")
-    },
-    ". Test it on new runs, with cv_holdout()."
-  )
 }

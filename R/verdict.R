@@ -79,16 +79,10 @@ verdict <- function(cv, s, diagnosis, suspects = NULL) {
 mean_verdict <- function(cv, s, diagnosis) {
   facts <- facts_of(cv, s)
   linear <- linear_rival(cv, s)
-  skill <- diagnosis$skill
-  rivals <- c(
-    paste(number(skill$naive), "for the mean alone"),
-    if (!is.null(skill$last)) paste(number(skill$last), "for repeating the last value"),
-    if (!is.na(linear$rmse)) paste(number(linear$rmse), "for a linear model")
-  )
   list(
     answer = mean_answer(diagnosis, facts$transfer, linear),
     details = c(
-      paste0("RMSE ", number(skill$rmse), ", against ", listing(rivals), "."),
+      paste("RMSE", skill_phrase(diagnosis$skill, linear$rmse)),
       reproduction_sentence(cv$data, s),
       transfer_sentence(facts$transfer),
       distance_sentence(cv, s),
@@ -194,25 +188,17 @@ first_doubt <- function(cv, s, diagnosis) {
     "Some folds failed."
   } else if (facts_of(cv, s)$optimistic) {
     optimism_advice(facts_of(cv, s))
-  } else if (is_powerless(diagnosis)) {
-    power_sentence(diagnosis)
+  } else if (isTRUE(diagnosis$power < least_power)) {
+    paste(
+      "Few of these errors are independent: bars half as wide as they should be would be caught",
+      paste("only", percent(diagnosis$power), "of the time.")
+    )
   } else if (diagnosis$symptoms$rms >= doubted_rms) {
     paste("They look", number(diagnosis$symptoms$rms, 2), "times too narrow: see cv_calibrate().")
   } else if (is_jointly_narrow(cv, s)) {
     "One at a time they seem to, but not jointly."
   } else {
-    sharpness_sentence(excess_sharpness(cv, diagnosis))
-  }
-}
-
-is_powerless <- function(diagnosis) isTRUE(diagnosis$power < least_power)
-
-power_sentence <- function(diagnosis) {
-  if (is_powerless(diagnosis)) {
-    paste(
-      "Few of these errors are independent: bars half as wide as they should be would be caught",
-      paste("only", percent(diagnosis$power), "of the time.")
-    )
+    sharpness_doubt(cv, diagnosis)
   }
 }
 

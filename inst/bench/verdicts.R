@@ -47,7 +47,13 @@ with_sd <- function(p, times) {
 
 known_cv <- function(p) loo_cv(gp_fit(p$x, p$y, fixed = p$truth))
 findings <- function(cv) setdiff(cv_diagnose(cv)$finding, "no_skill")
-printed_alarm <- function(cv) any(grepl("error bars hold? No (", capture.output(cv), fixed = TRUE))
+lacks_power <- function(cv) any(grepl("Few of these", capture.output(cv)))
+
+# Under a right model, each should be at most its level.
+small_p <- function(cv) {
+  levels <- c(0.01, 0.05, 0.2)
+  setNames(min(1, glance(cv)$p_value, na.rm = TRUE) <= levels, paste("p at most", levels))
+}
 
 # The figures that `trial()` returns, with a column for each data set.
 trials <- function(title, trial) {
@@ -74,8 +80,7 @@ for (n in c(20, 40, 100)) {
     cv <- known_cv(draw_problem(n))
     band <- plot_qq(cv)$data
     c(
-      "any finding" = length(findings(cv)) > 0,
-      "print() raises one" = printed_alarm(cv),
+      small_p(cv),
       "Q-Q band left" = any(band$z < band$lower | band$z > band$upper)
     )
   })
@@ -98,7 +103,7 @@ report("Power, 40 rows", function() {
     "independent z shifted by 0.6: biased" = "biased" %in%
       findings(as_cv_results(rnorm(40, 0.6), numeric(40), 1)),
     "shuffled response, refitted: no_skill" = "no_skill" %in%
-      cv_diagnose(cross_validate(gp_fit(p$x, sample(p$y)), 5), 19)$finding
+      cv_diagnose(cross_validate(gp_fit(p$x, sample(p$y)), 5))$finding
   )
 })
 
@@ -114,8 +119,7 @@ report("Everything refitted, 25 rows", function() {
   p$y[row] <- p$y[row] + sample(c(-10, 10), 1) * as.data.frame(known_cv(p))$.sd[row]
   named <- cv_suspects(cross_validate(gp_fit(p$x, p$y)))$.row
   c(
-    "any finding" = length(findings(cv)) > 0,
-    "print() raises one" = printed_alarm(cv),
+    small_p(cv),
     "a clean row is named" = nrow(cv_suspects(cv)) > 0,
     "a planted error of 10 sd is named" = row %in% named,
     "and alone" = identical(named, row),
@@ -134,11 +138,10 @@ report_folds <- function(title, draw, validate) {
     known <- function(p) validate(gp_fit(p$x, p$y, fixed = p$truth), p)
     refit <- validate(gp_fit(p$x, p$y), p)
     c(
-      "any finding, everything estimated" = length(findings(refit)) > 0,
-      "print() raises one" = printed_alarm(refit),
+      small_p(refit),
       "any finding, true hyperparameters" = length(findings(known(p))) > 0,
       "sd half the truth gets a finding" = length(findings(known(with_sd(p, 0.5)))) > 0,
-      "print() says that it lacks power" = any(grepl("Few of these", capture.output(refit)))
+      "print() says that it lacks power" = lacks_power(refit)
     )
   })
 }
@@ -190,9 +193,9 @@ for (k in c(5, 20, 0)) {
     half <- validate(kernel, 0, p$truth$lengthscale, 1 / 4, p$truth$noise / 4)
     refit <- validate(kernel, nugget.estim = TRUE)
     c(
-      "any finding, everything estimated" = length(findings(refit)) > 0,
+      small_p(refit),
       "sd half the truth gets a finding" = length(findings(half)) > 0,
-      "print() says that it lacks power" = any(grepl("Few of these", capture.output(refit)))
+      "print() says that it lacks power" = lacks_power(refit)
     )
   })
 }
@@ -262,7 +265,7 @@ cleared <- trials("Simulators without noise, on 15 to 80 runs", function() {
     new <- simulated(problem, 500, 0, seed + 1)
     bars <- predict(fit, new)
     c(
-      clear = any(grepl("No fault shows", capture.output(cross_validate(fit)))),
+      clear = glance(cross_validate(fit))$verdict == "holds",
       poor = mean(bars$.pred_lower <= new$y & new$y <= bars$.pred_upper) < 0.8
     )
   })

@@ -26,3 +26,11 @@ test_that("a report of many outputs details the worst", {
   expect_length(grep("Verdict on", page), 3)
   expect_match(grep("Verdict on", page, value = TRUE)[1], "y5")
 })
+
+test_that("the tally gives each output's verdict, and counts those that are unsure", {
+  z <- withr::with_seed(1, sample(qnorm(ppoints(40))))
+  cv <- as_cv_results(1:40 + outer(z, c(1, 1, 1.2, 1, 3)), matrix(1:40, 40, 5), matrix(1, 40, 5))
+  expect_match(printed(cv), "over_confident in 1. The test is unsure of the error bars of 1")
+  expect_match(printed(cv), "y5 [0-9. ]* fails over_confident y3 [0-9. ]* unsure y1 [0-9. ]* holds")
+  expect_match(printed(cv_diagnose(cv)), "Unsure. They look 1.2 times too narrow")
+})
