@@ -12,8 +12,9 @@
 #' | `gain` | How much better their mean response is than that of all rows, in its units |
 #' | `enrichment` | How many times as often as chance they are among the true best |
 #'
-#' Standard errors take the set of the predicted best as given. A narrower range alone lowers a
-#' correlation, so `spearman_top` is below `spearman` even for a right model.
+#' Standard errors take the set of the predicted best as given, which makes that of `enrichment` up
+#' to half as large again as it need be. A narrower range alone lowers a correlation, so
+#' `spearman_top` is below `spearman` even for a right model.
 #'
 #' @inheritParams cv_metrics
 #' @param goal `"max"` or `"min"`.

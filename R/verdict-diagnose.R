@@ -31,7 +31,7 @@
 #' as is common with few runs. A note then advises [cv_holdout()].
 #'
 #' A refit on few rows is somewhat over-confident even when the model is right. That is not a
-#' finding; `print(cv)` reports it, and [cv_calibrate()] corrects it.
+#' finding: the verdict is "unsure", and [cv_calibrate()] corrects it.
 #'
 #' @inheritParams cv_metrics
 #' @param nsim The least number of draws, for finer p-values.

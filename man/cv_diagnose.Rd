@@ -52,7 +52,7 @@ A model without noise is not cleared if its full fit is much surer of itself tha
 as is common with few runs. A note then advises \code{\link[=cv_holdout]{cv_holdout()}}.
 
 A refit on few rows is somewhat over-confident even when the model is right. That is not a
-finding; \code{print(cv)} reports it, and \code{\link[=cv_calibrate]{cv_calibrate()}} corrects it.
+finding: the verdict is "unsure", and \code{\link[=cv_calibrate]{cv_calibrate()}} corrects it.
 }
 \examples{
 set.seed(1)

@@ -30,8 +30,9 @@ held-out rows with the best predictions, but at least ten and at most half.
 }
 
 
-Standard errors take the set of the predicted best as given. A narrower range alone lowers a
-correlation, so \code{spearman_top} is below \code{spearman} even for a right model.
+Standard errors take the set of the predicted best as given, which makes that of \code{enrichment} up
+to half as large again as it need be. A narrower range alone lowers a correlation, so
+\code{spearman_top} is below \code{spearman} even for a right model.
 }
 \examples{
 cv_ranking(cross_validate(gp_fit(mpg ~ wt + hp, mtcars)))

@@ -29,3 +29,15 @@ test_that("a few settings are too few to rank among themselves", {
   expect_identical(ranking$estimate[ranking$metric == "spearman_top"], NA_real_)
   expect_match(printed(ranking), "too few settings")
 })
+
+test_that("the standard errors are the spread of the estimates over data sets", {
+  set.seed(1)
+  tables <- replicate(150, simplify = FALSE, {
+    mean <- rnorm(200)
+    cv_ranking(as_cv_results(mean + rnorm(200), mean, 1))
+  })
+  spread <- apply(sapply(tables, `[[`, "estimate"), 1, sd)
+  claimed <- apply(sapply(tables, `[[`, "std_error"), 1, root_mean_square)
+  expect_close(claimed[1:4], spread[1:4], 0.2)
+  expect_true(claimed[5] > spread[5] && claimed[5] < 1.5 * spread[5])
+})

@@ -15,7 +15,7 @@ test_that("each call makes the model whose gain on the same folds is given", {
   expect_true("gp_auto()" %in% remedies$remedy)
 })
 
-test_that("a remedy that is plainly due is in the verdict, and wins", {
+test_that("a remedy that the data call for is in the verdict, and wins", {
   cv <- cross_validate(gp_fit(y ~ ., decades()), 5, seed = 1)
   expect_match(printed(cv), "`conc` may act on a log scale")
   expect_false(grepl("No fault shows", printed(cv)))
@@ -120,4 +120,13 @@ test_that("a designed experiment has no sites", {
   design <- expand.grid(a = 1:6, b = 1:6, c = 1:4)
   fit <- gp_fit(y ~ ., transform(design, y = a + sin(b) + sin(1:144)))
   expect_no_match(printed(cross_validate(fit, 3)), "site")
+})
+
+test_that("a gain must be clearer to count among more remedies", {
+  remedies <- function(gain) {
+    columns <- list(output = "y", remedy = "one", call = "f()", gain = gain, std_error = 0.05)
+    new_table(c(columns, findings = "", site_gain = NA_real_), "gpcv_remedies")
+  }
+  expect_match(printed(remedies(0.115)), "The best clear gain")
+  expect_match(printed(remedies(c(0.115, 0, 0, 0, 0))), "No remedy is clearly better")
 })

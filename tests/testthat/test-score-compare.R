@@ -79,3 +79,16 @@ test_that("a model takes the folds of the result beside it", {
   )
   expect_refused(cv_compare(a = cross_validate(fit), b = gp_fit(y ~ a, runs(20))), "same rows")
 })
+
+test_that("a difference must be larger to count among more models", {
+  errors <- 5 + withr::with_seed(1, scale(rnorm(200))[, 1]) / 10
+  # Their paired difference in absolute error is 2.4 standard errors.
+  gap <- rep(c(-1, 1), 100) * sqrt(199) / 200 + 2.4 / sqrt(200) / sqrt(200)
+  with_errors <- function(e) as_cv_results(1:200, 1:200 + e, 5)
+  results <- lapply(list(a = errors, b = errors + gap, c = errors + 1, d = errors + 2), with_errors)
+  verdict_among <- function(k) {
+    table <- cv_compare(results[seq_len(k)])
+    table$verdict[table$metric == "mae" & table$model == "b"]
+  }
+  expect_identical(vapply(c(2, 4), verdict_among, ""), c("worse", "cannot tell apart"))
+})
