@@ -189,3 +189,7 @@ core_band <- function(z, places, level, runtime) {
     .Call(`_gpcv_core_band`, z, places, level, runtime)
 }
 
+core_extremes <- function(columns) {
+    .Call(`_gpcv_core_extremes`, columns)
+}
+

@@ -29,7 +29,8 @@ input_terms <- function(formula, data) {
 }
 
 check_no_random_effects <- function(terms, data) {
-  for (term in Filter(function(e) is_random_effect(e, data), as.list(terms))) {
+  for (term in as.list(terms)) {
+    if (!is.call(term) || !is_random_effect(term, data)) next
     group <- ticked(deparse1(term[[3]]))
     fail(
       paste0("A Gaussian process has no random effect such as (", deparse1(term), ")."),
@@ -67,7 +68,7 @@ frame_from_environment <- function(formula) {
 made_up_name <- "^(X([.][0-9]+)?|V1|[.]{3}[0-9]+|Unnamed[:.][ .]0([.][0-9]+)?)$"
 
 check_row_numbers <- function(data, swept) {
-  leading <- cumsum(!grepl(made_up_name, names(data), useBytes = TRUE)) == 0
+  leading <- cumsum(!grepl(made_up_name, names(data), perl = TRUE, useBytes = TRUE)) == 0
   for (name in if (length(swept) > 1 && !"V2" %in% names(data)) names(data)[leading]) {
     if (name %in% swept) check_not_row_numbers(data[[name]], name, "Y" %in% names(data))
   }

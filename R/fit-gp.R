@@ -151,8 +151,8 @@ fit_gp <- function(data, config) {
   }
   bounds <- pluck(pluck(specs, "warp"), "bounds")
   model$data <- onto_bounds(data, bounds)
-  censored <- mapply(is_censored, list(model$data), seq_along(specs), bounds)
-  if (config$objective == "loo" && any(censored)) {
+  censored <- function(s) is_censored(model$data, s, bounds[[s]])
+  if (config$objective == "loo" && any(vapply(seq_along(specs), censored, NA))) {
     fail("Responses on a bound have no leave-one-out objective.", "Use objective = \"mll\".")
   }
   model$neighbours <- model_neighbours(model, config)

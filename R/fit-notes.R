@@ -6,11 +6,11 @@ reading_notes <- function(model, series = seq_len(ncol(model$data$y))) {
   }
   notes <- unique(unlist(lapply(series, function(s) {
     fit <- series_fits(model, s)[[1]]
-    name <- ticked(series_names(model$data)[s])
-    c(copies_note(model$data, s), thinning_note(fit, name), rounding_note(fit, name))
+    name <- function() ticked(series_names(model$data)[s])
+    c(copies_note(model$data, s), thinning_note(fit, name()), rounding_note(fit, name()))
   })))
   more <- length(notes) - most_printed
-  c(utils::head(notes, most_printed), if (more > 0) paste("... and", more, "more such notes."))
+  if (more > 0) c(notes[1:most_printed], paste("... and", more, "more such notes.")) else notes
 }
 
 copies_note <- function(data, s) {

@@ -60,23 +60,17 @@ far_values <- function(data, s, leap = far_leap$input) {
 # A value that may stand for "missing" is named as soon as it is fitted. Only a column's least or
 # greatest value can be one, and that is quick to check.
 warn_of_codes <- function(data) {
-  is_code <- function(values, end) {
-    rest <- values[which(values != end)]
-    spread <- if (length(rest) > 2) max(rest) - min(rest) else 0
-    repeated <- sum(values == end, na.rm = TRUE) > 1
-    leap <- if (is_missing_code(end)) 1 else if (repeated) far_leap$input
-    isTRUE(spread > 0 && min(abs(rest - end)) > leap * spread)
-  }
-  columns <- cbind(data$x[[1]][, !is_factor(data), drop = FALSE], data$y)
-  names <- c(names(data$types)[!is_factor(data)], series_names(data))
-  for (j in seq_along(names)) {
-    values <- columns[, j]
-    for (end in Filter(function(end) is_code(values, end), range(values, na.rm = TRUE))) {
-      warn(
-        paste("Column", ticked(names[j]), "has", format(end), "in "),
-        rows_phrase(row_names(data, which(values == end))),
-        ", far from all its other values. If that stands for a missing value, set it to NA."
-      )
-    }
+  numeric <- !is_factor(data)
+  columns <- cbind(data$x[[1]][, numeric, drop = FALSE], data$y)
+  ends <- ask_core(core_extremes, columns)
+  coded <- is_missing_code(ends$value) & ends$leap > 1
+  for (k in which(coded | ends$count > 1 & ends$leap > far_leap$input)) {
+    j <- (k + 1) %/% 2
+    name <- c(names(data$types)[numeric], series_names(data))[j]
+    warn(
+      paste("Column", ticked(name), "has", format(ends$value[k]), "in "),
+      rows_phrase(row_names(data, which(columns[, j] == ends$value[k]))),
+      ", far from all its other values. If that stands for a missing value, set it to NA."
+    )
   }
 }

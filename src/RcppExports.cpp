@@ -560,6 +560,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_extremes
+Rcpp::List core_extremes(SEXP columns);
+RcppExport SEXP _gpcv_core_extremes(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_extremes(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_emulators", (DL_FUNC) &_gpcv_core_emulators, 3},
@@ -609,6 +619,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_linear_baseline", (DL_FUNC) &_gpcv_core_linear_baseline, 3},
     {"_gpcv_core_symptoms", (DL_FUNC) &_gpcv_core_symptoms, 4},
     {"_gpcv_core_band", (DL_FUNC) &_gpcv_core_band, 4},
+    {"_gpcv_core_extremes", (DL_FUNC) &_gpcv_core_extremes, 1},
     {NULL, NULL, 0}
 };
 

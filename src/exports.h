@@ -121,3 +121,5 @@ Rcpp::NumericVector core_linear_baseline(SEXP rows, SEXP plan, SEXP runtime);
 Rcpp::List core_symptoms(SEXP z, SEXP predicted, SEXP rows, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_band(SEXP z, SEXP places, double level, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_extremes(SEXP columns);

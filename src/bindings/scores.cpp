@@ -1,6 +1,7 @@
 // Bindings for metrics and the statistics behind the findings.
 #include "core/scores/baselines.h"
 #include "core/scores/metrics.h"
+#include "core/scores/outliers.h"
 #include "core/scores/symptoms.h"
 #include "exports.h"
 #include "objects.h"
@@ -93,4 +94,17 @@ Rcpp::NumericVector core_band(SEXP z, SEXP places, double level, SEXP runtime) {
   run(runtime,
       [&](const Context& context) { band = simultaneous_band(context, values, at, level); });
   return from_matrix(band);
+}
+
+// Of each column's least value, and then its greatest.
+Rcpp::List core_extremes(SEXP columns) {
+  const Matrix x = to_matrix(columns);
+  Matrix out(2 * x.cols(), 3);
+  for (int k = 0; k < out.rows(); ++k) {
+    const Extreme end = extreme(x.col(k / 2), k % 2 == 0 ? -1 : 1);
+    out.row(k) << end.value, end.count, end.leap;
+  }
+  return named_list({{"value", from_vector(out.col(0))},
+                     {"count", from_vector(out.col(1))},
+                     {"leap", from_vector(out.col(2))}});
 }

@@ -88,4 +88,22 @@ Vector null_outlier_scores(const Context& context, const Component& component, i
   return scores;
 }
 
+Extreme extreme(const Vector& values, int sign) {
+  double top = -kInfinity;
+  for (int i = 0; i < values.size(); ++i) top = std::fmax(top, sign * values[i]);
+  double low = kInfinity;
+  double next = -kInfinity;
+  int count = 0;
+  int others = 0;
+  for (int i = 0; i < values.size(); ++i) {
+    const double value = sign * values[i];
+    if (value == top) ++count;
+    if (!(value < top)) continue;
+    ++others;
+    low = std::min(low, value);
+    next = std::max(next, value);
+  }
+  return {sign * top, count, others > 2 && next > low ? (top - next) / (next - low) : kNaN};
+}
+
 }  // namespace gpcv

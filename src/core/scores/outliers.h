@@ -1,4 +1,4 @@
-// The likelihood-ratio evidence that one row is wrong.
+// The evidence that a row is wrong.
 #pragma once
 
 #include "core/prediction/mixture.h"
@@ -21,5 +21,16 @@ Rows gross_rows(const Context& context, const Data& data, const Spec& spec);
 // Its scores in `count` data sets that are drawn from the component.
 Vector null_outlier_scores(const Context& context, const Component& component, int candidates,
                            int count, int seed, int stream);
+
+// The least or the greatest of some values, how many rows have it, and its gap to the rest as a
+// multiple of their range. That is NaN unless there are three others, and they differ.
+struct Extreme {
+  double value;
+  int count;
+  double leap;
+};
+
+// `sign` is 1 for the greatest, and -1 for the least. NaN are left out.
+Extreme extreme(const Vector& values, int sign);
 
 }  // namespace gpcv
