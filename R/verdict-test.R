@@ -29,7 +29,7 @@ diagnose <- function(cv, nsim = NULL, seed = NULL) {
 }
 
 rank_test <- function(cv, diagnoses, nsim, seed) {
-  count <- max(nsim, reference_count(sum(gather(diagnoses, "n", 1))))
+  count <- max(nsim, reference_count(max(gather(diagnoses, "n", 1))))
   tick <- progress_bar("Testing", length(cv$series))
   ranks <- lapply(diagnoses, function(one) {
     tick(one$s - 1)
@@ -59,27 +59,32 @@ score_ranks <- function(cv, diagnosis, count, seed) {
   draws <- reference_draws(cv, s, p, count, seed)
   null <- find_symptoms(cv, s, p, draws$z, draws$predicted)
   null$distance <- draws$distance + 0 * observed$distance
-  scores <- test_scores(Map(c, observed, null))
+  null_scores <- test_scores(null)
   null[c("mean", "sd", "distance")] <- list(2 * null$mean, 2 * null$sd, 4 * null$distance)
-  widening <- 1 + estimation_allowance(cv, s)
-  doubled <- ranks_among(test_scores(null), scores$value, widening)
+  # Estimation spreads the scores more than it does the draws'. No fit sees the order of the runs.
+  spread <- 1 + estimation_allowance(cv, s) * (names(score_findings) != "drift")
+  centre <- colMeans(null_scores$value, na.rm = TRUE)
+  shrunk <- function(scores) {
+    replace(scores, "value", list(t(centre + (t(scores$value) - centre) / spread)))
+  }
+  scores <- Map(rbind, shrunk(test_scores(observed)), null_scores)
+  doubled <- ranks_among(shrunk(test_scores(null)), scores$value)
   list(
-    own = ranks_among(scores, scores$value, c(widening, rep(1, count))),
+    own = ranks_among(scores, scores$value),
     doubled = row_least(doubled[, c("spread", "distance", "bias")])
   )
 }
 
 # Ranks from the top, where a score that leads all the draws is placed by a normal tail. The scores
 # of one finding share its weight, and a fault that is too small to matter has no rank.
-ranks_among <- function(scores, draws, widening) {
+ranks_among <- function(scores, draws) {
   present <- score_findings[!is.na(draws[1, ])]
   ranks <- array(Inf, dim(scores$value), dimnames(scores$value))
   for (name in names(present)) {
     among <- sort(draws[, name])
-    # No fit sees the order of the runs, so estimation cannot add to a drift.
-    gap <- (scores$value[, name] - mean(among)) / if (name == "drift") 1 else widening
-    tail <- length(among) * pnorm(gap, sd = stats::sd(among), lower.tail = FALSE)
-    rank <- length(among) - findInterval(gap, among - mean(among)) + pmin(1, tail)
+    value <- scores$value[, name]
+    tail <- length(among) * pnorm(value, mean(among), stats::sd(among), lower.tail = FALSE)
+    rank <- length(among) - findInterval(value, among) + pmin(1, tail)
     ranks[, name] <- rank * sum(present == present[name])
   }
   replace(ranks, !scores$large | is.na(ranks), Inf)

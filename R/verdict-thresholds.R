@@ -21,7 +21,7 @@ least_sizes <- list(
 
 # The allowance for estimation, with two rows or fewer for each parameter. Set so that right models
 # keep the rate, on data sets like the benchmark's.
-most_allowance <- 0.375
+most_allowance <- 0.42
 
 # Doubts without a finding ------------------------------------------------------------------------
 

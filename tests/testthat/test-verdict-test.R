@@ -72,3 +72,37 @@ test_that("the test leaves R's random numbers alone, and more draws give a finer
   expect_identical(.Random.seed, before)
   expect_identical(cv_diagnose(cv, 9999)$p_value[1], 1e-4)
 })
+
+test_that("a refit of many outputs can fail as clearly as one of them", {
+  x <- 1:150 / 150
+  y <- outer(x, 1:12 / 2, function(x, k) sin(k * x)) + withr::with_seed(1, rnorm(1800, sd = 0.1))
+  cv <- cross_validate(gp_fit(x, y, noise_var = 0.02^2, kernel = "rbf"), 3, seed = 1)
+  expect_lt(glance(cv)$p_value, 0.01)
+  y[10, 3] <- y[10, 3] + 5
+  found <- cv_diagnose(cross_validate(gp_fit(x, y, kernel = "rbf"), 3, seed = 1))
+  expect_lt(min(found$p_value[found$output == "y3"], na.rm = TRUE), 0.01)
+})
+
+test_that("a weaker score never has the smaller p-value", {
+  ranks <- cbind(c(2, 1, 1, 1, 9), c(3, 9, 9, 9, 9))
+  expect_equal(step_down(ranks), c(0.8, 0.8))
+})
+
+test_that("two scores for one finding count half each", {
+  draws <- matrix(qnorm(ppoints(100)), 100, length(score_findings))
+  colnames(draws) <- names(score_findings)
+  ranks <- ranks_among(list(value = 0 * draws[1:2, ], large = TRUE), draws)
+  expect_equal(ranks[1, c("bias", "pattern", "drift")], c(bias = 51, pattern = 102, drift = 102))
+})
+
+test_that("error bars without the noise are never failed by measurements", {
+  cv <- cross_validate(gp_fit(y ~ ., noisy(60)), 5, seed = 1, observation_noise = FALSE)
+  expect_identical(glance(cv)$verdict, "unsure")
+})
+
+test_that("with many outputs, a row must stand further out", {
+  z <- withr::with_seed(1, sample(qnorm(ppoints(40))))
+  z[which.max(z)] <- 3.5
+  named <- function(outputs) nrow(cv_suspects(given_z(matrix(z, 40, outputs))))
+  expect_identical(c(named(1), named(20)), c(1L, 0L))
+})
