@@ -148,3 +148,18 @@ test_that("a few values just past a bound are put on it", {
   expect_identical(held(cv, ".observed")[2], 0)
   expect_refused(cv_holdout(fit, transform(new, y = replace(y, 3, 120))), "120 in row 3")
 })
+
+test_that("a large known noise does not bias a learned warp", {
+  for (config in list(list(bounds = c(0, Inf)), list(outcome_transform = "warp"))) {
+    fit <- do.call(gp_fit, c(list(dist ~ speed, cars, noise_var = 230), config))
+    expect_close(mean(predict(fit)$.pred), mean(cars$dist), 0.04)
+  }
+})
+
+test_that("a warp still reaches a log where the known noise is in proportion", {
+  data <- skewed(sd = 0)
+  truth <- data$y^3
+  data$y <- truth * (1 + withr::with_seed(1, rnorm(40, sd = 0.1)))
+  fit <- gp_fit(y ~ ., data, noise_var = (0.1 * truth)^2, bounds = c(0, Inf))
+  expect_lt(median(abs(held(cross_validate(fit, 5, seed = 1), ".pred") / truth - 1)), 0.15)
+})

@@ -48,7 +48,7 @@ Unknowns Model::unknowns(const Data& data, Prior prior, Sharing sharing, const W
   out.reserve(layout.size());
   covariance.add_unknowns(out, data, prior, sharing, given);
   noise.add_unknowns(out, data, prior);
-  response.add_unknowns(out, warp, data.rounding);
+  response.add_unknowns(out, warp, data);
   return out;
 }
 

@@ -237,9 +237,17 @@ Warp Response::at(const Vector& theta) const {
   return out;
 }
 
-// A warp that bent within one step of the rounding would make a spike of every tie.
-void Response::add_unknowns(Unknowns& unknowns, const Warp& wanted, double rounding) const {
-  const double step = std::sqrt(12 * rounding);
+// A warp that bent within one step of the rounding would make a spike of every tie. A known noise
+// is carried over by the slope at the measured value, which biases the fit unless that slope is
+// much the same over many noise sds.
+void Response::add_unknowns(Unknowns& unknowns, const Warp& wanted, const Data& data) const {
+  constexpr double kNoiseSds = 30;
+  double least = kInfinity;
+  for (int i = 0; i < length(data.noise); ++i) {
+    if (data.noise[i] > 0) least = std::min(least, data.noise[i]);
+  }
+  const double noise = std::isinf(least) ? 0 : std::min(kNoiseSds * std::sqrt(least), 100.0);
+  const double step = std::max(std::sqrt(12 * data.rounding), noise);
   if (link == Link::asinh) {
     unknowns.push_back({shape.start, {0, 2, -20, 20, 0, 0, Coordinate::plain}});
     unknowns.push_back({shape.start + 1, {0.5, 1.25, std::max(std::exp(-3), step), 1e3, 2 + step}});

@@ -72,7 +72,7 @@ struct Response {
       : link(choice), shape(layout.add("warp", Warp{choice}.has_parameters() ? 2 : 0)) {}
 
   Warp at(const Vector& theta) const;
-  void add_unknowns(Unknowns& unknowns, const Warp& wanted, double rounding) const;
+  void add_unknowns(Unknowns& unknowns, const Warp& wanted, const Data& data) const;
   void convert(Vector& theta, const Units& units) const;
 };
 
