@@ -112,3 +112,9 @@ test_that("z is randomised on a bound, by a fixed seed, and is standard normal",
 test_that("the leave-one-out objective is refused with censored rows", {
   expect_refused(gp_fit(y ~ a, clipped(), bounds = c(0, Inf), objective = "loo"), "on a bound")
 })
+
+test_that("new rows can be drawn where most responses lie on a bound", {
+  fit <- gp_fit(am ~ wt + hp, mtcars, bounds = c(0, 1))
+  draws <- as.matrix(simulate(fit, 2000, seed = 1))
+  expect_lt(max(abs(rowMeans(draws) - predict(fit)$.pred)), 0.04)
+})

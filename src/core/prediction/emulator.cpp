@@ -129,14 +129,16 @@ class Emulator {
     Moments latent = predictor_->predict(targets.x, report);
     const Vector mean = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
     Vector noise = inferred_noise(member_, training_, targets.x);
-    latent.variance += seen_allowance(latent, noise, member_.warp());
+    const Vector seen = seen_allowance(latent, noise, member_.warp());
+    latent.variance += seen;
     latent.variance *= inflation;
     if (!training_.known_noise()) latent.variance += noise * (inflation - 1);
     new_levels_ = new_level_variances(latent.variance, member_, training_, targets.x);
     latent.variance += new_levels_.rowwise().sum();
     noise =
         noisy ? new_noise(context_, member_, training_, targets, mean, std::move(noise)) : Vector();
-    variance_ = noisy ? latent.variance + noise : latent.variance;
+    variance_ = latent.variance + inflation * (latent.allowance - seen);
+    if (noisy) variance_ += noise;
     return finish(member_, mean, latent.variance, noise);
   }
 
@@ -173,7 +175,7 @@ class Emulator {
   Data training_;
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Predictor> predictor_;
-  Vector variance_;    // of the last marginals, before tails and warp
+  Vector variance_;    // of the last marginals, with all the allowance but no tails or warp
   Matrix new_levels_;  // and what those added to it
 };
 
