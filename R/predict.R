@@ -2,7 +2,9 @@
 #'
 #' For hyperparameters that were estimated, the variance allows for their uncertainty (not under
 #' `prior = "botorch"`). Mixtures and log outcomes use their own quantiles, so their intervals need
-#' not be symmetric.
+#' not be symmetric. Where nearly all of a prediction lies on a bound, its mean may be outside its
+#' interval. Under `"log"`, `.sd` is that of a log-normal, which is vast once the interval spans
+#' several decades: read the interval there.
 #'
 #' @param object A model from [gp_fit()], [saas_fit()] or [gp_ensemble()].
 #' @param newdata New inputs, matched by column name, or by position where there are no names. A

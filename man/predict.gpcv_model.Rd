@@ -45,7 +45,9 @@ A data frame with a row for each row of \code{newdata}: the point \code{.pred}, 
 \description{
 For hyperparameters that were estimated, the variance allows for their uncertainty (not under
 \code{prior = "botorch"}). Mixtures and log outcomes use their own quantiles, so their intervals need
-not be symmetric.
+not be symmetric. Where nearly all of a prediction lies on a bound, its mean may be outside its
+interval. Under \code{"log"}, \code{.sd} is that of a log-normal, which is vast once the interval spans
+several decades: read the interval there.
 }
 \examples{
 fit <- gp_fit(dist ~ speed, cars)

@@ -104,3 +104,10 @@ test_that("it is a mixture to every function that asks", {
   expect_refused(ensemble_loo_cv(best, weights = "psis"), "equal weight")
   expect_refused(logLik(best), "A mixture")
 })
+
+test_that("under a log, members that hardly count do not decide the sd", {
+  skip_if_not_installed("MASS")
+  fit <- gp_auto(gp_fit(brain ~ body, MASS::mammals, outcome_transform = "log"))
+  new <- predict(fit, data.frame(body = 1000))
+  expect_lt(new$.sd, new$.pred_upper)
+})

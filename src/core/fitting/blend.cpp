@@ -11,7 +11,10 @@ namespace {
 // No member is the truth, so their log posteriors are divided by this.
 constexpr double kTemperature = 5;
 // Members keep some weight, so that every fold has the same ones.
-constexpr double kLeastLogWeight = -100;
+constexpr double kLeastWeight = 1e-40;
+// A wide lognormal decides the variance however light it is, so one under this weight gets the
+// least.
+constexpr double kLeastLognormalWeight = 0.02;
 // A noise within this many times the variance that counts as none is too small to vary.
 constexpr double kLittleNoise = 10;
 
@@ -64,8 +67,9 @@ Fit fit_blend(const Context& context, const Data& data, const std::vector<Spec>&
   for (const Fit& own : fits) {
     // The best stands in for one that failed.
     out.members.push_back((own.members.empty() ? best : own).members[0]);
-    out.members.back().weight = std::exp(
-        std::max((own.log_posterior - best.log_posterior) / kTemperature, kLeastLogWeight));
+    const double weight = std::exp((own.log_posterior - best.log_posterior) / kTemperature);
+    const double least = recipe[0].warp.link == Link::log ? kLeastLognormalWeight : kLeastWeight;
+    out.members.back().weight = weight > least ? weight : kLeastWeight;
     out.evaluations += own.evaluations;
   }
   return out;
