@@ -149,12 +149,7 @@ fit_gp <- function(data, config) {
   for (s in seq_along(specs)) {
     check_spec(specs[[s]], data, s)
   }
-  bounds <- pluck(pluck(specs, "warp"), "bounds")
-  model$data <- onto_bounds(data, bounds)
-  censored <- function(s) is_censored(model$data, s, bounds[[s]])
-  if (config$objective == "loo" && any(vapply(seq_along(specs), censored, NA))) {
-    fail("Responses on a bound have no leave-one-out objective.", "Use objective = \"mll\".")
-  }
+  model$data <- onto_bounds(data, pluck(pluck(specs, "warp"), "bounds"))
   model$neighbours <- model_neighbours(model, config)
   model <- fit_series(model, "Fitting", ncol(data$y))
   if (!all(unlist(pluck(model$fits, "converged")))) {

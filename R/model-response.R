@@ -66,11 +66,9 @@ check_warp <- function(spec) {
   }
 }
 
-# Whether some responses of a series lie on one of these bounds, and so are censored there.
-is_censored <- function(data, s, bounds) any(data$y[, s] %in% bounds)
-
+# Whether some responses lie on a bound, and so are censored there.
 has_censored_rows <- function(model) {
-  on_bound <- function(s) is_censored(model$data, s, series_members(model, s)[[1]]$values$bounds)
+  on_bound <- function(s) any(model$data$y[, s] %in% series_members(model, s)[[1]]$values$bounds)
   any(vapply(seq_len(ncol(model$data$y)), on_bound, NA))
 }
 

@@ -123,7 +123,10 @@ Vector Intervals::shares() const {
 
 // Each site's normal density, given its cavity, gives way to its interval's probability.
 double Intervals::value(Objective objective) {
-  require(objective == Objective::marginal);
+  if (objective != Objective::marginal) {
+    throw std::domain_error(
+        "responses on a bound have no leave-one-out objective, so use objective = \"mll\"");
+  }
   const Vector counted = inner_->shares();
   double sum = inner_->value(objective);
   for (int k = 0; k < length(rows_); ++k) {
