@@ -182,7 +182,7 @@ say_remedies <- function(rows, faulty) {
     offer(paste0("The best clear gain", no_worse, if (sited) ",", " is from:"), clear[1])
   } else {
     than <- if (faulty) " in CRPS" else " than the model as it is"
-    say("No remedy is clearly better", than, no_worse, ".", indent = 2)
+    say("No remedy is clearly better", than, no_worse, ", given how many were tried.", indent = 2)
   }
   if (length(sound) > 0 && !sound[1] %in% clear[1]) {
     offer("The best that leaves no finding is:", sound[1])

@@ -32,7 +32,7 @@ remedies_for <- function(model, s, form, simulator) {
       inputs = if (free && numeric && config$input_transform != "warp" && is.null(form$terms)) {
         list(input_transform = "warp")
       },
-      varying = if (noisy && is.null(form$noise_terms) && is.null(model$data$noise)) noise("varying"),
+      varying = if (noisy && is.null(c(form$noise_terms, model$data$noise))) noise("varying"),
       robust = if (noisy && !isTRUE(form$tails)) noise("robust"),
       inferred = inferring_noise(model$data, fixed),
       trend = if (!"mean" %in% fixed && numeric && is.null(form$trend)) list(mean = "linear")

@@ -16,7 +16,7 @@ tally <- function(cv, diagnoses) {
   found <- pluck(diagnoses, "found")
   grave <- lengths(lapply(found, setdiff, "under_confident"))
   rms <- gather(pluck(diagnoses, "symptoms"), "rms", NA)
-  table[order(-grave, -lengths(found), -abs(log(rms))), ]
+  table[order(-grave, -lengths(found), table$verdict == "holds", -abs(log(rms))), ]
 }
 
 r_squared <- function(p) {
@@ -41,8 +41,11 @@ most_tallied <- 10
 
 say_tally <- function(table, diagnoses) {
   writeLines("")
-  say(tally_sentence(table, diagnoses), " The worst come first:")
+  say(tally_sentence(table, diagnoses), " The worst error bars come first:")
   shown <- utils::head(table, most_tallied)
   columns <- list(output = plain(shown$output), round(shown[c("r2", "sd_z", "coverage95")], 2))
   print(data.frame(columns, shown[c("verdict", "findings")]), row.names = FALSE, right = FALSE)
+  if (nrow(table) > most_tallied) {
+    say("... and ", nrow(table) - most_tallied, " more.")
+  }
 }

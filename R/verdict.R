@@ -155,7 +155,7 @@ bars_verdict <- function(cv, s, diagnosis) {
     ),
     details = c(
       vapply(found, finding_evidence, "", cv, s, diagnosis, USE.NAMES = FALSE),
-      counted,
+      if (diagnosis$n > 1) counted,
       joint_sentence(cv, s),
       calibration_sentence(cv, s),
       if (length(found) > 0) try_all(cv, facts_of(cv, s))
@@ -194,7 +194,8 @@ first_doubt <- function(cv, s, diagnosis) {
       paste("only", percent(diagnosis$power), "of the time.")
     )
   } else if (diagnosis$symptoms$rms >= doubted_rms) {
-    paste("They look", number(diagnosis$symptoms$rms, 2), "times too narrow: see cv_calibrate().")
+    times <- paste("They look", number(diagnosis$symptoms$rms, 2), "times too narrow")
+    paste0(times, if (is.null(cv$calibration)) ": see cv_calibrate()." else ", even calibrated.")
   } else if (is_jointly_narrow(cv, s)) {
     "One at a time they seem to, but not jointly."
   } else {
@@ -202,7 +203,7 @@ first_doubt <- function(cv, s, diagnosis) {
   }
 }
 
-p_phrase <- function(p) if (isTRUE(p < 1)) paste0(" The test gives p = ", number(p, 2), ".")
+p_phrase <- function(p) if (isTRUE(p <= 1)) paste0(" The test gives p = ", number(p, 2), ".")
 
 optimism_advice <- function(facts) {
   if (isTRUE(facts$seen)) {

@@ -180,3 +180,15 @@ test_that("known noise, bounds and periods are converted too", {
     expect_equal(predict(fit, new), expected, tolerance = 1e-6)
   }
 })
+
+test_that("errors that are only jointly too large leave an estimated model unsure", {
+  fit <- gp_fit(y ~ ., noisy(30))
+  cv <- cv_holdout(fit, noisy(60, 5))
+  freedom <- 30 - cv$series[[1]]$facts$parameters
+  expect_equal(mahalanobis_range(cv, 1)$usual, 60 * qf(c(0.025, 0.975), 60, freedom))
+  diagnosis <- replace(diagnose(cv)[[1]], "power", 1)
+  diagnosis$symptoms$rms <- 1
+  expect_null(first_doubt(cv, 1, diagnosis))
+  cv$series[[1]]$joint$errors <- rep(2, 60)
+  expect_match(first_doubt(cv, 1, diagnosis), "not jointly")
+})

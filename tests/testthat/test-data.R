@@ -185,3 +185,10 @@ test_that("an input that does not apply to some levels keeps their rows", {
   data$dose[1] <- 0
   expect_message(gp_fit(y ~ a + additive + dose, data), "Dropped rows 2, 4, 7")
 })
+
+test_that("a far value is taken for a code only if it is a usual one, or repeats", {
+  with_values <- function(values) gp_fit(y ~ ., transform(noisy(30), a = replace(a, 1:2, values)))
+  expect_silent(with_values(c(0.5, 77)))
+  expect_warning(with_values(c(77, 77)), "`a` has 77 in rows 1 and 2")
+  expect_warning(with_values(c(0.5, -999)), "`a` has -999 in row 2")
+})

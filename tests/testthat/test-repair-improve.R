@@ -51,7 +51,7 @@ test_that("without a clear gain, the remedy that clears the findings is named", 
   cv <- cross_validate(gp_fit(Ozone ~ Solar.R + Wind + Temp, na.omit(airquality)), 10, seed = 1)
   expect_match(
     printed(cv_improve(cv)),
-    "better in CRPS. The best that leaves no finding is: gp_auto"
+    "better in CRPS.*tried. The best that leaves no finding is: gp_auto"
   )
 })
 
@@ -129,4 +129,12 @@ test_that("a gain must be clearer to count among more remedies", {
   }
   expect_match(printed(remedies(0.115)), "The best clear gain")
   expect_match(printed(remedies(c(0.115, 0, 0, 0, 0))), "No remedy is clearly better")
+})
+
+test_that("gains and their standard errors do not depend on the response's units", {
+  gains <- function(unit) {
+    cv <- cross_validate(gp_fit(y ~ ., transform(skewed(), y = y * unit)), 4, seed = 1)
+    crps_gain(cv, cross_validate(update(cv$model, outcome_transform = "log"), 4, seed = 1), 1)
+  }
+  expect_equal(gains(1000), gains(1), tolerance = 1e-4)
 })
