@@ -149,6 +149,10 @@ core_spread_without <- function(z, set, centred) {
     .Call(`_gpcv_core_spread_without`, z, set, centred)
 }
 
+core_completed <- function(low, high) {
+    .Call(`_gpcv_core_completed`, low, high)
+}
+
 core_restrained <- function(z) {
     .Call(`_gpcv_core_restrained`, z)
 }
@@ -161,8 +165,8 @@ core_sample_normal <- function(precision, warmup, draws, seed) {
     .Call(`_gpcv_core_sample_normal`, precision, warmup, draws, seed)
 }
 
-core_metrics <- function(columns, unit) {
-    .Call(`_gpcv_core_metrics`, columns, unit)
+core_metrics <- function(columns, unit, binary) {
+    .Call(`_gpcv_core_metrics`, columns, unit, binary)
 }
 
 core_pooled_mean <- function(values, unit) {

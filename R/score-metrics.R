@@ -34,12 +34,14 @@ series_metrics <- function(cv, s, p = pointwise(cv, s)) {
     cbind(
       p$observed,
       p$predicted,
+      p$observed - p$predicted,
       p$z,
       ask(p$predictive, "log_density", p$observed),
       stats::dnorm(p$observed, naive$mean, naive$sd, log = TRUE),
       ask(p$predictive, "crps", p$observed)
     ),
-    p$unit
+    p$unit,
+    FALSE
   )
   if (is_conformal(cv)) {
     hidden <- table$metric == "coverage95"

@@ -443,6 +443,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_completed
+Rcpp::NumericVector core_completed(SEXP low, SEXP high);
+RcppExport SEXP _gpcv_core_completed(SEXP lowSEXP, SEXP highSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type low(lowSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type high(highSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_completed(low, high));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_restrained
 Rcpp::NumericVector core_restrained(SEXP z);
 RcppExport SEXP _gpcv_core_restrained(SEXP zSEXP) {
@@ -479,13 +490,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_metrics
-Rcpp::List core_metrics(SEXP columns, SEXP unit);
-RcppExport SEXP _gpcv_core_metrics(SEXP columnsSEXP, SEXP unitSEXP) {
+Rcpp::List core_metrics(SEXP columns, SEXP unit, bool binary);
+RcppExport SEXP _gpcv_core_metrics(SEXP columnsSEXP, SEXP unitSEXP, SEXP binarySEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type unit(unitSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_metrics(columns, unit));
+    Rcpp::traits::input_parameter< bool >::type binary(binarySEXP);
+    rcpp_result_gen = Rcpp::wrap(core_metrics(columns, unit, binary));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -609,10 +621,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_stretch", (DL_FUNC) &_gpcv_core_stretch, 2},
     {"_gpcv_core_warp", (DL_FUNC) &_gpcv_core_warp, 3},
     {"_gpcv_core_spread_without", (DL_FUNC) &_gpcv_core_spread_without, 3},
+    {"_gpcv_core_completed", (DL_FUNC) &_gpcv_core_completed, 2},
     {"_gpcv_core_restrained", (DL_FUNC) &_gpcv_core_restrained, 1},
     {"_gpcv_core_log_posterior", (DL_FUNC) &_gpcv_core_log_posterior, 3},
     {"_gpcv_core_sample_normal", (DL_FUNC) &_gpcv_core_sample_normal, 4},
-    {"_gpcv_core_metrics", (DL_FUNC) &_gpcv_core_metrics, 2},
+    {"_gpcv_core_metrics", (DL_FUNC) &_gpcv_core_metrics, 3},
     {"_gpcv_core_pooled_mean", (DL_FUNC) &_gpcv_core_pooled_mean, 2},
     {"_gpcv_core_coverage", (DL_FUNC) &_gpcv_core_coverage, 2},
     {"_gpcv_core_training_moments", (DL_FUNC) &_gpcv_core_training_moments, 2},

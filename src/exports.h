@@ -96,6 +96,8 @@ Rcpp::List core_warp(SEXP warp, SEXP y, SEXP noise);
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_spread_without(SEXP z, SEXP set, bool centred);
 // [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_completed(SEXP low, SEXP high);
+// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_restrained(SEXP z);
 
 // bindings/probes.cpp
@@ -108,7 +110,7 @@ Rcpp::NumericVector core_sample_normal(SEXP precision, int warmup, int draws, in
 // bindings/scores.cpp
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_metrics(SEXP columns, SEXP unit);
+Rcpp::List core_metrics(SEXP columns, SEXP unit, bool binary);
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_pooled_mean(SEXP values, SEXP unit);
 // [[Rcpp::export(rng = false)]]

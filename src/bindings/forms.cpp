@@ -9,7 +9,7 @@ namespace {
 using Names = std::vector<const char*>;
 
 // In the order of each enum.
-Names link_names() { return {"identity", "log", "asinh", "bounded"}; }
+Names link_names() { return {"identity", "log", "asinh", "bounded", "sign"}; }
 Names map_names() { return {"scale", "circle", "sphere", "linear"}; }
 
 Names profile_names() {
@@ -128,7 +128,8 @@ Values to_values(SEXP list) {
 }
 
 Warp to_warp(SEXP warp) {
-  Warp out{to_enum<Link>(warp, "link", link_names())};
+  Warp out = Warp::of(to_enum<Link>(warp, "link", link_names()));
+  out.whole = out.whole || is_on(warp, "whole");
   const Vector bounds = to_vector(field(warp, "bounds"));
   const Vector shape = to_vector(field(warp, "shape"));
   if (bounds.size() == 2) std::tie(out.lower, out.upper) = std::pair(bounds[0], bounds[1]);
@@ -144,17 +145,20 @@ Rcpp::List from_warp(const Warp& warp) {
   if (std::isfinite(warp.lower) || std::isfinite(warp.upper)) {
     fields.emplace_back("bounds", from_vector(Eigen::Vector2d(warp.lower, warp.upper)));
   }
+  if (warp.whole) fields.emplace_back("whole", Rcpp::wrap(true));
   return named_list(fields);
 }
 
 Form to_form(SEXP form, const Data& data) {
   const auto kernel = to_kernel(field(form, "kernel"), form, data);
+  const Warp warp = to_warp(field(form, "warp"));
   Form out{kernel,
            is_on(form, "warped_inputs"),
            to_trend(field(form, "trend"), data),
            get<bool>(form, "integrated_trend"),
            get<bool>(form, "inferred_noise"),
-           to_warp(field(form, "warp")).link,
+           warp.link,
+           warp.whole,
            to_noise_terms(form, data, *kernel),
            is_on(form, "tails"),
            to_neighbours(form)};
@@ -163,11 +167,13 @@ Form to_form(SEXP form, const Data& data) {
 }
 
 Rcpp::List from_form(const Form& form) {
+  Warp warp{form.link};
+  warp.whole = form.whole;
   Fields fields{{"kernel", Rcpp::wrap(Rcpp::String(form.kernel->name, CE_UTF8))},
                 {"inputs", Rcpp::wrap(form.kernel->inputs)},
                 {"integrated_trend", Rcpp::wrap(form.integrated_trend)},
                 {"inferred_noise", Rcpp::wrap(form.inferred_noise)},
-                {"warp", from_warp({form.link})}};
+                {"warp", from_warp(warp)}};
   if (!form.kernel->named) fields.emplace_back("terms", from_each(form.kernel->terms, from_term));
   if (const Place& place = form.kernel->place; place.east >= 0) {
     fields.emplace_back("place", from_rows({place.east, place.north}));
@@ -186,7 +192,7 @@ Spec to_spec(SEXP spec, const Data& data) {
   if (!Rf_isNull(field(spec, "recipe"))) {
     out.recipe = to_each(field(spec, "recipe"), [&](SEXP own) { return to_spec(own, data); });
     require(!out.recipe.empty());
-    for (Spec& own : out.recipe) own.tails = true;
+    for (Spec& own : out.recipe) own.tails = own.warp.link != Link::sign;
     return out;
   }
   if (!Rf_isNull(field(spec, "chains"))) {

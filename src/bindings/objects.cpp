@@ -57,6 +57,11 @@ Data to_data(SEXP data) {
   require(out.x.allFinite() && !out.y.array().isInf().any());
   require(!out.known_noise() ||
           (length(out.noise) == out.rows() && !(out.noise.array() < 0).any()));
+  out.low = to_vector(field(data, "low"));
+  out.high = to_vector(field(data, "high"));
+  out.whole = Rf_asLogical(field(data, "whole")) == TRUE;
+  require(out.low.size() == out.high.size() &&
+          (out.low.size() == 0 || length(out.low) == out.rows()));
   for (int j = 0; j < out.inputs(); ++j) {
     const auto codes = out.x.col(j);
     require(!out.factor[j] || (codes.minCoeff() >= 0 && codes.maxCoeff() <= kMostLevels));
@@ -108,7 +113,15 @@ Predictive to_predictive(SEXP predictive) {
   Predictive out{to_matrix(field(predictive, "location")), to_matrix(field(predictive, "scale")),
                  to_matrix(field(predictive, "weight")), to_warp(field(predictive, "warp"))};
   out.uniform = to_vector(field(predictive, "uniform"));
-  require(out.members() > 0 && (out.uniform.size() == 0 || length(out.uniform) == out.rows()));
+  out.low = to_vector(field(predictive, "low"));
+  out.high = to_vector(field(predictive, "high"));
+  out.blur = to_matrix(field(predictive, "blur"));
+  require(out.members() > 0 && out.low.size() == out.high.size());
+  for (const Vector* part : {&out.uniform, &out.low}) {
+    require(part->size() == 0 || length(*part) == out.rows());
+  }
+  require(out.blur.size() == 0 ||
+          (out.blur.rows() == out.rows() && out.blur.cols() == out.members()));
   for (int k = 0; out.warp.has_parameters() && k < length(out.shape); ++k) {
     out.shape[k] = to_matrix(field(predictive, kShapeFields[k]));
     require(out.shape[k].rows() == out.rows() && out.shape[k].cols() == out.members());
@@ -152,6 +165,7 @@ Rcpp::List from_predictive(const Predictive& predictive) {
   for (int k = 0; predictive.warp.has_parameters() && k < length(predictive.shape); ++k) {
     fields.emplace_back(kShapeFields[k], from_matrix(predictive.shape[k]));
   }
+  if (predictive.blur.size() > 0) fields.emplace_back("blur", from_matrix(predictive.blur));
   return named_list(fields);
 }
 

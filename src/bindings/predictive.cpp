@@ -12,14 +12,16 @@ Question to_question(SEXP name) {
   using D = const Distribution&;
   const std::vector<Question> questions{[](D p, double) { return p.point(); },
                                         [](D p, double) { return p.quantile(0); },
-                                        [](D p, double) { return p.moments().mean; },
-                                        [](D p, double) { return p.moments().variance; },
+                                        [](D p, double) { return p.mean(); },
+                                        [](D p, double) { return p.variance(); },
                                         [](D p, double y) { return p.z(y); },
                                         [](D p, double z) { return p.quantile(z); },
                                         [](D p, double y) { return p.log_density(y); },
-                                        [](D p, double y) { return p.crps(y); }};
-  return questions[to_choice(
-      name, {"point", "median", "mean", "variance", "z", "quantile", "log_density", "crps"})];
+                                        [](D p, double y) { return p.crps(y); },
+                                        [](D p, double y) { return p.z_range(y).low; },
+                                        [](D p, double y) { return p.z_range(y).high; }};
+  return questions[to_choice(name, {"point", "median", "mean", "variance", "z", "quantile",
+                                    "log_density", "crps", "z_low", "z_high"})];
 }
 
 // One value, or one for each row.
@@ -58,6 +60,11 @@ Rcpp::List core_warp(SEXP warp, SEXP y, SEXP noise) {
 Rcpp::NumericVector core_spread_without(SEXP z, SEXP set, bool centred) {
   require(Rf_length(z) > 0 && Rf_length(set) == Rf_length(z));
   return from_vector(spread_without(to_vector(z), to_rows(set, Rf_length(z)), centred));
+}
+
+Rcpp::NumericVector core_completed(SEXP low, SEXP high) {
+  require(Rf_length(low) > 0 && Rf_length(low) == Rf_length(high));
+  return from_vector(completed(to_vector(low), to_vector(high)));
 }
 
 Rcpp::NumericVector core_restrained(SEXP z) {

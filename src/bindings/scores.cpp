@@ -8,11 +8,11 @@
 
 using namespace gpcv;
 
-Rcpp::List core_metrics(SEXP columns, SEXP unit) {
+Rcpp::List core_metrics(SEXP columns, SEXP unit, bool binary) {
   const Matrix p = to_matrix(columns);
-  require(p.rows() > 0 && p.cols() == 6 && p.rows() == Rf_length(unit));
-  const auto all = metrics(
-      {p.col(0), p.col(1), p.col(2), p.col(3), p.col(4), p.col(5), to_rows(unit, Rf_length(unit))});
+  require(p.rows() > 0 && p.cols() == 7 && p.rows() == Rf_length(unit));
+  const auto all = metrics({p.col(0), p.col(1), p.col(2), p.col(3), p.col(4), p.col(5), p.col(6),
+                            to_rows(unit, Rf_length(unit)), binary});
   std::vector<std::string> names;
   Matrix values(length(all), 2);
   for (const auto& [name, estimate] : all) {

@@ -12,4 +12,15 @@ double integral(F f, double from, double to) {
                  0.2369268850561891 * pair(0.9061798459386640));
 }
 
+// The sum of f at the middle of each unit step between two whole numbers. Many steps are as good as
+// an integral.
+template <class F>
+double over_steps(F f, double from, double to) {
+  constexpr int kMostSteps = 16;
+  if (to - from > kMostSteps) return integral(f, from, to);
+  double sum = 0;
+  for (int k = 0; k < to - from; ++k) sum += f(from + k + 0.5);
+  return sum;
+}
+
 }  // namespace gpcv

@@ -47,7 +47,7 @@ Fit fit_blend(const Context& context, const Data& data, const std::vector<Spec>&
   for_each_model(context, length(recipe), data.rows(), [&](int k, const Context& inner) {
     try {
       Fit own = fit(inner, recipe[k]);
-      if (!recipe[k].robust) fit_tails(inner, data, own.members.at(0));
+      if (recipe[k].tails && !recipe[k].robust) fit_tails(inner, data, own.members.at(0));
       // Members that disagree stand for the rest of the allowance for their parameters.
       LowRank& allowance = own.members[0].uncertainty.covariance;
       allowance.diagonal /= kSensitivityWeight;

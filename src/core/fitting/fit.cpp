@@ -50,18 +50,32 @@ void discount_near_copies(const Context& context, const Data& data, const Spec& 
   fit.informative = std::move(rows);
 }
 
+// Of the responses, and of their intervals' ends.
+Interval seen_range(const Data& data) {
+  Interval out{kInfinity, -kInfinity};
+  for (const Vector* values : {&data.y, &data.low, &data.high}) {
+    for (int i = 0; i < length(*values); ++i) {
+      const double value = (*values)[i];
+      if (std::isfinite(value)) out = {std::min(out.low, value), std::max(out.high, value)};
+    }
+  }
+  return out;
+}
+
 // `data` are the rows that count, in the response's units.
 Fit fit_single(const Context& context, const Data& data, const Spec& spec) {
   const auto fit_rows = [&](const Data& rows) {
     Fit fit = fit_mode(context, spec.fixed_warp().apply(rows), spec);
-    if (spec.thins && fit.evaluations > 1) discount_near_copies(context, rows, spec, fit);
+    if (spec.thins && !data.whole && fit.evaluations > 1)
+      discount_near_copies(context, rows, spec, fit);
     return fit;
   };
   Fit fit = spec.robust ? fit_robust(context, data, spec, fit_rows) : fit_rows(data);
   Member& member = fit.members.at(0);
   const Block& range = member.model->response.range;
   if (range.size > 0 && spec.given.count(range.name) == 0) {
-    range.of(member.theta) << data.y.minCoeff(), data.y.maxCoeff();
+    const Interval seen = seen_range(data);
+    range.of(member.theta) << (needs_logarithm(data) ? 0 : seen.low), seen.high;
   }
   return fit;
 }
@@ -70,7 +84,7 @@ Fit fit_single(const Context& context, const Data& data, const Spec& spec) {
 
 Data rows_to_fit(const Data& data, const Spec& spec) {
   Data rows = counted_data(data);
-  if (!spec.sampling) rows.rounding = std::pow(rounding_step(rows.y), 2) / 12;
+  if (!spec.sampling && !rows.whole) rows.rounding = std::pow(rounding_step(rows.y), 2) / 12;
   return (spec.recipe.empty() ? spec : spec.recipe[0]).warp.censor(std::move(rows));
 }
 

@@ -6,7 +6,7 @@ namespace gpcv {
 
 Scaling::Scaling(const Data& data, const Spec& spec) : spec_(spec), scaled_(data) {
   learn_inputs(data);
-  learn_response(data.y);
+  learn_response(data);
   for (int j = 0; j < data.inputs(); ++j) {
     scaled_.x.col(j) = (data.x.col(j).array() - units_.origin[j]) / units_.unit[j];
     if (!data.varies(j)) scaled_.x.col(j).setConstant(scaled_.x(0, j));
@@ -48,14 +48,18 @@ void Scaling::learn_inputs(const Data& data) {
   units_.unit[place.east] = units_.unit[place.north] = units_.unit[longer];
 }
 
-void Scaling::learn_response(const Vector& y) {
-  if (!spec_.standardize && spec_.prior == Prior::botorch) return;
+void Scaling::learn_response(const Data& data) {
+  const Vector& y = data.y;
+  if (spec_.warp.link == Link::sign || (!spec_.standardize && spec_.prior == Prior::botorch))
+    return;
   if (spec_.standardize || !spec_.zero_mean) {
     units_.scale = standard_deviation(y);
     units_.centre = units_.scale > 0 ? y.mean() : y[0];
   } else {
     units_.scale = y.norm() / std::sqrt(length(y));
   }
+  const bool free_asinh = spec_.warp.link == Link::asinh && spec_.warp.is_unlearned();
+  if (free_asinh && needs_logarithm(data)) units_.centre = 0;
   if (units_.scale == 0) units_.scale = y[0] == 0 ? 1 : std::abs(y[0]);  // constant within a fold
 }
 

@@ -26,7 +26,7 @@ class Scaling {
 
  private:
   void learn_inputs(const Data& data);
-  void learn_response(const Vector& y);
+  void learn_response(const Data& data);
 
   const Spec& spec_;
   Units units_;  // from the fit's to the data's

@@ -65,8 +65,9 @@ struct Spec {
   std::shared_ptr<const Model> model(int kernel, const Data& data) const {
     const bool integrated = estimates_mean() && prior != Prior::botorch && !sampling;
     return std::make_shared<const Model>(Form{kernels.at(kernel), warped_inputs, trend, integrated,
-                                              data.infers_noise(), warp.link, noise_terms,
-                                              robust || tails, neighbours});
+                                              data.infers_noise() && warp.link != Link::sign,
+                                              warp.link, warp.whole, noise_terms, robust || tails,
+                                              neighbours});
   }
 };
 

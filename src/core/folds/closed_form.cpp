@@ -130,16 +130,16 @@ Predictive closed_form(const Context& context, const Mixture& mixture,
     const Data& data = component.data;
     const int first = length(members);
     members.resize(first + component.members.size());
-    for_each_model(
-        context, length(component.members), data.rows(), [&](int k, const Context& inner) {
-          const Member& member = component.members[k];
-          const Warp warp = member.warp();
-          const Vector y = data.y.unaryExpr([&](double v) { return warp.forward(v); });
-          const HeldOut held = hold_out(inner, data, member, folds, y);
-          members[first + k] =
-              finish(member, held.latent.mean, held.latent.variance, noisy ? held.noise : Vector());
-          context.monitor->step();
-        });
+    for_each_model(context, length(component.members), data.rows(),
+                   [&](int k, const Context& inner) {
+                     const Member& member = component.members[k];
+                     const Warp warp = member.warp();
+                     const Vector y = data.y.unaryExpr([&](double v) { return warp.forward(v); });
+                     const HeldOut held = hold_out(inner, data, member, folds, y);
+                     members[first + k] =
+                         finish(member, held.latent.mean, held.latent.variance, held.noise, noisy);
+                     context.monitor->step();
+                   });
   }
   Predictive out = joined(std::move(members));
   out.normalise();

@@ -27,6 +27,7 @@ struct Data {
   double rounding = 0;       // the variance that rounding y gave it, and so the least noise
   // A response lies in (low, high]. Both are y where it is exact, and both are empty if all are.
   Vector low{}, high{};
+  bool whole = false;  // counts or outcomes, which tie as a matter of course
 
   int rows() const { return length(y); }
   int inputs() const { return length(factor); }
@@ -37,8 +38,8 @@ struct Data {
   bool varies(int input) const { return gpcv::varies(x.col(input)); }
   bool is_discrete(int input) const;  // a factor, or two to four values in a fit's units
 
-  Vector caps()
-      const;  // of squared gaps along each input: 1 for a factor, and otherwise 0 for none
+  // Of squared gaps along each input: 1 for a factor, and otherwise 0 for none.
+  Vector caps() const;
 
   void scale_noise(const Vector& slope);  // both kinds, as a map of y with this slope does
   // These responses, with the noise of the `given` rows as a map of this slope leaves it.

@@ -6,9 +6,10 @@ Model::Model(Form choice)
     : form(std::move(choice)),
       covariance(form.kernel, form.warped_inputs, layout),
       noise(form.inferred_noise, form.noise_terms, layout),
-      response(form.link, layout),
+      response(form.link, form.whole, layout),
       trend(form.trend, form.integrated_trend, layout),
       tails{layout.add("tails", form.tails ? 4 : 0)} {
+  noise.unit = form.link == Link::sign ? 1 : 0;
   const bool spanned = covariance.needs_span() || !form.noise_terms.empty();
   span = covariance.span =
       noise.span = {layout.add("input_range", spanned ? 2 * form.kernel->inputs : 0)};
@@ -37,6 +38,7 @@ Vector Model::defaults(const Data& data) const {
   span.set(theta, data);
   noise.least.of(theta).setConstant(data.rounding);
   response.shape.of(theta).setOnes();
+  if (form.link == Link::asinh) theta[response.shape.start] = 0;
   if (response.range.size > 0) response.range.of(theta) << -kInfinity, kInfinity;
   tails.set(theta, {});
   return theta;

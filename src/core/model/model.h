@@ -22,6 +22,7 @@ struct Form {
   bool integrated_trend = false;
   bool inferred_noise = true;
   Link link = Link::identity;
+  bool whole = false;
   std::vector<NoiseTerm> noise_terms;
   bool tails = false;
   int neighbours = 0;  // for Vecchia's approximation; 0 is exact

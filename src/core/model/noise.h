@@ -25,17 +25,18 @@ struct NoiseTerm {
 
 struct Noise {
   std::vector<NoiseTerm> terms;
-  Block variance;  // of the rows whose own is not known
-  Block shape;     // what each term adds to its logarithm
-  Span span;       // set by the model, if the noise varies
-  Block least;     // likewise: the variance of rounding, which they leave alone
+  Block variance;   // of the rows whose own is not known
+  Block shape;      // what each term adds to its logarithm
+  Span span;        // set by the model, if the noise varies
+  Block least;      // likewise: the variance of rounding, which they leave alone
+  double unit = 0;  // likewise: the variance where it only sets the scale, and so is no parameter
 
   Noise(bool inferred, std::vector<NoiseTerm> choice, Layout& layout)
       : terms(std::move(choice)),
         variance(layout.add("noise", inferred ? 1 : 0)),
         shape(layout.add("noise_shape", length(terms))) {}
 
-  double inferred(const Vector& theta) const { return variance.of(theta).sum(); }
+  double inferred(const Vector& theta) const { return unit + variance.of(theta).sum(); }
   Matrix basis(const Vector& theta, const Data& data, const MatrixRef& x) const;  // its terms
   Vector at(const Vector& theta, const Data& data, const MatrixRef& x) const;  // the inferred noise
   Vector by_row(const Vector& theta, const Data& data) const;

@@ -5,11 +5,19 @@
 
 #include "core/algebra/normal.h"
 #include "core/algebra/quadrature.h"
+#include "core/algebra/root.h"
 
 namespace gpcv {
 namespace {
 
 constexpr double kNegligibleWeight = 1e-20;
+constexpr double kLeastChance = 1e-12;  // so that rounding makes none of them certain
+constexpr double kReach = 6;            // in sd
+
+double possible(const Warp& warp, double mean) {
+  const double margin = warp.link == Link::sign ? kLeastChance : 0;
+  return std::clamp(mean, warp.lower + margin, warp.upper - margin);
+}
 
 // log sum_k weight_k exp(term(k)).
 template <class Term>
@@ -28,6 +36,15 @@ double log_mixture(const Vector& weight, Term term) {
   return top + std::log(sum);
 }
 
+// The normal score of a mixture, from each member's own.
+template <class Own>
+double mixed_z(const Vector& weight, Own own) {
+  if (weight.size() == 1) return own(0);
+  const double below = log_mixture(weight, [&](int k) { return log_normal_cdf(own(k)); });
+  if (below < std::log(0.5)) return quantile_of_log(below);
+  return -quantile_of_log(log_mixture(weight, [&](int k) { return log_normal_cdf(-own(k)); }));
+}
+
 }  // namespace
 
 void Distribution::read(const Predictive& all, int row) {
@@ -35,6 +52,8 @@ void Distribution::read(const Predictive& all, int row) {
   scale_ = all.scale.row(row).transpose();
   weight_ = all.weight.row(row).transpose();
   uniform_ = all.uniform.size() > 0 ? all.uniform[row] : kNaN;
+  if (all.low.size() > 0) reported_ = {all.low[row], all.high[row]};
+  if (all.blur.size() > 0) blur_ = all.blur.row(row).transpose();
   learned_ = all.warp.has_parameters();
   warps_.resize(all.members());
   for (int k = 0; k < all.members(); ++k) warps_[k] = all.warp_of(row, k);
@@ -46,41 +65,73 @@ double Distribution::centre() const {
   return std::clamp(sum, warps_[0].lower, warps_[0].upper);
 }
 
-// By a running mean, since raw moments cancel.
-MeanVariance Distribution::moments() const {
+double Distribution::own_mean(int k) const {
+  return warps_[k].mean({location_[k], is_blurred() ? std::hypot(scale_[k], blur_[k]) : scale_[k]});
+}
+
+// By a running mean, which is exact where the members agree.
+double Distribution::mean() const {
+  double total = 0;
+  double mean = 0;
+  for (int k = 0; k < length(weight_); ++k) {
+    if (!(weight_[k] > kNegligibleWeight)) continue;
+    const double own = own_mean(k);
+    if (std::isinf(own)) return own;
+    total += weight_[k];
+    mean += (own - mean) * (weight_[k] / total);
+  }
+  return possible(warps_[0], mean);
+}
+
+// By the trapezoid rule, in steps that resolve the blur.
+double Distribution::blurred_variance(int k, double mean) const {
+  const double step = std::clamp(blur_[k] / scale_[k], 0.05, 0.8);
+  const int steps = static_cast<int>(kReach / step);
+  double sum = 0;
+  for (int i = -steps; i <= steps; ++i) {
+    const double gap = expected(k, location_[k] + scale_[k] * step * i) - mean;
+    sum += gap * gap * std::exp(log_normal_density(step * i));
+  }
+  return sum * step;
+}
+
+// About a running mean, since raw moments cancel.
+double Distribution::variance() const {
   double total = 0;
   double mean = 0;
   double squares = 0;
   for (int k = 0; k < length(weight_); ++k) {
     if (!(weight_[k] > kNegligibleWeight)) continue;
-    const MeanVariance own = warps_[k].moments(member(k));
-    if (std::isinf(own.mean)) return {own.mean, kInfinity};
+    MeanVariance own = is_blurred() ? MeanVariance{own_mean(k), 0} : warps_[k].moments(member(k));
+    if (is_blurred()) own.variance = blurred_variance(k, own.mean);
+    if (std::isinf(own.mean)) return kInfinity;
     const double gap = own.mean - mean;
     const double before = total;
     total += weight_[k];
     mean += gap * (weight_[k] / total);
     squares += weight_[k] * (own.variance + gap * (before / total) * gap);
   }
-  return {std::clamp(mean, warps_[0].lower, warps_[0].upper), squares / total};
+  return squares / total;
 }
 
 double Distribution::inner_z(double v) const {
   const double y = learned_ ? warps_[0].inverse(v) : v;
-  const auto own = [&](int k) {
+  return mixed_z(weight_, [&](int k) {
     return ((learned_ && k > 0 ? warps_[k].forward(y) : v) - location_[k]) / scale_[k];
-  };
-  if (weight_.size() == 1) return own(0);
-  const double below = log_mixture(weight_, [&](int k) { return log_normal_cdf(own(k)); });
-  if (below < std::log(0.5)) return quantile_of_log(below);
-  return -quantile_of_log(log_mixture(weight_, [&](int k) { return log_normal_cdf(-own(k)); }));
+  });
 }
 
-Distribution::Interval Distribution::interval_of(double y) const {
+Interval Distribution::interval_of(double y) const {
   if (std::isnan(uniform_)) return {y, y};
-  Interval out{y, y};
-  if (y <= warps_[0].lower) out.low = -kInfinity;
-  if (y >= warps_[0].upper) out.high = kInfinity;
-  return out;
+  return warps_[0].interval(reported_.low < reported_.high ? reported_ : Interval{y, y});
+}
+
+Interval Distribution::z_range(double y) const {
+  const auto at = [&](double end) {
+    return std::isinf(end) ? end : inner_z(warps_[0].forward(end));
+  };
+  const Interval own = interval_of(y);
+  return {at(own.low), at(own.high)};
 }
 
 double Distribution::log_mass(Interval interval) const {
@@ -105,9 +156,9 @@ double Distribution::z(double y) const {
   return -quantile_of_log(side({own.high, kInfinity}, 1 - uniform_));
 }
 
-// The members' quantiles bracket the mixture's. False position, with the Illinois rule.
-double Distribution::quantile(double z) const {
-  if (weight_.size() == 1) return warps_[0].inverse(location_[0] + z * scale_[0]);
+// The members' quantiles bracket the mixture's.
+double Distribution::inner_quantile(double z) const {
+  if (weight_.size() == 1) return location_[0] + z * scale_[0];
   double a = kInfinity;
   double b = -kInfinity;
   for (int k = 0; k < length(weight_); ++k) {
@@ -117,25 +168,41 @@ double Distribution::quantile(double z) const {
     a = std::min(a, own);
     b = std::max(b, own);
   }
-  double miss_a = a < b ? inner_z(a) - z : 0;
-  double miss_b = a < b ? inner_z(b) - z : 0;
-  // More than this share may lie on a bound.
-  if (miss_a > 0) return warps_[0].inverse(a);
-  for (int iteration = 0; miss_a * miss_b < 0 && iteration < 200 && std::abs(miss_b) > 1e-11;
-       ++iteration) {
-    const double next = b - miss_b * (b - a) / (miss_b - miss_a);
-    if (next == b || !std::isfinite(next)) break;
-    const double miss = inner_z(next) - z;
-    if (miss * miss_b < 0) {
-      a = b;
-      miss_a = miss_b;
-    } else {
-      miss_a /= 2;
-    }
-    b = next;
-    miss_b = miss;
+  return root([&](double v) { return inner_z(v) - z; }, a, b);
+}
+
+// Where the members' warps differ, each one's log mean is read from a table along its sd.
+double Distribution::blurred_quantile(double z) const {
+  if (!learned_ || weight_.size() == 1) return possible(warps_[0], expected(0, inner_quantile(z)));
+  constexpr int kSteps = 24;
+  constexpr double kStep = 2 * kReach / kSteps;
+  const Vector weight = (weight_.array() > 1e-7).select(weight_, 0);
+  const auto log_mean = [&](int k, double at) {
+    return weight[k] > 0 ? std::log(expected(k, location_[k] + scale_[k] * at) + 1e-300) : 0;
+  };
+  const Matrix table = Matrix::NullaryExpr(kSteps + 1, weight.size(), [&](auto i, auto k) {
+    return log_mean(static_cast<int>(k), static_cast<double>(i) * kStep - kReach);
+  });
+  const auto own_z = [&](int k, double v) {
+    const double* column = table.col(k).data();
+    const double* above = std::upper_bound(column + 1, column + kSteps, v);
+    const double part = (v - above[-1]) / (above[0] - above[-1] + 1e-300);
+    return (static_cast<double>(above - column - 1) + std::clamp(part, -2.0, 3.0)) * kStep - kReach;
+  };
+  Interval ends{kInfinity, -kInfinity};
+  for (int k = 0; k < length(weight); ++k) {
+    if (weight[k] == 0) continue;
+    const double own = log_mean(k, z);
+    ends = {std::min(ends.low, own), std::max(ends.high, own)};
   }
-  return warps_[0].inverse(b);
+  const auto miss = [&](double v) {
+    return mixed_z(weight, [&](int k) { return own_z(k, v); }) - z;
+  };
+  return std::exp(root(miss, ends.low, ends.high));
+}
+
+double Distribution::quantile(double z) const {
+  return is_blurred() ? blurred_quantile(z) : warps_[0].response(inner_quantile(z));
 }
 
 double Distribution::log_density(double y) const {
@@ -149,22 +216,26 @@ double Distribution::log_density(double y) const {
 // The integral of (F(t) - [t >= y])^2, in pieces between the members' quantiles.
 double Distribution::integrated_crps(double y) const {
   constexpr double kNegligible = 1e-7;
-  std::vector<double> knots{y};
+  const Interval unknown = reported_.low < reported_.high ? reported_ : Interval{y, y};
+  std::vector<double> knots;
+  for (const double end : {unknown.low, unknown.high}) {
+    if (std::isfinite(end)) knots.push_back(end);
+  }
   Rows used;
   for (int k = 0; k < length(weight_); ++k) {
     if (weight_[k] < kNegligible) continue;
     used.push_back(k);
     const double step =
-        learned_ && warps_[k].link != Link::identity ? std::clamp(1 / scale_[k], 0.25, 1.5) : 1.5;
+        warps_[k].link != Link::identity ? std::clamp(1 / scale_[k], 0.25, 1.5) : 1.5;
     const int steps =
-        static_cast<int>(std::ceil((6 + std::min(scale_[k] * (step < 1.5), 4.0)) / step));
+        static_cast<int>(std::ceil((kReach + std::min(scale_[k] * (step < 1.5), 4.0)) / step));
     for (int i = -steps; i <= steps; ++i) {
-      knots.push_back(warps_[k].inverse(location_[k] + scale_[k] * step * i));
+      knots.push_back(warps_[k].response(location_[k] + scale_[k] * step * i));
     }
   }
   std::sort(knots.begin(), knots.end());
   const auto square = [&](double t) {
-    const double side = t < y ? 1 : -1;
+    const double side = t < unknown.low ? 1 : -1;
     double tail = 0;
     for (const int k : used) {
       tail += weight_[k] * normal_cdf(side * (warps_[k].forward(t) - location_[k]) / scale_[k]);
@@ -173,14 +244,17 @@ double Distribution::integrated_crps(double y) const {
   };
   double sum = 0;
   for (int i = 1; i < length(knots); ++i) {
-    if (knots[i] > knots[i - 1]) sum += integral(square, knots[i - 1], knots[i]);
+    const double from = knots[i - 1];
+    const double to = knots[i];
+    if (!(from < to) || (from >= unknown.low && to <= unknown.high)) continue;
+    sum += warps_[0].whole ? over_steps(square, from, to) : integral(square, from, to);
   }
   return sum;
 }
 
 // E|X - y| - E|X - X'| / 2.
 double Distribution::crps(double y) const {
-  if (learned_) return integrated_crps(y);
+  if (learned_ || warps_[0].whole || reported_.low < reported_.high) return integrated_crps(y);
   const Normal observed{warps_[0].forward(y), 0};
   double sum = 0;
   for (int k = 0; k < length(weight_); ++k) {
@@ -195,11 +269,18 @@ Warp Predictive::warp_of(int row, int member) const {
   if (!warp.has_parameters()) return warp;
   const auto at = [&](int k) { return shape[k](row, member); };
   if (std::isnan(at(0))) return {};
-  return {warp.link, warp.lower, warp.upper, at(0), at(1), at(2), at(3)};
+  return {warp.link, warp.lower, warp.upper, at(0), at(1), at(2), at(3), warp.whole};
+}
+
+double Predictive::response(int row, int member, double z) const {
+  const double v = location(row, member) + scale(row, member) * z;
+  const Warp own = warp_of(row, member);
+  return blur.size() > 0 ? own.mean({v, blur(row, member)}) : own.response(v);
 }
 
 void Predictive::set_warp(int member, const Warp& own) {
   if (own.link != Link::identity) warp = {own.link, own.lower, own.upper};
+  warp.whole = own.whole;
   if (!own.has_parameters()) return;
   if (shape[0].cols() == 0) shape.fill(Matrix::Constant(rows(), members(), kNaN));
   const std::array<double, 4> values{own.a, own.b, own.from, own.to};
@@ -217,6 +298,7 @@ void Predictive::append_members(Predictive more) {
   append_columns(location, more.location);
   append_columns(scale, more.scale);
   append_columns(weight, more.weight);
+  if (more.blur.size() > 0) append_columns(blur, more.blur);
   if (more.warp.link != Link::identity) warp = more.warp;
 }
 
@@ -227,6 +309,7 @@ void Predictive::normalise() {
 
 void Predictive::stretch(const Vector& factor) {
   scale.array().colwise() *= factor.array();
+  if (blur.size() > 0) blur.array().colwise() *= factor.array();
   if (location.cols() == 1) return;
   Matrix centre = location.cwiseProduct(weight).rowwise().sum().replicate(1, members());
   Distribution one;

@@ -18,12 +18,17 @@ struct Predictive {
   // For each row, where in its interval's probability the response is taken to lie. Without these,
   // a response on a bound counts as exact.
   Vector uniform{};
+  Vector low{}, high{};  // what each row's response was reported to lie in, if any was censored
+  // Rows x members, if these are distributions of the mean of a whole response: the sd of the noise
+  // that it is a mean over.
+  Matrix blur{};
 
   int rows() const { return static_cast<int>(location.rows()); }
   int members() const { return static_cast<int>(location.cols()); }
 
   Warp warp_of(int row, int member) const;
-  void set_warp(int member, const Warp& own);  // in every row
+  double response(int row, int member, double z) const;  // at this many of the member's sd
+  void set_warp(int member, const Warp& own);            // in every row
   void append_members(Predictive more);
   void normalise();                    // each row's weights, to sum to 1
   void stretch(const Vector& factor);  // each row about its centre, on the warped scale
@@ -36,27 +41,33 @@ class Distribution {
   bool is_missing() const { return std::isnan(location_.sum() + scale_.sum()); }
 
   double centre() const;  // the weighted mean of the members' medians
-  MeanVariance moments() const;
+  double mean() const;
+  double variance() const;
   // The mean, but the median under a logarithm, whose mean its far tail decides.
-  double point() const { return warps_[0].link == Link::log ? quantile(0) : moments().mean; }
+  double point() const { return warps_[0].link == Link::log ? quantile(0) : mean(); }
   double z(double y) const;            // the normal quantile of the CDF at y, randomised at a jump
   double quantile(double z) const;     // its inverse
   double log_density(double y) const;  // or at a jump, the log probability
-  double crps(double y) const;
+  double crps(double y) const;         // of a censored response, outside its interval
+  Interval z_range(double y) const;    // over which z is randomised
 
  private:
   Normal member(int k) const { return {location_[k], scale_[k]}; }
-  struct Interval {
-    double low, high;
-  };
   Interval interval_of(double y) const;
   double log_mass(Interval interval) const;
+  bool is_blurred() const { return blur_.size() > 0; }
+  double own_mean(int k) const;
+  double expected(int k, double v) const { return warps_[k].mean({v, blur_[k]}); }
+  double blurred_variance(int k, double mean) const;
+  double blurred_quantile(double z) const;
   double inner_z(double v) const;  // on the first member's scale
+  double inner_quantile(double z) const;
   double integrated_crps(double y) const;
 
-  Vector location_, scale_, weight_;
+  Vector location_, scale_, weight_, blur_;
   std::vector<Warp> warps_;
   double uniform_ = kNaN;
+  Interval reported_{kNaN, kNaN};
   bool learned_ = false;  // so that the warps may differ, and have no closed forms
 };
 

@@ -93,7 +93,7 @@ Rows originals(const Data& data) {
   const int n = data.rows();
   Rows original = first_rows(n);
   const Rows value = same_inputs(data.y);
-  if (value.back() == n - 1) return original;
+  if (value.back() == n - 1 || data.whole) return original;
 
   Matrix whole = data.x;
   append_columns(whole, data.y);
@@ -109,7 +109,7 @@ Rows originals(const Data& data) {
   for (int i = 0; i < n; ++i) {
     const int count = alike[measurement[i]];
     if (count < at_setting[setting[i]] || count < with_value[value[i]]) continue;
-    if (replicated && count > 2) continue;
+    if ((replicated && count > 2) || data.is_interval(i)) continue;
     if (first[measurement[i]] < 0) first[measurement[i]] = i;
     original[i] = first[measurement[i]];
   }

@@ -12,6 +12,9 @@ namespace {
 // A normal this narrow sees a straight line.
 constexpr double kNarrow = 1e-4;
 
+// The least `b` of an asinh whose `a` is free, as a share of the responses' sd.
+constexpr double kSharpest = 0.049787068367863944;
+
 // E f(inverse(v)) between two bounds: the mass beyond each, and an integral between them.
 template <class F>
 double bounded_mean(const Warp& warp, Normal normal, F f) {
@@ -102,6 +105,7 @@ Warped::Values log_slopes(const Warp& warp, const Vector& responses) {
 double Warp::curve(double y) const {
   switch (link) {
     case Link::identity: return y;
+    case Link::sign: return y - 0.5;
     case Link::log: return std::log(y);
     case Link::asinh: return std::asinh((y - a) / b);
     default:
@@ -112,6 +116,7 @@ double Warp::curve(double y) const {
 
 double Warp::curve_inverse(double v) const {
   if (link == Link::identity) return v;
+  if (link == Link::sign) return std::clamp(v + 0.5, lower, upper);
   if (link == Link::log) return std::exp(v);
   if (link == Link::asinh) return a + b * std::sinh(v);
   if (std::isinf(upper)) return lower + a * std::expm1(std::max(v, 0.0));
@@ -138,18 +143,33 @@ double Warp::inverse(double v) const {
 double Warp::slope(double y) const {
   y = within(y);
   switch (link) {
-    case Link::identity: return 1;
+    case Link::identity:
+    case Link::sign: return 1;
     case Link::log: return 1 / y;
     case Link::asinh: return 1 / std::hypot(y - a, b);
     default: return 1 / (y - lower + a) + 1 / (upper - y + b);
   }
 }
 
+Interval Warp::interval(Interval reported) const {
+  const double half = whole ? 0.5 : 0;
+  Interval out{reported.low - half, reported.high + half};
+  if (out.low <= (link == Link::log ? 0 : lower)) out.low = -kInfinity;
+  if (out.high >= upper) out.high = kInfinity;
+  return out;
+}
+
 Data Warp::censor(Data data) const {
-  if (!(data.y.array() <= lower || data.y.array() >= upper).any()) return data;
-  if (!data.has_intervals()) data.low = data.high = data.y;
-  data.low = (data.low.array() <= lower).select(-kInfinity, data.low);
-  data.high = (data.high.array() >= upper).select(kInfinity, data.high);
+  if (!data.has_intervals()) {
+    if (!whole && !(data.y.array() <= lower || data.y.array() >= upper).any()) return data;
+    data.low = data.high = data.y;
+  }
+  for (int i = 0; i < data.rows(); ++i) {
+    const Interval own =
+        interval(whole ? Interval{data.y[i], data.y[i]} : Interval{data.low[i], data.high[i]});
+    data.low[i] = own.low;
+    data.high[i] = own.high;
+  }
   return data;
 }
 
@@ -176,6 +196,7 @@ double Warp::held_back(double variance) const {
 
 // The moments are taken about the median, so that little cancels.
 MeanVariance Warp::moments(Normal normal) const {
+  if (whole) return whole_moments(normal);
   const double square = normal.scale * normal.scale;
   if (link == Link::identity) return {normal.location, square};
   if (link == Link::log) {
@@ -226,8 +247,15 @@ double Warp::expected_gap(Normal one, Normal other) const {
   return part(one, shift) + part(other, -shift);
 }
 
+bool needs_logarithm(const Data& data) {
+  if (data.y.minCoeff() < 0 || data.y.maxCoeff() == 0) return false;
+  const double near_zero = kSharpest * standard_deviation(data.y);
+  return 4 * (data.y.array() < near_zero).count() >= data.rows() || data.low.array().isInf().any();
+}
+
 Warp Response::at(const Vector& theta) const {
-  Warp out{link};
+  Warp out = Warp::of(link);
+  out.whole = whole;
   if (shape.size > 0) std::tie(out.a, out.b) = std::pair(shape.of(theta)[0], shape.of(theta)[1]);
   if (bounds.size > 0) {
     std::tie(out.lower, out.upper) = std::pair(bounds.of(theta)[0], bounds.of(theta)[1]);
@@ -248,11 +276,18 @@ void Response::add_unknowns(Unknowns& unknowns, const Warp& wanted, const Data& 
   }
   const double noise = std::isinf(least) ? 0 : std::min(kNoiseSds * std::sqrt(least), 100.0);
   const double step = std::max(std::sqrt(12 * data.rounding), noise);
-  if (link == Link::asinh) {
+  if (link == Link::asinh && needs_logarithm(data)) {
+    // A response of 0 would be a spike under a sharper bend than the least of the others.
+    const double smallest = (data.y.array() > 0).select(data.y, kInfinity).minCoeff();
+    const double sharpest = std::max(step, data.y.minCoeff() > 0 ? 1e-4 * smallest : smallest);
+    const double start = std::max(sharpest, smallest / 10);
+    unknowns.push_back({shape.start + 1, {std::log(start), 4, sharpest, 1e3 + sharpest, start}});
+  } else if (link == Link::asinh) {
     unknowns.push_back({shape.start, {0, 2, -20, 20, 0, 0, Coordinate::plain}});
-    unknowns.push_back({shape.start + 1, {0.5, 1.25, std::max(std::exp(-3), step), 1e3, 2 + step}});
+    unknowns.push_back({shape.start + 1, {0.5, 1.25, std::max(kSharpest, step), 1e3, 2 + step}});
   }
-  const Belief margin{0, 2.5, std::max(1e-5, step), 1e3, 1 + step};
+  if (link != Link::bounded) return;
+  const Belief margin{0, 2.5, std::max(1e-10, step), 1e3, 1 + step};
   if (std::isfinite(wanted.lower)) unknowns.push_back({shape.start, margin});
   if (std::isfinite(wanted.upper)) unknowns.push_back({shape.start + 1, margin});
 }

@@ -15,11 +15,17 @@ struct MeanVariance {
   double mean, variance;
 };
 
+struct Interval {
+  double low, high;
+};
+
+//   sign      y - 1/2, for outcomes of 0 and 1
 //   asinh     asinh((y - a) / b), which tends to the identity, to a log and to a mirrored log
 //   bounded   log1p((y - lower) / a) - log1p((upper - y) / b), less the term of an infinite bound.
 //             Its inverse stops at the bounds.
-// These two are no guide beyond the responses that they were learned on, and go on straight there.
-enum class Link { identity, log, asinh, bounded };
+// The last two are no guide beyond the responses that they were learned on, and go on straight
+// there.
+enum class Link { identity, log, asinh, bounded, sign };
 
 struct Warp {
   Link link = Link::identity;
@@ -29,6 +35,12 @@ struct Warp {
   double b = kNaN;
   double from = -kInfinity;  // where it goes on straight, unless that side has a bound
   double to = kInfinity;
+  bool whole = false;  // the response is rounded to a whole number
+
+  static Warp of(Link link) {
+    return link == Link::sign ? Warp{link, 0, 1, kNaN, kNaN, -kInfinity, kInfinity, true}
+                              : Warp{link};
+  }
 
   bool has_parameters() const { return link == Link::asinh || link == Link::bounded; }
   bool is_unlearned() const { return has_parameters() && std::isnan(a); }
@@ -37,7 +49,10 @@ struct Warp {
   double inverse(double v) const;
   double slope(double y) const;
 
-  // A response on a bound says only that the normal value lay there or beyond.
+  double response(double v) const { return whole ? std::ceil(inverse(v) - 0.5) + 0.0 : inverse(v); }
+
+  // What a response says of the value behind it, which may be rounded, or lie beyond a bound.
+  Interval interval(Interval reported) const;
   Data censor(Data data) const;
   // The responses, their intervals and their known variances on the warped scale.
   Data apply(Data data) const;
@@ -51,6 +66,7 @@ struct Warp {
 
   // Of a response whose warped value is normal.
   MeanVariance moments(Normal normal) const;
+  double mean(Normal normal) const;
 
   // E|A - B| for two such that are independent, unless the link has parameters.
   double expected_gap(Normal one, Normal other) const;
@@ -59,17 +75,25 @@ struct Warp {
   double within(double y) const;  // the nearest point of the curved part
   double curve(double y) const;
   double curve_inverse(double v) const;
+  MeanVariance whole_moments(Normal normal) const;  // whole.cpp, as is mean()
 };
+
+// Whether responses that are never negative may need more of a logarithm than an asinh gives, whose
+// bend is only so sharp beside their spread. Then `a` is 0, and `b` may be as small as they are.
+bool needs_logarithm(const Data& data);
 
 // The warp as a part of a model.
 struct Response {
   Link link;
+  bool whole;
   Block shape;   // a and b
   Block bounds;  // set by the model, if the link has them
   Block range;   // likewise: from and to
 
-  Response(Link choice, Layout& layout)
-      : link(choice), shape(layout.add("warp", Warp{choice}.has_parameters() ? 2 : 0)) {}
+  Response(Link choice, bool rounded, Layout& layout)
+      : link(choice),
+        whole(rounded),
+        shape(layout.add("warp", Warp{choice}.has_parameters() ? 2 : 0)) {}
 
   Warp at(const Vector& theta) const;
   void add_unknowns(Unknowns& unknowns, const Warp& wanted, const Data& data) const;

@@ -116,13 +116,11 @@ Matrix simulate_new(const Context& context, std::vector<Emulators>& components,
     const Member& member = component.members()[source.member];
     const Joint joint = component.jointly(source.member, targets.at(source.component), noisy);
     const Tails::Shape tails = member.model->tails.at(member.theta);
-    const Warp warp = member.warp();
     Matrix draws = scores(context, joint, standard_normals(rows, length(columns), random));
     for (int j = 0; j < draws.cols(); ++j) {
       for (int i = 0, k = 0; i < rows; ++i) {
         if (i == 0 || (noisy && tails.extra > 0)) k = random.uniform() < tails.share ? 1 : 0;
-        draws(i, j) = warp.inverse(joint.marginals.location(i, k) +
-                                   joint.marginals.scale(i, k) * draws(i, j));
+        draws(i, j) = joint.marginals.response(i, k, draws(i, j));
       }
     }
     return draws;

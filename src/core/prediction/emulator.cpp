@@ -46,8 +46,8 @@ Vector new_noise(const Context& context, const Member& member, const Data& train
                  const Targets& targets, const Vector& location, Vector noise) {
   constexpr int kBlock = 1000;
   const Model& model = *member.model;
-  const bool given = targets.noise.size() > 0;
-  const bool inferred = model.noise.variance.size > 0 && (given || !training.known_noise());
+  const bool given = targets.noise.size() > 0 && !model.form.whole;
+  const bool inferred = !training.known_noise() || (given && model.noise.variance.size > 0);
   std::optional<NearbyNoise> nearby;
   if (!inferred && (!given || targets.noise.hasNaN())) {
     Data plain = training;
@@ -135,11 +135,10 @@ class Emulator {
     if (!training_.known_noise()) latent.variance += noise * (inflation - 1);
     new_levels_ = new_level_variances(latent.variance, member_, training_, targets.x);
     latent.variance += new_levels_.rowwise().sum();
-    noise =
-        noisy ? new_noise(context_, member_, training_, targets, mean, std::move(noise)) : Vector();
+    if (noisy) noise = new_noise(context_, member_, training_, targets, mean, std::move(noise));
     variance_ = latent.variance + inflation * (latent.allowance - seen);
     if (noisy) variance_ += noise;
-    return finish(member_, mean, latent.variance, noise);
+    return finish(member_, mean, latent.variance, noise, noisy);
   }
 
   // What the marginals add to a measurement's variance is independent from row to row. The latent

@@ -34,21 +34,22 @@ std::unique_ptr<Solver> conditioned(const Context& context, const Data& training
 }
 
 Predictive finish(const Member& member, const Vector& mean, const Vector& latent,
-                  const Vector& noise) {
+                  const Vector& noise, bool noisy) {
   const Tails& tails = member.model->tails;
   const Tails::Shape shape = tails.at(member.theta);
-  const Vector variance = noise.size() > 0 ? latent + noise : latent;
+  const auto scales = [&](const Vector& variance, double extra) {
+    Matrix out = variance.replicate(1, tails.normals());
+    out.col(0) *= shape.narrow;
+    if (tails.normals() == 2) out.col(1) = variance.array() * shape.wide + extra;
+    return Matrix(out.cwiseSqrt());
+  };
   Predictive out{mean.replicate(1, tails.normals()),
-                 variance.replicate(1, tails.normals()),
+                 noisy ? scales(latent + noise, shape.extra) : scales(latent, 0),
                  Matrix::Constant(mean.size(), tails.normals(), member.weight),
                  {}};
-  if (tails.normals() == 2) {
-    out.scale.col(0) *= shape.narrow;
-    out.scale.col(1) = variance.array() * shape.wide + (noise.size() > 0 ? shape.extra : 0);
-    out.weight.col(0) *= 1 - shape.share;
-    out.weight.col(1) *= shape.share;
-  }
-  out.scale = out.scale.cwiseSqrt();
+  if (!noisy && member.model->form.whole) out.blur = scales(noise, shape.extra);
+  out.weight.col(0) *= 1 - shape.share;
+  if (tails.normals() == 2) out.weight.col(1) *= shape.share;
   for (int k = 0; k < out.members(); ++k) out.set_warp(k, member.warp());
   return out;
 }
@@ -89,10 +90,12 @@ Component unwarped(Component component) {
   }
   component.data = heaviest.warp().apply(std::move(component.data));
   component.data.low = component.data.high = {};
+  if (heaviest.model->noise.unit > 0) component.data.noise.setOnes(component.data.rows());
   component.spec = component.spec.unwarped();
   for (Member& member : members) {
     Form form = member.model->form;
     form.link = Link::identity;
+    form.whole = false;
     member = with_form(member, form);
   }
   return component;

@@ -23,10 +23,10 @@ std::vector<Member> with_weight(std::vector<Member> members);
 std::unique_ptr<Solver> conditioned(const Context& context, const Data& training,
                                     const Member& member, bool derivatives = false);
 
-// One member's predictive, from the variances of its latent function and of the noise. The second
-// is empty to leave the noise out.
+// One member's predictive, from the variances of its latent function and of the noise. Unless it is
+// `noisy`, only a whole response needs the second: that predictive is then of its mean.
 Predictive finish(const Member& member, const Vector& mean, const Vector& latent,
-                  const Vector& noise);
+                  const Vector& noise, bool noisy);
 Predictive joined(std::vector<Predictive> members);
 
 // Of the responses, at the member's parameters and fitted trend.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/algebra/normal.h"
+#include "core/algebra/root.h"
 
 namespace gpcv {
 
@@ -24,6 +25,21 @@ Vector spread_without(Vector z, const Rows& set, bool centred) {
     out[k] = std::sqrt(std::max(squares, 0.0) / (centred ? rest[0] - 1 : rest[0]));
   }
   return out;
+}
+
+Vector completed(const Vector& low, const Vector& high) {
+  constexpr double kMostFactor = 20;
+  const auto at = [&](double spread) {
+    return Vector(Vector::NullaryExpr(low.size(), [&](Eigen::Index i) {
+      if (!(low[i] < high[i])) return low[i];
+      const Truncated z(low[i] / spread, high[i] / spread);
+      return std::copysign(spread * std::sqrt(z.mean * z.mean + z.variance), z.mean);
+    }));
+  };
+  const auto excess = [&](double log_spread) {
+    return log_spread - std::log(at(std::exp(log_spread)).squaredNorm() / length(low)) / 2;
+  };
+  return at(std::exp(root(excess, -std::log(kMostFactor), std::log(kMostFactor))));
 }
 
 Vector restrained(const Vector& z) {

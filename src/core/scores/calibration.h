@@ -9,6 +9,10 @@ namespace gpcv {
 // that `set` numbers from 0, and then, in the last place, with all of them.
 Vector spread_without(Vector z, const Rows& set, bool centred);
 
+// For z that are known only to lie between two ends, the root mean square of each at the spread
+// that makes those intervals likeliest. Their own root mean square is that spread.
+Vector completed(const Vector& low, const Vector& high);
+
 // Holds each |z| to four times the spread that the smallest four fifths imply.
 Vector restrained(const Vector& z);
 

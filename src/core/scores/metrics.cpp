@@ -44,6 +44,20 @@ Estimate rank_correlation(const Vector& a, const Vector& b, const Rows& unit) {
   return {r, pooled_mean(influence, unit).std_error};
 }
 
+// Its influence is each row's share of the other class that it is ranked rightly against (DeLong).
+Estimate area_under_curve(const Vector& y, const Vector& chance, const Rows& unit) {
+  const double passes = y.sum();
+  const double fails = length(y) - passes;
+  if (passes == 0 || fails == 0) return kUndefined;
+  const Vector within = ranks(ranks(chance) + length(y) * y) - fails * y;
+  const Eigen::ArrayXd others_below = ranks(chance) - within;
+  const Vector right = (y.array() > 0).select(others_below / fails, 1 - others_below / passes);
+  const double area = right.dot(y) / passes;
+  const Vector influence =
+      (right.array() - area) * length(y) / (fails + (passes - fails) * y.array());
+  return {area, pooled_mean(influence, unit).std_error};
+}
+
 }  // namespace
 
 Estimate pooled_mean(const Vector& values, const Rows& unit) {
@@ -58,9 +72,9 @@ Estimate pooled_mean(const Vector& values, const Rows& unit) {
 std::vector<std::pair<std::string, Estimate>> metrics(const Pointwise& points) {
   const Rows& unit = points.unit;
   const Vector& y = points.observed;
-  const Vector error = y - points.predicted;
+  const Vector& error = points.error;
   const double n = length(y);
-  return {
+  std::vector<std::pair<std::string, Estimate>> out{
       {"rmse", root_mean_square(error, unit, 1)},
       {"mae", pooled_mean(error.cwiseAbs(), unit)},
       {"r2", r_squared(error, y, unit)},
@@ -74,6 +88,11 @@ std::vector<std::pair<std::string, Estimate>> metrics(const Pointwise& points) {
       {"coverage95", pooled_mean(inside(points.z, 0.95), unit)},
       {"spearman", rank_correlation(y, points.predicted, unit)},
   };
+  if (points.binary) {
+    out.emplace_back("brier", pooled_mean(error.cwiseAbs2(), unit));
+    out.emplace_back("auc", area_under_curve(y, points.predicted, unit));
+  }
+  return out;
 }
 
 Vector coverage(const Vector& z, const Vector& levels) {

@@ -15,8 +15,9 @@ struct Estimate {
 Estimate pooled_mean(const Vector& values, const Rows& unit);
 
 struct Pointwise {
-  Vector observed, predicted, z, log_density, baseline_log_density, crps;
+  Vector observed, predicted, error, z, log_density, baseline_log_density, crps;
   Rows unit;
+  bool binary;
 };
 
 // Standard errors come from each metric's influence function. NaN where a metric is undefined.

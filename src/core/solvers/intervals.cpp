@@ -15,8 +15,12 @@ constexpr double kStrongest = 1e-14;
 
 Intervals::Intervals(const Data& data,
                      const std::function<std::unique_ptr<Solver>(const Data&)>& make,
-                     double tolerance)
-    : given_(data), data_(data), stand_ins_(data), tolerance_(tolerance) {
+                     double tolerance, double trend_sd)
+    : given_(data),
+      data_(data),
+      stand_ins_(data),
+      tolerance_(tolerance),
+      ridge_(1 / (data.rows() * trend_sd * trend_sd)) {
   for (int i = 0; i < data.rows(); ++i) {
     if (data.is_interval(i)) rows_.push_back(i);
   }
@@ -41,32 +45,40 @@ bool Intervals::condition_on_sites(const Model& model, const Vector& theta, bool
   stand_ins_.take(data_, data_.y, ones);
   if (stand_ins_.extra.size() == 0) stand_ins_.extra.setZero(data_.rows());
   for (int k = 0; k < length(rows_); ++k) {
-    stand_ins_.y[rows_[k]] = sites_[k].shift / sites_[k].precision;
-    stand_ins_.extra[rows_[k]] += 1 / sites_[k].precision;
+    stand_ins_.y[rows_[k]] = sites_[k].shift * site_variance(k);
+    stand_ins_.extra[rows_[k]] += site_variance(k);
   }
   inner_->respond({stand_ins_.y, ones, {}, {}});
   if (!inner_->try_condition(model, theta, derivatives)) return false;
 
   loo_ = inner_->loo();
   cavities_.clear();
-  for (int k = 0; k < length(rows_); ++k) {
-    const int i = rows_[k];
-    // A row that alone decides a term of the trend has a cavity as wide as can be.
-    const double variance = std::isinf(loo_.variance[i])
-                                ? kWeakest * model.scale(theta)
-                                : loo_.variance[i] - 1 / sites_[k].precision;
-    const double mean = stand_ins_.y[i] - loo_.residual[i];
-    const double sd = std::sqrt(std::max(variance, noise_[i]));
-    cavities_.push_back({mean, sd, {(data_.low[i] - mean) / sd, (data_.high[i] - mean) / sd}});
-  }
+  for (int k = 0; k < length(rows_); ++k) cavities_.push_back(cavity(k, model.scale(theta)));
   return true;
+}
+
+Intervals::Cavity Intervals::cavity(int k, double scale) const {
+  const int i = rows_[k];
+  // A row that alone decides a term of the trend has a cavity as wide as can be.
+  const double variance = std::max(
+      std::isinf(loo_.variance[i]) ? kWeakest * scale : loo_.variance[i] - site_variance(k),
+      noise_[i]);
+  const double centre = stand_ins_.y[i] - loo_.residual[i];
+  const double shrink = 1 / (1 + ridge_ * variance);
+  const double mean = shrink * centre;
+  const double sd = std::sqrt(shrink * variance);
+  const Truncated tilted((data_.low[i] - mean) / sd, (data_.high[i] - mean) / sd);
+  const double whole = std::sqrt(variance + site_variance(k));
+  const double drawn = (std::log(shrink) - ridge_ * mean * centre) / 2;
+  return {mean, sd, tilted,
+          tilted.log_mass + drawn - log_normal_density(loo_.residual[i] / whole) + std::log(whole)};
 }
 
 // The site that each cavity asks for. Returns how far the worst row is from having it, in sd.
 double Intervals::propose(std::vector<Site>& wanted, double scale) const {
   double worst = 0;
   for (int k = 0; k < length(rows_); ++k) {
-    const auto& [mean, sd, tilted] = cavities_[k];
+    const auto& [mean, sd, tilted, excess] = cavities_[k];
     const double variance = sd * sd;
     const double precision = std::clamp((1 / tilted.variance - 1) / variance,
                                         1 / (kWeakest * scale), 1 / (kStrongest * scale));
@@ -125,15 +137,13 @@ Vector Intervals::shares() const {
 double Intervals::value(Objective objective) {
   if (objective != Objective::marginal) {
     throw std::domain_error(
-        "responses on a bound have no leave-one-out objective, so use objective = \"mll\"");
+        "responses that are censored or on a bound have no leave-one-out objective, so use "
+        "objective = \"mll\"");
   }
   const Vector counted = inner_->shares();
   double sum = inner_->value(objective);
   for (int k = 0; k < length(rows_); ++k) {
-    const int i = rows_[k];
-    if (!(counted[i] > 0)) continue;
-    const double sd = std::sqrt(cavities_[k].sd * cavities_[k].sd + 1 / sites_[k].precision);
-    sum += cavities_[k].tilted.log_mass - log_normal_density(loo_.residual[i] / sd) + std::log(sd);
+    if (counted[rows_[k]] > 0) sum += cavities_[k].excess;
   }
   return sum;
 }
@@ -143,7 +153,7 @@ Adjoint Intervals::gradient(Objective objective) {
   out.low_by_row.setZero(data_.rows());
   for (int k = 0; k < length(rows_); ++k) {
     const int i = rows_[k];
-    out.noise_by_row[i] *= noise_[i] / (noise_[i] + 1 / sites_[k].precision);
+    out.noise_by_row[i] *= noise_[i] / (noise_[i] + site_variance(k));
     out.low_by_row[i] = std::isinf(data_.high[i]) ? out.response_by_row[i]
                                                   : -cavities_[k].tilted.at_from / cavities_[k].sd;
   }
@@ -153,7 +163,7 @@ Adjoint Intervals::gradient(Objective objective) {
 Loo Intervals::loo() {
   Loo out = loo_;
   for (int k = 0; k < length(rows_); ++k) {
-    const auto& [mean, sd, tilted] = cavities_[k];
+    const auto& [mean, sd, tilted, excess] = cavities_[k];
     const double size = sd * std::sqrt(tilted.mean * tilted.mean + tilted.variance);
     out.residual[rows_[k]] = std::copysign(size, tilted.mean);
     out.variance[rows_[k]] = sd * sd;

@@ -13,10 +13,12 @@
 
 namespace gpcv {
 
+// Outcomes that separate would take a trend with a flat prior to infinity. So each row may also be
+// drawn to 0, by as much as gives each of the trend's directions a prior with `trend_sd`.
 class Intervals final : public Solver {
  public:
   Intervals(const Data& data, const std::function<std::unique_ptr<Solver>(const Data&)>& make,
-            double tolerance);
+            double tolerance, double trend_sd);
 
   bool try_condition(const Model& model, const Vector& theta, bool derivatives) override;
   bool is_at(const Model& model, const Vector& theta) const override {
@@ -59,9 +61,12 @@ class Intervals final : public Solver {
   struct Cavity {
     double mean, sd;
     Truncated tilted;  // in its own standard units
+    double excess;     // its row's true log likelihood, less its stand-in's
   };
 
   static Matrix refuse_draws() { throw FitError("rows that are intervals cannot be drawn again"); }
+  double site_variance(int k) const { return 1 / (sites_[k].precision + ridge_); }
+  Cavity cavity(int k, double scale) const;
   bool condition_on_sites(const Model& model, const Vector& theta, bool derivatives);
   double propose(std::vector<Site>& wanted, double scale) const;
 
@@ -75,6 +80,7 @@ class Intervals final : public Solver {
   Loo loo_;       // of the stand-ins
   std::unique_ptr<Solver> inner_;
   double tolerance_;
+  double ridge_;  // the precision with which each row is drawn to 0
   bool settled_ = false;
 };
 

@@ -6,6 +6,12 @@
 #include "vecchia.h"
 
 namespace gpcv {
+namespace {
+
+// It covers chances from one in a billion up.
+constexpr double kProbitTrendSd = 3;
+
+}  // namespace
 
 void Solver::condition(const Model& model, const Vector& theta, bool derivatives) {
   if (!try_condition(model, theta, derivatives)) {
@@ -41,7 +47,9 @@ std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, co
     return setting.empty() ? plain(rows) : std::make_unique<Pooled>(rows, setting, plain);
   };
   if (!(data.low.array() < data.high.array()).any()) return normal(data);
-  return std::make_unique<Intervals>(data, normal, method.tolerance);
+  const bool separable = model.form.link == Link::sign && trend.integrated;
+  return std::make_unique<Intervals>(data, normal, method.tolerance,
+                                     separable ? kProbitTrendSd : kInfinity);
 }
 
 std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model) {
