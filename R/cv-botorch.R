@@ -48,6 +48,9 @@ function_learner <- function(data, model, arguments) {
   if (length(data$batch) > 0) {
     fail("A `model` of your own cannot take a batch.", "Cross-validate each element in turn.")
   }
+  if (!is.null(data$low)) {
+    fail("A `model` of your own cannot take censored responses.", "Use cv_learner().")
+  }
   position <- match(seq_len(data$n_given), data$rows)
   columns <- function(values) {
     if (!is.null(values)) `colnames<-`(values, data$outputs)[position, ]

@@ -24,6 +24,9 @@ cv_covariance <- function(cv) {
       "Use cross_validate(fit, hyperparameters = \"fixed\")."
     )
   }
+  if (any(cv$data$family != "gaussian")) {
+    fail("The residuals of counts, and of pass or fail, have no known covariance.")
+  }
   check_exact_limit(max(length(cv$series[[1]]$place), length(cv$data$rows)), "Use fewer rows.")
   by_output(
     cv$data,

@@ -34,7 +34,8 @@ closed_series <- function(s, model, plan, options) {
   y <- model$data$y[unlist(plan$test), s]
   out <- list(predictive = solve(options$observation_noise))
   if (psis) {
-    smoothed <- psis_weights(if (options$observation_noise) out$predictive else solve(TRUE), y)
+    noisy <- if (options$observation_noise) out$predictive else solve(TRUE)
+    smoothed <- psis_weights(with_intervals(noisy, model$data, s, unlist(plan$test)), y)
     out$predictive$weight <- smoothed$weight
     out$pareto_k <- smoothed$pareto_k
   }
@@ -58,8 +59,8 @@ series_facts.gpcv_model <- function(model, s) {
   forms <- pluck(members, "form")
   noise <- noise_facts(model, s, members)
   tails <- any(gather(forms, "tails", FALSE))
-  y <- ask_core(core_warp, noise$warp, model$data$y[measured_rows(model$data, s), s], NULL)$y
-  simulator <- isTRUE(noise$sd == 0 || noise$source == "fitted" && core_is_no_noise(noise$sd^2, y))
+  y <- model$data$y[measured_rows(model$data, s), s]
+  simulator <- !is_whole(model$data, s) && has_no_noise(noise, y)
   remedies <- if (traits(model)$single) remedies_for(model, s, forms[[1]], simulator)
   model_facts(
     parameters = parameters,
@@ -74,6 +75,11 @@ series_facts.gpcv_model <- function(model, s) {
   )
 }
 
+has_no_noise <- function(noise, y) {
+  y <- ask_core(core_warp, noise$warp, y, NULL)$y
+  isTRUE(noise$sd == 0 || noise$source == "fitted" && core_is_no_noise(noise$sd^2, y))
+}
+
 # A rough cost on two cores. It only picks a method, so it must not depend on a clock.
 fit_seconds <- function(fit, n, parameters) {
   small <- 5e-7 * (parameters + 10) + 2e-10 * n * parameters^2
@@ -86,7 +92,7 @@ new_outcomes.gpcv_model <- function(model, newdata, y, rows, env) {
   lapply(seq_along(new), function(s) {
     predictive <- predict_targets(model, s, new[[s]], TRUE)
     at <- which(!is.na(y[, s] + predictive$location[, 1]))
-    at <- at[!y[at, s] %in% predictive$warp$bounds]
+    at <- at[!y[at, s] %in% predictive$warp$bounds & !is_whole(model$data, s)]
     joint <- if (length(at) %in% seq_len(most_joint_rows) && !is_approximate(model)) {
       one <- predict_jointly(model, s, target_rows(new[[s]], at), TRUE)
       z <- ask(one$predictive, "z", y[at, s])

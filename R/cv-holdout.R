@@ -56,7 +56,8 @@ cv_holdout <- function(model, newdata, groups = NULL) {
     paste0("The model was fitted to ", count_of(length(model$data$rows), "other row"), "."),
     train = list(count + seq_along(model$data$rows))
   )
-  outcomes <- quietly(new_outcomes(model, newdata, new$y, new$rows, env))
+  exact <- replace(new$y, which(new$low < new$high), NA)
+  outcomes <- quietly(new_outcomes(model, newdata, exact, new$rows, env))
   series <- lapply(seq_along(outcomes), function(s) {
     own <- with_blocks(c(plan, scattered = TRUE), pooled$data, s, by_order = FALSE)
     one <- new_series(outcomes[[s]], s, pooled$data, own, cv_options())
@@ -82,10 +83,14 @@ new_rows <- function(model, newdata, env) {
     fail("`newdata` has no rows.")
   }
   responses <- new_responses(data, as_frame(newdata, "newdata"), env)
-  units <- data$output_units %||% list(NULL)
-  y <- naming_rows(labels, bind_columns(Map(numeric_column, responses, data$outputs, units)))
-  new <- new_data(x, y, NULL, data$types, data$outputs, labels = labels)
+  outputs <- data$trials %||% data$outputs
+  read <- naming_rows(labels, read_responses(responses, replace(data, "outputs", list(outputs))))
+  new <- new_data(x, read$y, NULL, data$types, outputs, labels = labels, more = read)
+  if (!is.null(data$trials)) {
+    new <- as_trials(new)
+  }
   if (traits(model)$own) {
+    new <- Reduce(function(new, s) as_family(new, data, s), seq_along(data$outputs), new)
     warps <- lapply(seq_along(data$outputs), function(s) member_warp(series_members(model, s)[[1]]))
     new <- onto_bounds(new, pluck(warps, "bounds"), data$y)
     Map(check_support, list(new), seq_along(warps), warps)
@@ -97,9 +102,9 @@ new_responses <- function(data, frame, env) {
   if (is.null(data$formula)) {
     spare <- setdiff(names(frame), names(data$types))
     only <- length(data$outputs) == 1 && length(spare) == 1 && data$outputs == "y"
-    names <- if (only) spare else data$outputs
+    names <- if (only) spare else data$trials %||% data$outputs
     require_columns(frame, names, "newdata")
-    if (!identical(names, data$outputs)) {
+    if (only && names != "y") {
       inform("The response is taken to be ", ticked(names), ", the only column that is no input.")
     }
     return(lapply(.subset(frame, names), plain_column))
@@ -111,7 +116,7 @@ new_responses <- function(data, frame, env) {
   frame[wanted] <- Map(like_training, frame[wanted], data$frame[wanted], wanted)
   # A response such as scale(y) keeps the training rows' centre and spread.
   terms <- lapply(terms, freeze, data$frame, env)
-  flatten_columns(evaluate_terms(terms, frame, env))
+  flatten_responses(evaluate_terms(terms, frame, env))
 }
 
 check_support <- function(new, s, warp) {
@@ -173,6 +178,9 @@ pooled_data <- function(data, new, x, newdata = NULL) {
   }
   if (!is.null(data$terms) && !is.null(newdata)) {
     data$frame <- pooled_frame(data, newdata)
+  }
+  for (end in if (!is.null(c(new$low, data$low))) c("low", "high")) {
+    data[[end]] <- rbind(new[[end]] %||% new$y, data[[end]] %||% data$y)
   }
   old <- paste(data$labels %||% seq_len(data$n_given), "of the model's data")
   data[c("x", "y", "noise", "rows", "n_given", "labels")] <- list(

@@ -52,6 +52,10 @@ as.data.frame.gpcv_cv_results <- function(x, row.names = NULL, optional = FALSE,
       .pit = pnorm(p$z),
       .log_density = ask(p$predictive, "log_density", p$observed)
     )
+    if (!is.null(x$data$low)) {
+      columns$.observed_lower <- c(p$predictive$low %||% p$observed)
+      columns$.observed_upper <- c(p$predictive$high %||% p$observed)
+    }
     if (any(lengths(pluck(x$series, "joint")) > 0)) {
       columns$.pivot <- match(p$at, x$series[[s]]$joint$at)
       columns$.pivoted_error <- pivoted_errors(x, s)[columns$.pivot]

@@ -28,15 +28,31 @@ new_series <- function(outcome, s, data, plan, options) {
     )
   )
   series$predictive$location[is.na(series$observed), ] <- NA
-  if (!is.null(series$predictive$warp$bounds)) {
-    uniform <- with_own_seed(s, stats::runif(data$n_given))
-    series$predictive$uniform <- matrix(uniform[data$rows[held$row]])
+  series$predictive <- with_intervals(series$predictive, data, s, held$row)
+  if (isTRUE(series$predictive$warp$whole) && !(options$untransform && options$observation_noise)) {
+    fail(
+      "Counts, and pass or fail, can be scored only as they were observed.",
+      "Leave `observation_noise` and `untransform` at TRUE."
+    )
   }
   if (options$untransform) {
     return(series)
   }
   by_value <- function(name) gather(outcome$transforms, name, NA)[held$fold]
   transform_series(series, by_value("centre"), by_value("scale"))
+}
+
+# What a predictive needs in order to score these `rows` of the data.
+with_intervals <- function(predictive, data, s, rows) {
+  censored <- length(censored_rows(data, s)) > 0
+  if (censored) {
+    predictive[c("low", "high")] <- list(matrix(data$low[rows, s]), matrix(data$high[rows, s]))
+  }
+  if (censored || !is.null(predictive$warp$bounds)) {
+    ids <- if (is.null(data$trials)) data$rows else seq_along(data$rows)
+    predictive$uniform <- matrix(with_own_seed(s, stats::runif(max(ids)))[ids[rows]])
+  }
+  predictive
 }
 
 transform_series <- function(series, centre, scale) {
@@ -50,11 +66,16 @@ transform_series <- function(series, centre, scale) {
   if (!is.null(series$noise)) {
     series$noise <- warped$noise / scale^2
   }
+  for (end in intersect(c("low", "high"), names(predictive))) {
+    series$predictive[[end]][] <- (warped_ends(predictive[[end]], predictive$warp) - centre) / scale
+  }
   series$predictive$location <- (predictive$location - centre) / scale
   series$predictive$scale <- predictive$scale / scale
   series$predictive$warp <- no_warp
   series
 }
+
+warped_ends <- function(ends, warp) if (warp$link == "log") log(pmax(ends, 0)) else ends
 
 new_cv_results <- function(model, data, series, method, options) {
   cv <- list(
@@ -81,7 +102,7 @@ set_arrays <- function(cv) {
   facts <- cv$series[[1]]$facts
   members <- ncol(predictives[[1]]$location)
   weights <- predictives[[1]]$weight[usable(cv$series[[1]])[1], ]
-  unequal <- facts$tails || (!facts$own && any(weights != weights[1]))
+  unequal <- facts$tails || (cv$options$weights != "psis" && any(weights != weights[1]))
   if (unequal || (members == 1 && !facts$mixture)) {
     members <- NULL
   }
@@ -136,6 +157,8 @@ held_data <- function(cv) {
 
 facts_of <- function(cv, s) cv$series[[s]]$facts
 
+has_chances <- function(cv, s) is_binary(cv$series[[s]]$predictive)
+
 # Whether any series has this fact.
 any_series <- function(cv, fact) any(unlist(pluck(pluck(cv$series, "facts"), fact)))
 
@@ -166,6 +189,12 @@ pointwise <- function(cv, s, at = usable(cv$series[[s]])) {
     z = ask(predictive, "z", series$observed[at]),
     predictive = predictive
   )
+}
+
+# Responses less predictions. Of a censored one, only the gap to its interval is known.
+held_errors <- function(p, predicted = p$predicted) {
+  low <- c(p$predictive$low %||% p$observed)
+  pmin(pmax(predicted, low), c(p$predictive$high %||% p$observed)) - predicted
 }
 
 # Verdicts and plots read one value for each measurement: its first, where it is held out again or

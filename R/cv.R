@@ -102,9 +102,9 @@ cross_validate <- function(
     target_plans(model$data, target, folds, groups, seed, most)
   }
   plans <- lapply(plans, replace, "seed", list(seed))
-  is_whole <- function(name) !splits(plans[[1]], as_ids(model$data$x[[1]][, name]))
+  is_unsplit <- function(name) !splits(plans[[1]], as_ids(model$data$x[[1]][, name]))
   chosen <- (!is.null(groups) || !is_automatic(folds)) && is.null(plans[[1]]$time)
-  ranked <- if (chosen) Filter(is_whole, ranked_labels(model))
+  ranked <- if (chosen) Filter(is_unsplit, ranked_labels(model))
   if (length(ranked) > 0) {
     noted <- function(plan) replace(plan, "about", list(c(plan$about, rank_note(ranked))))
     plans <- lapply(plans, noted)

@@ -8,7 +8,10 @@ label_terms <- function(expressions) {
 
 response_terms <- function(formula) {
   left <- formula[[2]]
-  label_terms(if (rlang::is_call(left, "cbind")) as.list(left)[-1] else list(left))
+  terms <- if (rlang::is_call(left, "cbind")) as.list(left)[-1] else list(left)
+  # A Surv() goes by the name of its first argument.
+  short <- lapply(terms, function(term) if (rlang::is_call(term, "Surv")) term[[2]] else term)
+  setNames(terms, names(label_terms(short)))
 }
 
 # Every variable that is in a term, once: a GP finds interactions by itself.
@@ -174,7 +177,7 @@ read_formula <- function(formula, data, noise, trend = NULL) {
   check_rowwise(terms, inputs, data)
   list(
     inputs = flatten_columns(inputs),
-    outputs = flatten_columns(evaluate_terms(responses, data, env)),
+    outputs = flatten_responses(evaluate_terms(responses, data, env)),
     terms = terms,
     trend_only = if (length(extra) > 0) names(flatten_columns(inputs[names(extra)])),
     trusted = names(terms)[calls],

@@ -106,7 +106,7 @@ columns_by_terms <- function(data, newdata, env) {
 
 # A term may read a factor's codes, a column's units or a matrix's columns by position.
 like_training <- function(values, old, name) {
-  if (is.null(attributes(old))) {
+  if (is.null(attributes(old)) || inherits(old, "Surv")) {
     return(values)
   }
   if (is.factor(old) && (is.factor(values) || is.character(values))) {

@@ -49,7 +49,8 @@ data_from_arrays <- function(x, y, noise) {
   if (is.data.frame(x)) {
     inputs <- columns_for_dot(new_table(inputs), NULL, noise)
   }
-  table <- list(inputs = as.list(inputs), outputs = split_columns(y, "y"), swept = names(inputs))
+  table <- list(inputs = as.list(inputs), outputs = split_responses(y, "y"))
+  table$swept <- names(inputs)
   data <- data_from_columns(table, noise, printed_rows(x))
   c(data, list(named = !is.null(colnames(x))))
 }
@@ -74,11 +75,12 @@ data_from_columns <- function(table, noise, labels) {
   check_distinct_names(names(outputs))
   units <- lapply(unname(outputs), units_of)
   naming_rows(labels, {
-    y <- bind_columns(Map(numeric_column, outputs, names(outputs)))
+    responses <- read_responses(outputs)
     types <- Map(learn_column, inputs, names(inputs), names(inputs) %in% table$trusted)
     x <- encode_inputs(inputs, types)
     variances <- noise_matrix(noise$values, n, names(outputs), units)
   })
+  y <- responses$y
   if (anyNA(x)) {
     types <- mark_not_applicable(types, x, rowSums(!is.na(y)) > 0)
     x <- fill_not_applicable(x, types)
@@ -88,7 +90,7 @@ data_from_columns <- function(table, noise, labels) {
     check_not_an_id(x[, name], types[[name]], name, table$formula)
   }
   check_swept_response(x, y, table$swept)
-  data <- new_data(list(x), y, variances, types, names(outputs), labels = labels)
+  data <- new_data(list(x), y, variances, types, names(outputs), labels = labels, more = responses)
   warn_of_codes(data)
   data$output_units <- if (any(lengths(units) > 0)) units
   term <- if (!is.null(noise$term)) noise$term()

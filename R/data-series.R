@@ -10,6 +10,15 @@ series_names <- function(data) {
 
 series_batch <- function(data, s) (s - 1) %% length(data$x) + 1
 
+series_output <- function(data, s) (s - 1) %/% length(data$x) + 1
+
+series_family <- function(data, s) data$family[series_output(data, s)] %||% "gaussian"
+
+is_whole <- function(data, s) series_family(data, s) != "gaussian"
+
+# The first trial of each of the user's rows: all the rows, unless they were counts of trials.
+first_trials <- function(data) which(!duplicated(data$rows))
+
 series_inputs <- function(data, s) data$x[[series_batch(data, s)]]
 
 measured_rows <- function(data, s) which(!is.na(data$y[, s]))
@@ -22,7 +31,10 @@ series_data <- function(data, s) {
     x = series_inputs(data, s),
     factor = is_factor(data),
     y = data$y[, s],
-    noise = data$noise[, s]
+    noise = if (!is_whole(data, s)) data$noise[, s],
+    low = data$low[, s],
+    high = data$high[, s],
+    whole = is_whole(data, s)
   )
 }
 
@@ -80,7 +92,8 @@ for_outputs <- function(cv, f, column = "output", class = NULL) {
 
 data_phrase <- function(data) {
   paste0(
-    count_of(length(data$rows), "row"),
+    count_of(length(first_trials(data)), "row"),
+    if (!is.null(data$trials)) paste0(" of ", count_of(length(data$rows), "trial")),
     if (length(data$types) > 0) paste0(", ", count_of(length(data$types), "input")),
     if (length(data$outputs) > 1) paste0(", ", count_of(length(data$outputs), "output")),
     if (length(data$batch) > 0) paste0(", in a batch of ", shape_text(data$batch))

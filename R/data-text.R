@@ -77,6 +77,10 @@ check_not_numbers <- function(text, levels, name) {
   if (sum(counts[numeric]) >= sum(counts) / 2 || mean(numeric) > 0.5) {
     refuse_text(text, name, keep)
   }
+  check_no_marker(text, levels, name, keep)
+}
+
+check_no_marker <- function(text, levels, name, keep = NULL) {
   marker <- levels[tolower(levels) %in% missing_markers][1]
   if (!is.na(marker)) {
     fix <- c("Set it to NA, for example with `na.strings` in read.csv().", keep)

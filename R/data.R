@@ -1,6 +1,8 @@
 # The numeric problem that every model holds:
 #   x        a list of n x d matrices, one for each batch element
 #   y, noise n x series matrices; a series is one output of one batch element, batch first
+#   low, high, classes, trials   what else is known of the responses (data-responses.R), or NULL
+#   family, guessed, floored     how a fit read them (model-family.R), or NULL
 #   rows     where each row is in the user's data, which have `n_given` rows
 #   labels   the names that the user's rows print with, or NULL for their positions
 #   batch    the leading dimensions, often none
@@ -11,8 +13,8 @@
 #   place    which inputs are coordinates (data-place.R), or NULL
 #   terms, formula, frame   from read_formula(), or NULL
 
-# A row counts for a series when its inputs and response are there.
-new_data <- function(x, y, noise, types, outputs, batch = integer(), labels = NULL) {
+# A row counts for a series when its inputs and response are there. `more` is from read_responses().
+new_data <- function(x, y, noise, types, outputs, batch = integer(), labels = NULL, more = NULL) {
   n <- nrow(y)
   data <- list(
     x = x,
@@ -25,6 +27,7 @@ new_data <- function(x, y, noise, types, outputs, batch = integer(), labels = NU
     outputs = outputs
   )
   data$labels <- labels
+  data <- c(data, more[names(more) != "y"])
   if (!anyNA(y) && !anyNA(x, recursive = TRUE)) {
     return(data)
   }
@@ -66,7 +69,9 @@ report_missing <- function(data, absent) {
 
 keep_rows <- function(data, keep) {
   data$x <- lapply(data$x, function(x) x[keep, , drop = FALSE])
-  data$y <- data$y[keep, , drop = FALSE]
+  for (name in intersect(c("y", "low", "high"), names(data))) {
+    data[[name]] <- data[[name]][keep, , drop = FALSE]
+  }
   data["noise"] <- list(data$noise[keep, , drop = FALSE])
   data$rows <- data$rows[keep]
   data

@@ -91,6 +91,10 @@ series_importance <- function(cv, s) {
   points <- do.call(rbind, points)
   unit <- as_ids(cv$series[[s]]$plan$unit[held])
   y <- cv$data$y[held, s]
+  if (!is.null(cv$data$low)) {
+    # A prediction that a censored row allows is as good as right.
+    points <- y + points - pmin(pmax(points, cv$data$low[held, s]), cv$data$high[held, s])
+  }
   spread <- (y - mean(cv$data$y[measured, s]))^2
   scores <- vapply(
     seq_along(sets),

@@ -111,7 +111,7 @@ curve_step <- function(model, folds, groups, seed) {
   n <- length(model$data$rows)
   most <- if (traits(model)$sampled) 0 else most_loo_steps
   rows <- series_data(model$data, 1)
-  units <- max((if (is.null(groups)) natural_units(rows, NULL) else grouping(groups))$ids)
+  units <- max((if (is.null(groups)) natural_units(rows, NULL, model$data$rows) else grouping(groups))$ids)
   if (units < 2 || any(colSums(!is.na(model$data$y)) < 2)) {
     return(NULL)
   }
@@ -133,9 +133,9 @@ curve_step <- function(model, folds, groups, seed) {
 # The RMSE that the noise alone would give, for each series.
 noise_floors <- function(model) {
   names <- series_names(model$data)
-  new <- new_targets(model, NULL, NULL, TRUE, emptyenv())
   floor <- function(s) {
-    targets <- target_rows(new[[s]], evenly(measured_rows(model$data, s), 300))
+    targets <- own_targets(model, s, TRUE)
+    targets <- target_rows(targets, evenly(seq_len(nrow(targets[[1]]$x)), 300))
     variance <- function(noisy) relative_variance(model, s, targets, noisy)
     sqrt(max(0, mean(variance(TRUE) - variance(FALSE)))) *
       stats::sd(model$data$y[, s], na.rm = TRUE)

@@ -130,7 +130,7 @@ most_incumbents <- 200
 improvement_draws <- 1000
 
 pursue <- function(model, s, pool, n, sign) {
-  run <- target_rows(new_targets(model, NULL, NULL, FALSE)[[s]], measured_rows(model$data, s))
+  run <- own_targets(model, s, FALSE)
   fitted <- sign * point_of(predict_targets(model, s, run, FALSE))
   run <- target_rows(run, utils::head(order(-fitted), most_incumbents))
   predictive <- predict_targets(model, s, pool, FALSE)

@@ -31,10 +31,12 @@ gp_auto <- function(
   bounds = NULL,
   kernel = NULL,
   mean = NULL,
-  approximation = NULL
+  approximation = NULL,
+  family = NULL
 ) {
   check_no_dots(...)
   config <- list(bounds = bounds, kernel = kernel, mean = mean, approximation = approximation)
+  config["family"] <- list(family)
   noise <- rlang::enquo(noise_var)
   if (missing(x) || !inherits(x, "gpcv_model")) {
     given <- data_arguments(if (!missing(x)) x, y, formula, data)
@@ -64,7 +66,7 @@ inherited_config <- function(config, bounded) {
     noise_model = intersect(config$noise_model, "robust"),
     neighbours = config$neighbours %||% config$control$neighbours
   )
-  Filter(length, c(config[names(config) %in% c("bounds", "mean", "approximation")], kept))
+  Filter(length, c(config[names(config) %in% c("bounds", "mean", "approximation", "family")], kept))
 }
 
 # The members, as changes to the defaults of gp_fit().
@@ -88,6 +90,8 @@ auto_recipe <- function(model) {
 
 fit_auto <- function(data, config) {
   check_row_limit(length(data$rows))
+  config$family <- config$family %||% "auto"
+  data <- with_families(data, config, reads_numbers = TRUE)
   check_responses(data, positive = identical(config$outcome_transform, "log"))
   if (!is.null(config$kernel)) {
     config$kernel <- kernel_text(config$kernel, "kernel")
@@ -104,12 +108,11 @@ fit_auto <- function(data, config) {
   model$recipe <- lapply(auto_recipe(model), function(changes) {
     check_config(replace(defaults, names(changes), changes))
   })
-  for (s in seq_len(ncol(data$y))) {
-    for (spec in core_spec(model, s)$recipe) {
-      check_spec(spec, data, s)
-    }
+  recipes <- lapply(seq_len(ncol(data$y)), function(s) core_spec(model, s)$recipe)
+  for (s in seq_along(recipes)) {
+    lapply(recipes[[s]], check_spec, data, s)
   }
-  model$data <- onto_bounds(data, series_bounds(config$bounds, data))
+  model$data <- onto_bounds(data, pluck(pluck(pluck(recipes, 1), "warp"), "bounds"))
   model$neighbours <- model_neighbours(model, defaults)
   fit_series(model, "Fitting", ncol(data$y))
 }

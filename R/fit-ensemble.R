@@ -47,12 +47,15 @@ joint_data <- function(each) {
 }
 
 check_fellow <- function(fit, first, name) {
-  shared <- c("y", "rows", "batch")
+  shared <- c("y", "low", "high", "rows", "batch")
   if (!identical(fit$data[shared], first$data[shared])) {
     fail(
       paste0("`", name, "` has other rows or responses than `fits[[1]]`."),
       "Fit every member to the same complete rows."
     )
+  }
+  if (!identical(fit$data$family, first$data$family)) {
+    fail(paste0("`", name, "` and `fits[[1]]` differ in their `family`."), "Give all the same.")
   }
   support <- function(fit) {
     warps <- lapply(pluck(pluck(fit$fits, "members"), 1), member_warp)

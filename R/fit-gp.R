@@ -118,7 +118,8 @@ gp_fit <- function(
   control = gp_control(),
   bounds = NULL,
   noise_model = "constant",
-  approximation = "auto"
+  approximation = "auto",
+  family = "auto"
 ) {
   check_no_dots(...)
   config <- check_config(list(
@@ -133,7 +134,8 @@ gp_fit <- function(
     control = control,
     bounds = bounds,
     noise_model = noise_model,
-    approximation = approximation
+    approximation = approximation,
+    family = family
   ))
   given <- data_arguments(if (!missing(x)) x, y, formula, data)
   fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var), trend_formula(mean)), config)
@@ -141,7 +143,7 @@ gp_fit <- function(
 
 fit_gp <- function(data, config) {
   check_row_limit(length(data$rows))
-  data <- with_sphere(data, config$kernel)
+  data <- with_families(with_sphere(data, config$kernel), config)
   model <- list(data = data, config = config, given = given_values(config, data))
   check_responses(data, positive = config$outcome_transform == "log")
   model <- new_object(model, c("gpcv_fit", "gpcv_model"))

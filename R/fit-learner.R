@@ -41,6 +41,7 @@ cv_learner <- function(formula, data, fit, predict) {
   }
   hidden <- setdiff(hidden, unlist(lapply(problem$terms, all.vars)))
   inputs <- list(frame = rlang::duplicate(frame), hidden = hidden, fit = fit, predict = predict)
+  inputs$binary <- is_zero_or_one(plain_values(problem, 1))
   new_learner(problem, "gpcv_frame", inputs)
 }
 
@@ -68,6 +69,12 @@ frame_predictive <- function(inputs, train, held) {
   }
   model <- inputs$fit(train)
   out <- inputs$predict(model, held)
+  if (isTRUE(inputs$binary) && is.list(out) && is.null(out[["sd"]])) {
+    if (!are_chances(out[["mean"]]) || length(out$mean) != nrow(held)) {
+      stop("`predict` must return a list whose `mean` is a chance for each row")
+    }
+    return(chance_predictive(as.double(out$mean)))
+  }
   sound <- is.list(out) &&
     is.numeric(out[["mean"]]) &&
     is.numeric(out[["sd"]]) &&
@@ -78,6 +85,8 @@ frame_predictive <- function(inputs, train, held) {
   }
   normal_predictive(as.double(out$mean), as.double(out$sd))
 }
+
+are_chances <- function(x) is.numeric(x) && all(x >= 0 & x <= 1, na.rm = TRUE)
 
 #' @export
 traits.gpcv_learner <- function(model) model_traits(own = FALSE)
@@ -122,8 +131,9 @@ new_outcomes.gpcv_learner <- function(model, newdata, y, rows, env) {
     if (!is.null(out$correlation)) {
       freedom <- max(3, length(model$data$rows) - series_facts(model, s)$parameters)
       z <- ask(out$predictive, "z", y[, s])
-      sd <- out$predictive$scale[, 1]
-      out$joint <- joint_errors(seq_along(z), z, sd, out$correlation, freedom)
+      at <- which(!is.na(z))
+      sd <- out$predictive$scale[at, 1]
+      out$joint <- joint_errors(at, z[at], sd, out$correlation[at, at, drop = FALSE], freedom)
     }
     c(out, failure = "")
   })

@@ -1,13 +1,19 @@
 # Where a fit has read its rows as something other than so many exact, separate measurements.
 
-reading_notes <- function(model, series = seq_len(ncol(model$data$y))) {
+# Short of `all`, it leaves out what the user said.
+reading_notes <- function(model, all = TRUE) {
   if (!traits(model)$own) {
     return(NULL)
   }
-  notes <- unique(unlist(lapply(series, function(s) {
+  notes <- unique(unlist(lapply(seq_len(ncol(model$data$y)), function(s) {
     fit <- series_fits(model, s)[[1]]
     name <- function() ticked(series_names(model$data)[s])
-    c(copies_note(model$data, s), thinning_note(fit, name()), rounding_note(fit, name()))
+    c(
+      if (all || isTRUE(model$data$guessed[series_output(model$data, s)])) family_note(model$data, s),
+      copies_note(model$data, s),
+      thinning_note(fit, name()),
+      rounding_note(fit, name())
+    )
   })))
   more <- length(notes) - most_printed
   if (more > 0) c(notes[1:most_printed], paste("... and", more, "more such notes.")) else notes

@@ -60,6 +60,10 @@ fit_saas <- function(data, config) {
     seed = take_seed(config$seed)
   )
   check_exact_limit(length(data$rows), "Fit a random sample of the rows, or use gp_fit().")
+  if (any(vapply(seq_along(data$outputs), has_worded_classes, NA, data = data))) {
+    fail("saas_fit() has no model of classes.", "Use gp_fit() or gp_auto().")
+  }
+  data <- with_families(data, list(family = "gaussian"))
   check_responses(data)
   for (s in seq_len(ncol(data$y))) {
     check_exact_replicates(data, s)

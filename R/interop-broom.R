@@ -138,7 +138,7 @@ augment.gpcv_model <- function(x, data = NULL, newdata = NULL, ...) {
     predict(x, ...),
     side_by_side(x$data, function(s) list(.resid = unname(residuals[, s])))
   )
-  add_columns(augmented_frame(x$data, data)[x$data$rows, , drop = FALSE], columns)
+  add_columns(augmented_frame(x$data, data)[unique(x$data$rows), , drop = FALSE], columns)
 }
 
 #' @rdname gpcv-tidiers

@@ -21,7 +21,7 @@ kfold.gpcv_cv_results <- function(x, ...) {
   check_no_dots(...)
   x <- current_results(x)
   table <- as.data.frame(x)
-  repeats <- stats::ave(table$.row, table$.row, table$.output, FUN = length)
+  repeats <- stats::ave(table$.repeat, table$.row, table$.output, FUN = function(r) max(as_ids(r)))
   elpd <- unname(rowsum(table$.log_density / repeats, table$.row)[, 1])
   pointwise <- cbind(elpd_kfold = elpd, p_kfold = NA, kfoldic = -2 * elpd)
   estimates <- cbind(

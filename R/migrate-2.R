@@ -10,7 +10,11 @@ from_format_2.gpcv_ensemble <- function(x) new_ensemble(lapply(x$components, fro
 #' @export
 from_format_2.gpcv_model <- function(x) {
   x$fits <- Map(fit_of_format_2, x$fits, asplit(x$data$y, 2))
-  new_object(renamed(x, settings = "config"), class(x))
+  x <- renamed(x, settings = "config")
+  if (!inherits(x, "gpcv_saas")) {
+    x$config$family <- "gaussian"
+  }
+  new_object(x, class(x))
 }
 
 # A warp then curved on for ever. Going straight only far out leaves what it predicts as it was.

@@ -48,7 +48,7 @@ check_fixed <- function(fixed, config, data) {
   for (name in setdiff(names(fixed), c("lengthscale", "mean", "kernel", "bounds"))) {
     check_fixed_values(fixed[[name]], name, c("outputscale", shapes, "period", "share", "weight"))
   }
-  fixed$bounds <- check_bounds(fixed$bounds)
+  fixed$bounds <- if (any(is.finite(check_bounds(fixed$bounds)))) as.double(fixed$bounds)
   fixed$kernel <- if (!is.null(fixed$kernel)) kernel_text(fixed$kernel, "fixed$kernel")
   check_fixed_kernel(fixed, config$kernel)
   if (!is.null(fixed[["noise"]]) && !is.null(data$noise) && !anyNA(data$noise[!is.na(data$y)])) {

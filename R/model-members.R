@@ -69,6 +69,9 @@ member_terms <- function(member, data) {
 
 # The noise of one series, as model_facts() describes it: over all the fits, for an ensemble.
 noise_facts <- function(model, s, members = series_members(model, s)) {
+  if (series_family(model$data, s) == "binary") {
+    return(NULL)
+  }
   fits <- components(model)
   known <- unlist(lapply(fits, function(fit) fit$data$noise[measured_rows(fit$data, s), s]))
   # Members whose warps were learned have no scale in common.
@@ -91,6 +94,9 @@ noise_facts <- function(model, s, members = series_members(model, s)) {
 }
 
 noise_sentence <- function(noise) {
+  if (is.null(noise)) {
+    return(NULL)
+  }
   scale <- switch(
     noise$warp$link,
     identity = NULL,

@@ -60,12 +60,13 @@ logLik.gpcv_model <- function(object, ...) {
 #' @rdname gpcv-methods
 #' @importFrom stats nobs
 #' @export
-nobs.gpcv_model <- function(object, ...) length(object$data$rows)
+nobs.gpcv_model <- function(object, ...) length(first_trials(object$data))
 
 #' @rdname gpcv-methods
 #' @export
 nobs.gpcv_cv_results <- function(object, ...) {
-  length(unique(current_results(object)$series[[1]]$row))
+  object <- current_results(object)
+  length(unique(object$data$rows[object$series[[1]]$row]))
 }
 
 #' @rdname gpcv-methods
@@ -74,12 +75,16 @@ fitted.gpcv_model <- function(object, ...) {
   check_no_dots(...)
   object <- current_model(object)
   points <- lapply(predict_series(object, NULL, NULL, TRUE), point_of)
-  by_column(object$data, points, object$data$rows)
+  by_column(object$data, points, unique(object$data$rows))
 }
 
 #' @rdname gpcv-methods
 #' @export
-residuals.gpcv_model <- function(object, ...) c(object$data$y) - fitted.gpcv_model(object, ...)
+residuals.gpcv_model <- function(object, ...) {
+  data <- current_model(object)$data
+  shares <- rowsum(data$y, data$rows) / tabulate(as_ids(data$rows))
+  c(shares) - fitted.gpcv_model(object, ...)
+}
 
 #' @rdname gpcv-methods
 #' @export

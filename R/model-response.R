@@ -1,7 +1,7 @@
 # The warp of the response: `outcome_transform` and `bounds`.
 
-# A pair, or NULL, for each series.
-series_bounds <- function(bounds, data) {
+# A pair, or NULL, for each output.
+output_bounds <- function(bounds, data) {
   if (!is.list(bounds)) {
     bounds <- rep(list(bounds), length(data$outputs))
   } else if (rlang::is_named(bounds)) {
@@ -11,7 +11,7 @@ series_bounds <- function(bounds, data) {
     bounds <- match_named(bounds, data$outputs, "bounds", "output")
   }
   bounds <- Map(in_units, unname(bounds), data$output_units %||% list(NULL), "bounds")
-  rep(lapply(bounds, check_bounds), each = length(data$x))
+  lapply(bounds, check_bounds)
 }
 
 check_bounds <- function(bounds) {
@@ -21,13 +21,15 @@ check_bounds <- function(bounds) {
   ) {
     wrong_argument("bounds", "a lower and a higher number, such as c(0, 100) or c(0, Inf)", bounds)
   }
-  if (any(is.finite(bounds))) as.double(bounds)
+  if (!is.null(bounds)) as.double(bounds)
 }
 
 # One series' warp as the core takes it. Given parameters say which it is.
 wanted_warp <- function(config, given, data, s) {
-  bounds <- given$bounds %||%
-    if (!is.null(config$bounds)) series_bounds(config$bounds, data)[[s]]
+  if (series_family(data, s) == "binary") {
+    return(list(link = "sign"))
+  }
+  bounds <- series_bounds(config, given, data, s)
   link <- if (!is.null(bounds)) {
     "bounded"
   } else if (config$outcome_transform == "warp" || !is.null(given[["warp"]])) {
@@ -37,7 +39,19 @@ wanted_warp <- function(config, given, data, s) {
   } else {
     "identity"
   }
-  list(link = link, bounds = bounds, shape = given[["warp"]], range = given$warp_range)
+  warp <- list(link = link, bounds = bounds, shape = given[["warp"]], range = given$warp_range)
+  c(warp, if (is_whole(data, s)) list(whole = TRUE))
+}
+
+series_bounds <- function(config, given, data, s) {
+  output <- series_output(data, s)
+  bounds <- given$bounds %||%
+    if (!is.null(config$bounds)) output_bounds(config$bounds, data)[[output]]
+  if (is_whole(data, s) || isTRUE(data$floored[output])) {
+    c(max(0, ceiling(c(bounds, 0)[1])), floor(c(bounds[2], Inf)[1]))
+  } else if (any(is.finite(bounds))) {
+    bounds
+  }
 }
 
 is_learned <- function(warp) warp$link %in% c("asinh", "bounded")
@@ -66,10 +80,11 @@ check_warp <- function(spec) {
   }
 }
 
-# Whether some responses lie on a bound, and so are censored there.
-has_censored_rows <- function(model) {
+# Whether some responses are known only to lie in an interval.
+has_interval_rows <- function(model) {
   on_bound <- function(s) any(model$data$y[, s] %in% series_members(model, s)[[1]]$values$bounds)
-  any(vapply(seq_len(ncol(model$data$y)), on_bound, NA))
+  any(model$data$family != "gaussian", !is.null(model$data$low)) ||
+    any(vapply(seq_len(ncol(model$data$y)), on_bound, NA))
 }
 
 # Responses that noise or arithmetic has taken just past a bound are put on it. `bounds` has a pair,
@@ -90,6 +105,9 @@ onto_bounds <- function(data, bounds, spread = data$y) {
       cell_error(name, row_names(data, row), format(y[row], digits = 15), problem, fix)
     }
     if (length(moved) > 0) {
+      for (end in intersect(c("low", "high"), names(data))) {
+        data[[end]][moved, s] <- data$y[moved, s]
+      }
       rows <- rows_phrase(row_names(data, moved))
       inform(ticked(name), " is just outside the bounds ", limits, " in ", rows, ": put on them.")
     }

@@ -10,6 +10,7 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
     spec$kernels <- c(spec$kernels, "matern12")
   }
   spec$neighbours <- neighbours
+  spec$family <- NULL
   spec$place <- place_inputs(data)
   spec$globe <- data$place$globe
   spec$inputs <- length(data$types) - length(data$trend_only)
@@ -24,8 +25,9 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
   spec$warp <- wanted_warp(spec, given, data, s)
   spec$standardize <- spec$outcome_transform != "none" || is_learned(spec$warp)
   spec$given$bounds <- spec$warp$bounds
-  spec$robust <- "robust" %in% spec$noise_model || !is.null(given$tails)
-  if ("varying" %in% spec$noise_model || !is.null(given$noise_shape)) {
+  noisy <- spec$warp$link != "sign"
+  spec$robust <- noisy && ("robust" %in% spec$noise_model || !is.null(given$tails))
+  if (noisy && ("varying" %in% spec$noise_model || !is.null(given$noise_shape))) {
     spec$noise_terms <- noise_terms(data)
   }
   if (!is.null(given$input_warp)) {

@@ -7,7 +7,7 @@ given_plan.default <- function(folds, data) {
   n <- length(data$rows)
   if (is_string(folds)) {
     check_choice(folds, "loo")
-    return(loo_plan(n))
+    return(unit_plan(list(ids = as_ids(data$rows), noun = "row")))
   }
   if (is.list(folds) && !is.data.frame(folds)) {
     return(list_plan(folds, data))
@@ -18,7 +18,8 @@ given_plan.default <- function(folds, data) {
     fail("Every row has the same fold label.", "Use at least two.")
   }
   test <- split(seq_len(n), match(labels, levels))
-  new_plan(test, seq_len(n), paste0(count_of(length(test), "given fold"), "."), label = levels)
+  about <- paste0(count_of(length(test), "given fold"), ".")
+  new_plan(test, as_ids(data$rows), about, label = levels)
 }
 
 # A list of held-out rows, or of `train` and `test`, of which one may be left to be the rest.
@@ -74,8 +75,9 @@ listed_plan <- function(test, train, data, kind) {
     fail("`folds` is an empty list.")
   }
   check_own_order(data)
-  position <- match(seq_len(data$n_given), data$rows)
-  kept <- function(rows) position[rows][!is.na(position[rows])]
+  first <- match(seq_len(data$n_given), data$rows, 1L)
+  trials <- tabulate(data$rows, data$n_given)
+  kept <- function(rows) sequence(trials[rows], first[rows])
   for (f in seq_along(test)) {
     check_fold_rows(test[[f]], f, data$n_given)
   }
@@ -92,7 +94,7 @@ listed_plan <- function(test, train, data, kind) {
     train <- NULL
   }
   about <- paste0(count_of(length(test), paste(kind, "fold")), ".")
-  new_plan(test, seq_len(n), about, find_rounds(test, n), train)
+  new_plan(test, as_ids(data$rows), about, find_rounds(test, n), train)
 }
 
 check_fold_rows <- function(rows, fold, n, verb = "holds out") {

@@ -23,7 +23,8 @@ fold_plans <- function(
     asked <- list(folds = folds, repeats = repeats)
     draw_seed <- function() seed <<- take_seed(seed)
     plans <- by_measured_rows(data, function(rows, kept) {
-      units <- if (is.null(groups)) natural_units(rows, folds) else grouping(groups[kept])
+      units <- if (!is.null(groups)) grouping(groups[kept])
+      units <- units %||% natural_units(rows, folds, data$rows[kept])
       automatic_plan(units, folds, strata[kept], repeats, draw_seed, most)
     })
     plans <- lapply(plans, replace, "asked", list(if (is.null(c(groups, strata))) asked))
@@ -84,10 +85,10 @@ grouping <- function(groups) {
   )
 }
 
-# What is held out together when the user gives no groups.
-natural_units <- function(rows, k) {
+# What is held out together when the user gives no groups. The trials of one `given` row always are.
+natural_units <- function(rows, k, given) {
   settings <- setting_ids(rows)
-  n <- length(settings)
+  n <- length(unique(given))
   if (max(settings) == n) {
     return(list(ids = settings, noun = "row"))
   }
@@ -95,7 +96,7 @@ natural_units <- function(rows, k) {
     # Between the levels of factors there is nothing to predict.
     numeric <- varying_columns(rows$x[, !rows$factor, drop = FALSE]) > 0
     few <- if (numeric && max(settings) %in% 3:(least_settings - 1)) settings
-    return(list(ids = seq_len(n), noun = "row", note = split_note, settings = few))
+    return(list(ids = as_ids(given), noun = "row", note = split_note, settings = few))
   }
   near <- max(setting_ids(rows, near = FALSE)) > max(settings)
   alike <- if (near) "nearly the same" else "identical"
@@ -120,7 +121,7 @@ unit_plan <- function(units) {
   if (count < 2) {
     fail(paste0("There is only one ", units$noun, ", so none can be held out."))
   }
-  if (units$noun == "row") {
+  if (units$noun == "row" && count == length(units$ids)) {
     return(loo_plan(count, units$note))
   }
   about <- paste0("Leave-one-out over ", count_of(count, units$noun), ".")

@@ -4,7 +4,7 @@ most_target_folds <- 50
 
 # A plan for each series. `target` has a matrix of inputs for each batch element.
 target_plans <- function(data, target, folds, groups, seed, most) {
-  groups <- row_labels(groups, data, "groups") %||% seq_along(data$rows)
+  groups <- row_labels(groups, data, "groups") %||% as_ids(data$rows)
   lapply(seq_len(ncol(data$y)), function(s) {
     n <- length(measured_rows(data, s))
     count <- check_count(
@@ -80,7 +80,7 @@ matched_plan <- function(data, s, target, groups, count, seed = NULL) {
 between_clusters_plan <- function(data, s, count) {
   points <- ask_core(core_between_clusters, scaled_rows(data, s))
   if (length(points) > 0) {
-    matched_plan(data, s, points, seq_along(data$rows), count)
+    matched_plan(data, s, points, as_ids(data$rows), count)
   }
 }
 

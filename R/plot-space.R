@@ -115,10 +115,10 @@ distance_errors <- function(cv, s) {
   p <- pointwise(cv, s)
   distance <- held_distances(cv, s, p$at)
   errors <- list(
-    RMSE = p$observed - p$predicted,
+    RMSE = held_errors(p),
     `Error bars' sd` = sqrt(ask(p$predictive, "variance"))
   )
-  errors$`Repeating the last value` <- if (!is.null(distance$last)) p$observed - distance$last
+  errors$`Repeating the last value` <- if (!is.null(distance$last)) held_errors(p, distance$last)
   parts <- by_distance(distance$value, errors, min(8, max(2, length(p$at) %/% 15)))
   lines <- lapply(names(errors), function(name) {
     list(line = name, distance = parts$distance, error = parts[[name]])

@@ -2,7 +2,9 @@
 # `scale` and `weight` are rows x members, and `warp` maps the response to their scale. A warp that
 # was learned has its parameters in `warp_a`, `warp_b`, `warp_from` and `warp_to`, which are shaped
 # alike.
-# Where responses may lie on a bound, a column of `uniform` numbers randomises their z.
+# Where responses may be intervals, a column of `uniform` numbers randomises their z; and censored
+# ones bring their `low` and `high`. Without the noise, those of a whole response are of its mean,
+# and have that noise's sd as `blur`.
 
 no_warp <- list(link = "identity")
 
@@ -15,8 +17,17 @@ normal_predictive <- function(mean, sd) {
   )
 }
 
-# "point", "median", "mean" and "variance"; "z", "log_density" and "crps" at a response; "quantile"
-# at a z.
+chance_predictive <- function(chance) {
+  sign <- list(link = "sign", bounds = c(0, 1), whole = TRUE)
+  replace(normal_predictive(qnorm(pmin(pmax(chance, 1e-12), 1 - 1e-12)), 1), "warp", list(sign))
+}
+
+is_binary <- function(predictive) predictive$warp$link == "sign"
+
+is_count <- function(predictive) isTRUE(predictive$warp$whole) && !is_binary(predictive)
+
+# "point", "median", "mean" and "variance"; "quantile" at a z; and at a response, "z", "log_density",
+# "crps", and the "z_low" and "z_high" between which its z is randomised.
 ask <- function(predictive, question, at = 0) call_core(core_ask, predictive, question, at)
 
 # The prediction that `.pred` reports.
@@ -52,6 +63,9 @@ stretch <- function(predictive, factor) {
 stack_predictives <- function(pieces, sizes) {
   made <- lengths(pieces) > 0
   out <- c(pieces[made], list(normal_predictive(NA_real_, NA_real_)))[[1]]
+  if (length(unique(pluck(pieces[made], "warp"))) > 1) {
+    fail("The folds' models read the response in different ways.", "Give them a `family`.")
+  }
   if (any(made)) {
     for (name in row_fields(out)) {
       out[[name]] <- do.call(rbind, pluck(pieces[made], name))

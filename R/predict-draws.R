@@ -27,7 +27,7 @@ simulate.gpcv_model <- function(
   nsim <- check_count(nsim)
   seed <- take_seed(seed)
   object <- current_model(object)
-  repeats <- check_flag(observation_noise) && is.null(newdata) && !has_censored_rows(object)
+  repeats <- check_flag(observation_noise) && is.null(newdata) && !has_interval_rows(object)
   new <- new_targets(object, newdata, NULL, observation_noise, parent.frame())
   rows <- nrow(new[[1]][[1]]$x)
   check_draw_limit(nsim, rows * length(new))
@@ -35,7 +35,7 @@ simulate.gpcv_model <- function(
     check_joint_limit(rows)
   }
   labels <- if (is.null(newdata)) {
-    object$data$rows
+    unique(object$data$rows)
   } else if (NROW(newdata) == rows) {
     rownames(newdata)
   }

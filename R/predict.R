@@ -47,17 +47,24 @@ predict.gpcv_model <- function(
   if (!is.null(noise) && !observation_noise) {
     fail("`noise_var` is not used when `observation_noise` is FALSE.", "Remove one of them.")
   }
+  if (!is.null(noise) && !"gaussian" %in% (object$data$family %||% "gaussian")) {
+    fail("`noise_var` does not apply to counts, or to pass or fail.", "Remove it.")
+  }
   calibration <- calibration_for(object, calibration, observation_noise)
-  predictives <- predict_series(object, newdata, noise, observation_noise, parent.frame())
+  new <- new_targets(object, newdata, noise, observation_noise, parent.frame())
   new_table(side_by_side(object$data, function(s) {
-    predictive <- stretch(predictives[[s]], calibration$factor[s])
+    calibrated <- function(noisy) {
+      stretch(predict_targets(object, s, new[[s]], noisy), calibration$factor[s])
+    }
+    predictive <- calibrated(observation_noise)
+    limited <- if (is_binary(predictive) && observation_noise) calibrated(FALSE) else predictive
     z <- calibrated_z(calibration, s, level)
     widened <- if (!is.null(calibration$scores)) z / level_z(level)
     list(
       .pred = ask(predictive, point),
       .sd = sqrt(ask(stretch(predictive, widened), "variance")),
-      .pred_lower = ask(predictive, "quantile", -z),
-      .pred_upper = ask(predictive, "quantile", z)
+      .pred_lower = ask(limited, "quantile", -z),
+      .pred_upper = ask(limited, "quantile", z)
     )
   }))
 }
@@ -71,12 +78,19 @@ predict_series <- function(model, newdata, noise, noisy, env = globalenv()) {
 # For each series and component, the inputs `x` of the new rows and their known `noise`.
 new_targets <- function(model, newdata, noise, noisy, env) {
   new <- lapply(components(model), function(fit) {
-    x <- if (is.null(newdata)) fit$data$x else encode_newdata(fit$data, newdata, env)
+    own <- if (is.null(newdata)) keep_rows(fit$data, first_trials(fit$data))
+    x <- own$x %||% encode_newdata(fit$data, newdata, env)
     list(x = x, noise = if (noisy) new_noise(fit$data, noise, newdata, nrow(x[[1]])))
   })
   lapply(seq_len(ncol(model$data$y)), function(s) {
     lapply(new, function(part) list(x = series_inputs(part, s), noise = part$noise[, s]))
   })
+}
+
+# The model's own measured rows.
+own_targets <- function(model, s, noisy) {
+  rows <- which(!is.na(model$data$y[first_trials(model$data), s]))
+  target_rows(new_targets(model, NULL, NULL, noisy, emptyenv())[[s]], rows)
 }
 
 target_rows <- function(targets, rows) {
@@ -118,7 +132,11 @@ predict_jointly <- function(model, s, targets, noisy) {
 # As a share of the responses'. It is taken from quantiles, as a warp's far tail can make it huge.
 relative_variance <- function(model, s, targets, noisy) {
   predictive <- predict_targets(model, s, targets, noisy)
-  sd <- (ask(predictive, "quantile", 2) - ask(predictive, "quantile", -2)) / 4
+  sd <- if (is_whole(model$data, s)) {
+    sqrt(ask(predictive, "variance"))
+  } else {
+    (ask(predictive, "quantile", 2) - ask(predictive, "quantile", -2)) / 4
+  }
   pmax((sd / stats::sd(model$data$y[, s], na.rm = TRUE))^2, 1e-30)
 }
 

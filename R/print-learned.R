@@ -35,16 +35,17 @@ response_note <- function(members, data, s) {
     members,
     function(member) {
       if (is_learned(member$form$warp)) {
-        log(ask_core(core_warp, member_warp(member), y, rep(1, 3))$noise) / 2
+        log(ask_core(core_warp, replace(member_warp(member), "whole", FALSE), y, rep(1, 3))$noise) / 2
       }
     },
     none = numeric(3)
   )
   tail <- (slopes[2] - slopes[c(1, 3)]) > log(1.5)
   bounds <- members[[1]]$values$bounds
+  implied <- identical(bounds, c(0, Inf)) && !is.null(family_note(data, s))
   name <- ticked(series_names(data)[s])
   c(
-    if (!is.null(bounds)) paste0(name, " stays within ", listing(number(bounds)), "."),
+    if (!is.null(bounds) && !implied) paste0(name, " stays within ", listing(number(bounds)), "."),
     if (all(tail)) {
       paste(name, "has long tails on both sides.")
     } else if (any(tail)) {

@@ -40,8 +40,9 @@ print.gpcv_fit <- function(x, ...) {
     say_kernel(h, unlist(core_spec(fit, s)$kernels), period_words(member, fit$data))
     trend <- if (length(h$mean) > 1) "Linear trend" else paste("Mean", number(h$mean))
     noise <- noise_sentence(noise_facts(fit, s))
-    say(trend, ", signal sd ", number(sqrt(h$outputscale)), ". ", noise, indent = 2)
-    say_jitter(fit, s, h)
+    scale <- if (is.null(noise)) ", on the probit scale." else paste(".", noise)
+    say(trend, ", signal sd ", number(sqrt(h$outputscale)), scale, indent = 2)
+    if (!is_whole(fit$data, s)) say_jitter(fit, s, h)
     say_lengthscales(h$lengthscale, fit$data, s, member$form$terms)
     for (note in learned_notes(list(member), fit$data, s)) {
       say(note, indent = 2)

@@ -21,13 +21,13 @@ remedies_for <- function(model, s, form, simulator) {
   free <- is.null(fixed)
   any_kernel <- is.null(form$terms) &&
     all(fixed %in% c("lengthscale", "outputscale", "noise", "mean"))
-  noisy <- !simulator && !"noise" %in% fixed
+  noisy <- !simulator && !"noise" %in% fixed && series_family(model$data, s) != "binary"
   noise <- function(kind) {
     list(noise_model = union(setdiff(config$noise_model, "constant"), kind))
   }
   numeric <- !all(is_factor(model$data))
   out <- c(
-    if (free) response_remedies(config, model$data, s),
+    if (free && !is_whole(model$data, s)) response_remedies(config, model$data, s),
     list(
       inputs = if (free && numeric && config$input_transform != "warp" && is.null(form$terms)) {
         list(input_transform = "warp")

@@ -5,6 +5,18 @@ baseline_data <- function(cv, s) {
   replace(data, "y", list(ask_core(core_warp, cv$series[[s]]$warp, data$y, NULL)$y))
 }
 
+# The training rows' normal, or their base rate, which reads each response as the model does.
+naive_predictive <- function(cv, s, p) {
+  naive <- mean_baseline(cv, s, p$at)
+  own <- p$predictive
+  out <- normal_predictive(naive$mean, replace(naive$sd, naive$sd == 0, NA))
+  if (is_binary(own)) {
+    out <- chance_predictive(replace(naive$mean, naive$sd == 0, NA))
+  }
+  out$warp[c("bounds", "whole")] <- list(own$warp$bounds, own$warp$whole)
+  c(out, own[intersect(c("uniform", "low", "high"), names(own))])
+}
+
 mean_baseline <- function(cv, s, at) {
   series <- cv$series[[s]]
   moments <- ask_core(core_training_moments, baseline_data(cv, s)$y, series$plan)
@@ -17,7 +29,8 @@ mean_baseline <- function(cv, s, at) {
 linear_baseline <- function(cv, s, at) {
   series <- cv$series[[s]]
   mean <- call_core(core_linear_baseline, baseline_data(cv, s), series$plan)
-  ((mean[series$place] - series$centre) / series$scale)[at]
+  mean <- ((mean[series$place] - series$centre) / series$scale)[at]
+  if (is_binary(series$predictive)) pmin(pmax(mean, 0), 1) else mean
 }
 
 # The held-out RMSE beside that of predicting the training mean and, in a forecast, the `last`
@@ -25,8 +38,8 @@ linear_baseline <- function(cv, s, at) {
 skill <- function(cv, s) {
   p <- pointwise(cv, s)
   list(
-    rmse = root_mean_square(p$observed - p$predicted),
-    naive = root_mean_square(p$observed - mean_baseline(cv, s, p$at)$mean),
+    rmse = root_mean_square(held_errors(p)),
+    naive = root_mean_square(held_errors(p, mean_baseline(cv, s, p$at)$mean)),
     last = last_value_rmse(cv, s, p)
   )
 }

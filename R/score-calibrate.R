@@ -9,6 +9,9 @@
 #' construction, so that coverage is never reported. They change the interval limits, and
 #' [predict()] scales `.sd` to agree with them at its `level`.
 #'
+#' Where responses are intervals, the factor is the one that makes them likeliest. For pass or
+#' fail, it divides the probit of each chance.
+#'
 #' Calibration needs honest z. It refuses the closed form of a model that was fitted to the same
 #' rows, and results without noise. It names a row that alone drives the factor.
 #'
@@ -32,6 +35,9 @@ cv_calibrate <- function(cv, method = "auto") {
   check_choice(method, c("auto", "rms", "sd", "conformal"))
   check_honest(cv)
   series <- seq_along(cv$series)
+  if (method == "conformal" && any(vapply(series, has_chances, NA, cv = cv))) {
+    fail("Pass or fail has no conformal intervals.", "Use method = \"auto\", which corrects the chances.")
+  }
   cv$calibration <- if (method == "conformal") {
     scores <- lapply(series, function(s) sort(abs(judged_points(cv, s)$z)))
     list(method = method, scores = by_output(cv$data, scores))
@@ -66,6 +72,10 @@ learn_factor <- function(s, cv, method, diagnoses) {
   name <- ticked(series_names(cv$data)[s])
   if (max(p$unit) < 3) {
     fail(paste("Calibrating", name, "needs at least three held-out rows or groups."))
+  }
+  if (!is.null(p$predictive$uniform)) {
+    ends <- lapply(c("z_low", "z_high"), ask, predictive = p$predictive, at = p$observed)
+    p$z <- ask_core(core_completed, ends[[1]], ends[[2]])
   }
   z <- if (method == "auto") ask_core(core_restrained, p$z) else p$z
   # With repeats a row is in several folds, so it is the row that is left out.

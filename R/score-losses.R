@@ -3,9 +3,9 @@
 # One loss for each row of the user's data: its mean over the repeats.
 row_losses <- function(cv, s) {
   p <- pointwise(cv, s)
-  error <- p$observed - p$predicted
+  error <- held_errors(p)
   losses <- cbind(
-    crps = ask(p$predictive, "crps", p$observed),
+    crps = held_crps(cv, s, p),
     rmse = error^2,
     mae = abs(error),
     nlpd = -ask(p$predictive, "log_density", p$observed)
@@ -15,6 +15,22 @@ row_losses <- function(cv, s) {
     unit = as_ids(p$unit[first]),
     loss = rowsum(losses, p$row) / c(table(p$row))
   )
+}
+
+# Beyond the outermost detection limits no row can be scored, so none is: or it would pay to put
+# the chance of lying there just beyond the limit.
+held_crps <- function(cv, s, p) {
+  crps <- ask(p$predictive, "crps", p$observed)
+  all <- cv$series[[s]]$predictive
+  beyond <- function(low, high) {
+    ends <- list(low + 0 * p$predictive$uniform, high + 0 * p$predictive$uniform)
+    ask(replace(p$predictive, c("low", "high"), ends), "crps", p$observed)
+  }
+  least <- min(all$high[which(all$low == -Inf)], Inf)
+  most <- max(all$low[which(all$high == Inf)], -Inf)
+  if (is.finite(least)) crps <- crps - (c(p$predictive$low) >= least) * beyond(least, Inf)
+  if (is.finite(most)) crps <- crps - (c(p$predictive$high) <= most) * beyond(-Inf, most)
+  pmax(crps, 0)
 }
 
 compare_losses <- function(losses, unit, metric) {

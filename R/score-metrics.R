@@ -27,22 +27,16 @@ cv_metrics <- function(cv) {
 }
 
 series_metrics <- function(cv, s, p = pointwise(cv, s)) {
-  naive <- mean_baseline(cv, s, p$at)
-  naive$sd[naive$sd == 0] <- NA
-  table <- ask_core(
-    core_metrics,
-    cbind(
-      p$observed,
-      p$predicted,
-      p$observed - p$predicted,
-      p$z,
-      ask(p$predictive, "log_density", p$observed),
-      stats::dnorm(p$observed, naive$mean, naive$sd, log = TRUE),
-      ask(p$predictive, "crps", p$observed)
-    ),
-    p$unit,
-    FALSE
+  columns <- cbind(
+    p$observed,
+    p$predicted,
+    held_errors(p),
+    p$z,
+    ask(p$predictive, "log_density", p$observed),
+    ask(naive_predictive(cv, s, p), "log_density", p$observed),
+    held_crps(cv, s, p)
   )
+  table <- ask_core(core_metrics, columns, p$unit, is_binary(p$predictive))
   if (is_conformal(cv)) {
     hidden <- table$metric == "coverage95"
     table$estimate[hidden] <- table$std_error[hidden] <- NA

@@ -3,6 +3,11 @@
 # The |z| that n clean rows all stay within, however they are correlated.
 z_limit <- function(n, alpha) qnorm(1 - alpha / (2 * n))
 
+# A response that is an interval stands out only as far as its nearer end does.
+least_z <- function(p) {
+  pmin(pmax(0, ask(p$predictive, "z_low", p$observed)), ask(p$predictive, "z_high", p$observed))
+}
+
 row_level <- function(cv) false_alarm_rate / length(cv$series)
 
 # The same, for z as they come: a refit on few rows makes the largest larger, and when all the
@@ -16,10 +21,11 @@ quick_z_limit <- function(cv, s, z) {
 # at its level, and a Cornish-Fisher term for their tail.
 skew_explains <- function(cv, s, p, row, z) {
   others <- p$row != row
-  if (all(others) || sum(others) < 4 * least_tested_rows) {
+  if (is_binary(p$predictive) || all(others) || sum(others) < 4 * least_tested_rows) {
     return(FALSE)
   }
-  symptoms <- find_symptoms(cv, s, lapply(p[c("row", "observed", "z", "predicted")], `[`, others))
+  rest <- lapply(p[c("row", "observed", "z", "predicted")], `[`, others)
+  symptoms <- find_symptoms(cv, s, c(rest, p["predictive"]))
   if (!isTRUE(symptoms$skewed * sign(z) > skew_score)) {
     return(FALSE)
   }
@@ -33,14 +39,15 @@ skew_explains <- function(cv, s, p, row, z) {
 # The rows that stand out without further tests, with a `note` on any far value.
 quick_suspects <- function(cv, s, p) {
   far <- far_held(cv, s)
-  missed <- abs(p$z[match(far$row, p$row)]) > level_z(0.95)
+  z <- least_z(p)
+  missed <- abs(z[match(far$row, p$row)]) > level_z(0.95)
   far <- far[which(!far$response | far$coded | missed), ]
-  i <- which.max(abs(p$z))
+  i <- which.max(abs(z))
   margin <- if (facts_of(cv, s)$own && facts_of(cv, s)$refitted) sure_margin else 1
   worst <- nrow(far) == 0 &&
     cv$options$observation_noise &&
-    abs(p$z[i]) > margin * quick_z_limit(cv, s, p$z) &&
-    !skew_explains(cv, s, p, p$row[i], p$z[i])
+    abs(z[i]) > margin * quick_z_limit(cv, s, p$z) &&
+    !skew_explains(cv, s, p, p$row[i], z[i])
   list(row = if (worst) p$row[i] else unique(far$row), note = unique(far$note))
 }
 
@@ -52,14 +59,16 @@ far_held <- function(cv, s, ...) {
 
 # Gross errors can widen every interval, so z is also set against its own bulk.
 may_stand_out <- function(p) {
-  z <- abs(normal_z(p))
-  limit <- z_limit(length(z), false_alarm_rate)
-  max(abs(p$z)) > limit || isTRUE(max(z) > max(2, 1.5 * limit * stats::mad(z, 0)))
+  limit <- z_limit(length(p$z), false_alarm_rate)
+  normal <- without_tails(p)
+  bulk <- stats::mad(ask(normal$predictive, "z", p$observed), 0)
+  max(abs(least_z(p))) > limit || isTRUE(max(abs(least_z(normal))) > max(2, 1.5 * limit * bulk))
 }
 
-# Under the heaviest normals of the mixture alone, so that heavy tails excuse nothing.
-normal_z <- function(p) {
+# With the heaviest normals of the mixture alone, so that heavy tails excuse nothing.
+without_tails <- function(p) {
   weight <- p$predictive$weight
   heaviest <- weight >= weight[cbind(seq_len(nrow(weight)), max.col(weight, "first"))] * (1 - 1e-9)
-  ask(replace(p$predictive, "weight", list(heaviest / rowSums(heaviest))), "z", p$observed)
+  p$predictive$weight <- heaviest / rowSums(heaviest)
+  p
 }

@@ -13,6 +13,8 @@
 #' are gross errors that hide each other, or that a flexible model has bent to take in. A row is
 #' not named for lying in the long tail of a response that the other rows show to be skewed.
 #'
+#' A count, an outcome or a censored value has a range of z, and is judged by the mildest of them.
+#'
 #' A deterministic simulator would give the same value again: there, a named row marks where the
 #' function is hardest to predict, and where more runs would help.
 #'
@@ -51,7 +53,7 @@ suspect_columns <- function(suspects, data) {
     .observed = each(function(predictive, y) y),
     .pred = each(function(predictive, y) point_of(predictive)),
     .sd = each(function(predictive, y) sqrt(ask(predictive, "variance"))),
-    .z = each(function(predictive, y) ask(predictive, "z", y))
+    .z = vapply(suspects, least_z, 1)
   )
 }
 
@@ -76,7 +78,7 @@ find_suspects <- function(cv, s, nsim, seed) {
     if (!is.null(one) && length(dropped) > 0 && identical(test, suspect_by_refit)) {
       p <- points_without(cv, s, dropped)
     }
-    if (is.null(one) || skew_explains(cv, s, p, one$row, ask(one$predictive, "z", one$observed))) {
+    if (is.null(one) || skew_explains(cv, s, p, one$row, least_z(one))) {
       break
     }
     copies <- setdiff(which(original == original[one$row]), dropped)
@@ -110,7 +112,7 @@ far_suspects <- function(cv, s, p, certain) {
     p <- held_points(cv$model, s, new_plan(list(rows), NULL, NULL), "refit")
   }
   at <- match(rows, p$row)
-  missed <- abs(p$z[at]) > far_leap$response * z_limit(nrow(cv$data$y), row_level(cv))
+  missed <- abs(least_z(p)[at]) > far_leap$response * z_limit(nrow(cv$data$y), row_level(cv))
   named <- which(rows %in% certain | missed)
   list(
     suspects = Map(function(i, row) replace(suspect_at(p, i), "row", row), at[named], rows[named]),
@@ -124,7 +126,7 @@ masked_suspects <- function(cv, s, dropped) {
   facts <- facts_of(cv, s)
   n <- length(measured_rows(cv$data, s))
   fitted <- facts$own && facts$parameters > 0 && cv$method != "holdout" && !facts$sampled
-  if (!fitted || n > most_rows_beside || n < 2 * least_tested_rows) {
+  if (!fitted || has_chances(cv, s) || n > most_rows_beside || n < 2 * least_tested_rows) {
     return(NULL)
   }
   model <- without_responses(cv$model, s, dropped)
@@ -136,7 +138,7 @@ masked_suspects <- function(cv, s, dropped) {
   while (length(rows) > 0) {
     p <- held_points(model, s, new_plan(list(rows), NULL, NULL), "refit")
     margin <- ifelse(p$row %in% apart$row[apart$response & apart$coded], 1, sure_margin)
-    named <- which(abs(normal_z(p)) > margin * limit)
+    named <- which(abs(least_z(without_tails(p))) > margin * limit)
     if (length(named) == length(rows)) {
       break
     }
@@ -161,7 +163,7 @@ suspect_test <- function(cv, s, nsim, spoilt) {
   affordable <- can_afford(cv, s, (suspect_rules$candidates + 1) * nsim)
   if (cv$method == "holdout" || is_approximate(cv$model)) {
     suspect_by_z
-  } else if (facts$single && facts$parameters > 0 && affordable) {
+  } else if (facts$single && facts$parameters > 0 && affordable && !is_whole(cv$data, s)) {
     suspect_by_refit
   } else if (spoilt && (!facts$own || facts$parameters > 0)) {
     function(...) NULL
@@ -173,8 +175,9 @@ suspect_test <- function(cv, s, nsim, spoilt) {
 }
 
 worst_row <- function(p, limit, dropped = NULL) {
-  i <- which.max(replace(abs(p$z), p$row %in% dropped, 0))
-  if (isTRUE(abs(p$z[i]) > limit) && !p$row[i] %in% dropped) suspect_at(p, i)
+  size <- abs(least_z(p))
+  i <- which.max(replace(size, p$row %in% dropped, 0))
+  if (isTRUE(size[i] > limit) && !p$row[i] %in% dropped) suspect_at(p, i)
 }
 
 suspect_by_z <- function(cv, s, dropped, alpha, ...) {

@@ -3,7 +3,8 @@
 
 explain_findings <- function(cv, s, diagnosis) {
   advice <- lapply(diagnosis$found, function(finding) {
-    advice <- advisers[[finding]](cv, s, diagnosis, facts_of(cv, s))
+    advice <- if (has_chances(cv, s)) chance_advice(finding, cv, facts_of(cv, s))
+    advice <- advice %||% advisers[[finding]](cv, s, diagnosis, facts_of(cv, s))
     if (finding %in% tested_findings) {
       advice$action <- c(advice$action, try_all(cv, facts_of(cv, s)))
     }
@@ -19,6 +20,11 @@ explain_findings <- function(cv, s, diagnosis) {
 }
 
 finding_evidence <- function(finding, cv, s, diagnosis) {
+  own <- if (has_chances(cv, s)) chance_evidence(finding, diagnosis)
+  own %||% error_evidence(finding, cv, s, diagnosis)
+}
+
+error_evidence <- function(finding, cv, s, diagnosis) {
   symptoms <- diagnosis$symptoms
   worst <- row_names(cv$data, diagnosis$points$row[which.max(abs(diagnosis$points$z))])
   times <- " times as large as the error bars say."
@@ -152,7 +158,7 @@ try_warp <- function(diagnosis, facts) {
   if (!facts$own && facts$loggable && skewed) {
     return("Model the response's logarithm.")
   }
-  try_remedy(facts, "bounds", if (skewed) "log", if (is_skewed(diagnosis$p)) "warp")
+  try_remedy(facts, "count", "bounds", if (skewed) "log", if (is_skewed(diagnosis$p)) "warp")
 }
 
 try_all <- function(cv, facts) {
@@ -162,8 +168,12 @@ try_all <- function(cv, facts) {
   }
 }
 
+can_calibrate <- function(cv, facts) {
+  is.null(cv$calibration) && !facts$optimistic && cv$options$observation_noise
+}
+
 calibrate_to <- function(verb, cv, facts) {
-  if (is.null(cv$calibration) && !facts$optimistic && cv$options$observation_noise) {
+  if (can_calibrate(cv, facts)) {
     paste0("cv_calibrate() can ", verb, " the intervals meanwhile.")
   }
 }

@@ -60,7 +60,7 @@ horizon_label <- function(data, clock) {
 # The RMSE of repeating the last value, or NULL for folds that are no forecasts.
 last_value_rmse <- function(cv, s, p) {
   if (!is.null(cv$series[[s]]$plan$time)) {
-    root_mean_square(p$observed - held_distances(cv, s, p$at)$last)
+    root_mean_square(held_errors(p, held_distances(cv, s, p$at)$last))
   }
 }
 
@@ -77,7 +77,7 @@ distance_sentence <- function(cv, s) {
     return(NULL)
   }
   distance <- held_distances(cv, s, p$at)
-  parts <- by_distance(distance$value, list(rmse = p$observed - p$predicted), 3)
+  parts <- by_distance(distance$value, list(rmse = held_errors(p)), 3)
   distances <- number(parts$distance, 2)
   if (length(distances) > 1 && !anyDuplicated(distances)) {
     each <- paste(number(parts$rmse), "at", distances)

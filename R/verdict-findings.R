@@ -8,10 +8,14 @@ find_symptoms <- function(cv, s, p, z = p$z, predicted = p$predicted) {
   rows$order <- run_order(cv$data, s, p$row)
   rows$space <- sort(match(pattern_space(cv$data, s), inputs))
   z <- pmin(pmax(as.matrix(z), -1e50), 1e50)
+  outcomes <- if (is_binary(p$predictive)) outcomes_of(z, p$predicted)
+  if (!is.null(outcomes)) {
+    z <- (outcomes - p$predicted) / sqrt(p$predicted * (1 - p$predicted))
+  }
   symptoms <- call_core(core_symptoms, z, as.matrix(predicted), rows)
   symptoms$input <- c(inputs, NA)[replace(symptoms$input, symptoms$input == 0, NA)]
   symptoms$along <- c(NA, inputs, 0, -1)[symptoms$along + 1] # an input, the runs' order or space
-  symptoms
+  if (is.null(outcomes)) symptoms else utils::modifyList(symptoms, reliability(outcomes, p$predicted))
 }
 
 score_findings <- c(

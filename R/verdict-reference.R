@@ -39,8 +39,9 @@ reference_draws <- function(cv, s, p, count = reference_count(length(p$z)), seed
       normals(max(p$unit))[p$unit, , drop = FALSE]
     )
     fold <- as_ids(p$fold)
+    z <- z * exp(estimation_allowance(cv, s) * normals(max(fold)))[fold, , drop = FALSE]
     list(
-      z = z * exp(estimation_allowance(cv, s) * normals(max(fold)))[fold, , drop = FALSE],
+      z = randomised(z, p, normals),
       predicted = draws$predicted %||% array(p$predicted, dim(z)),
       distance = stats::rchisq(count, joint) / joint
     )

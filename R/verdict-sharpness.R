@@ -16,7 +16,7 @@ sharpness_doubt <- function(cv, diagnosis) {
   # ones.
   closed <- held_points(cv$model, s, plan, "fixed")
   bars <- spread(closed$predictive)[match(p$at, closed$at)] / 2
-  at_rows <- stats::median(abs(p$observed - p$predicted) / bars, na.rm = TRUE) / level_z(0.5)
+  at_rows <- stats::median(abs(held_errors(p)) / bars, na.rm = TRUE) / level_z(0.5)
   new <- predict_targets(cv$model, s, shuffled_targets(cv$model, s), TRUE)
   ratio <- sqrt(at_rows * stats::median(spread(p$predictive)) / stats::median(spread(new)))
   if (isTRUE(ratio > sharpness_rule$most * exp(-sharpness_rule$doubt / sqrt(length(p$z))))) {

@@ -21,7 +21,7 @@ tally <- function(cv, diagnoses) {
 
 r_squared <- function(p) {
   spread <- sum((p$observed - mean(p$observed))^2)
-  if (spread > 0) 1 - sum((p$observed - p$predicted)^2) / spread else NA_real_
+  if (spread > 0) 1 - sum(held_errors(p)^2) / spread else NA_real_
 }
 
 tally_sentence <- function(tally, diagnoses) {

@@ -61,6 +61,9 @@ score_ranks <- function(cv, diagnosis, count, seed) {
   null$distance <- draws$distance + 0 * observed$distance
   null_scores <- test_scores(null)
   null[c("mean", "sd", "distance")] <- list(2 * null$mean, 2 * null$sd, 4 * null$distance)
+  if (is_binary(p$predictive)) {
+    null <- utils::modifyList(null, reliability(outcomes_of(2 * draws$z, p$predicted), p$predicted))
+  }
   # Estimation spreads the scores more than it does the draws'. No fit sees the order of the runs.
   spread <- 1 + estimation_allowance(cv, s) * (names(score_findings) != "drift")
   centre <- colMeans(null_scores$value, na.rm = TRUE)

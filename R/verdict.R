@@ -69,9 +69,10 @@ pareto_note <- function(cv) {
 # `suspects` are the rows that cv_suspects() named, if it was run.
 verdict <- function(cv, s, diagnosis, suspects = NULL) {
   row <- row_verdict(cv, s, diagnosis, suspects)
+  bars <- if (has_chances(cv, s)) "chances" else "error bars"
   list(
     c(question = "Are the predictions useful?", mean_verdict(cv, s, diagnosis)),
-    c(question = "Do the error bars hold?", bars_verdict(cv, s, diagnosis)),
+    c(question = paste("Do the", bars, "hold?"), bars_verdict(cv, s, diagnosis)),
     c(question = "Does a row stand out?", row)
   )[seq_len(2 + !is.null(row))]
 }
@@ -82,7 +83,7 @@ mean_verdict <- function(cv, s, diagnosis) {
   list(
     answer = mean_answer(diagnosis, facts$transfer, linear),
     details = c(
-      paste("RMSE", skill_phrase(diagnosis$skill, linear$rmse)),
+      skill_sentence(cv, s, diagnosis$skill, linear$rmse),
       reproduction_sentence(cv$data, s),
       transfer_sentence(facts$transfer),
       distance_sentence(cv, s),
@@ -92,11 +93,21 @@ mean_verdict <- function(cv, s, diagnosis) {
   )
 }
 
+skill_sentence <- function(cv, s, skill, linear) {
+  if (!has_chances(cv, s)) {
+    return(paste("RMSE", skill_phrase(skill, linear)))
+  }
+  metrics <- series_metrics(cv, s)
+  auc <- metrics$estimate[metrics$metric == "auc"]
+  brier <- skill_phrase(lapply(Filter(length, skill), `^`, 2), linear^2)
+  paste0("Brier score ", brier, if (!is.na(auc)) paste0(" AUC ", number(auc, 2), "."))
+}
+
 # Its `rmse`, and whether it is `better` beyond chance.
 linear_rival <- function(cv, s) {
   p <- pointwise(cv, s)
   line <- if (length(cv$data$types) > 0) linear_baseline(cv, s, p$at) else NA
-  losses <- list(linear = (p$observed - line)^2, model = (p$observed - p$predicted)^2)
+  losses <- list(linear = held_errors(p, line)^2, model = held_errors(p)^2)
   rmse <- sqrt(vapply(losses, mean, 1))
   better <- isTRUE(rmse[1] < better_share * rmse[2]) &&
     compare_losses(losses, p$unit, "rmse")$verdict[2] == "worse"
@@ -139,13 +150,7 @@ mean_answer <- function(diagnosis, transfer, linear) {
 bars_verdict <- function(cv, s, diagnosis) {
   found <- intersect(diagnosis$found, tested_findings)
   bars <- judge_bars(cv, diagnosis)
-  counted <- paste0(
-    thousands(sum(abs(diagnosis$points$z) <= level_z(0.95))),
-    paste(" of", count_of(diagnosis$n, "row"), "are inside their 95% intervals"),
-    if (is_conformal(cv)) " before calibration",
-    paste0("; sd(z) is ", number(diagnosis$symptoms$sd, 2), "."),
-    p_phrase(least_p(list(diagnosis)))
-  )
+  counted <- paste0(bars_figures(cv, s, diagnosis), p_phrase(least_p(list(diagnosis))))
   list(
     answer = switch(
       bars$verdict,
@@ -160,6 +165,19 @@ bars_verdict <- function(cv, s, diagnosis) {
       calibration_sentence(cv, s),
       if (length(found) > 0) try_all(cv, facts_of(cv, s))
     )
+  )
+}
+
+bars_figures <- function(cv, s, diagnosis) {
+  if (has_chances(cv, s)) {
+    spread <- any(c("over_confident", "under_confident") %in% diagnosis$found)
+    return(if (spread) passes_sentence(diagnosis$points) else surprise_sentence(diagnosis$symptoms))
+  }
+  paste0(
+    thousands(sum(abs(diagnosis$points$z) <= level_z(0.95))),
+    paste(" of", count_of(diagnosis$n, "row"), "are inside their 95% intervals"),
+    if (is_conformal(cv)) " before calibration",
+    paste0("; sd(z) is ", number(diagnosis$symptoms$sd, 2), ".")
   )
 }
 
@@ -180,6 +198,7 @@ judge_bars <- function(cv, diagnosis) {
 
 # Why error bars without a finding are not cleared either; or NULL.
 first_doubt <- function(cv, s, diagnosis) {
+  binary <- has_chances(cv, s)
   if (!cv$options$observation_noise) {
     "They leave out the noise, so measurements cannot test them."
   } else if (diagnosis$n < least_tested_rows) {
@@ -189,12 +208,14 @@ first_doubt <- function(cv, s, diagnosis) {
   } else if (facts_of(cv, s)$optimistic) {
     optimism_advice(facts_of(cv, s))
   } else if (isTRUE(diagnosis$power < least_power)) {
+    fault <- if (binary) "chances twice too bold" else "bars half as wide as they should be"
     paste(
-      "Few of these errors are independent: bars half as wide as they should be would be caught",
+      paste("Few of these errors are independent:", fault, "would be caught"),
       paste("only", percent(diagnosis$power), "of the time.")
     )
   } else if (diagnosis$symptoms$rms >= doubted_rms) {
     times <- paste("They look", number(diagnosis$symptoms$rms, 2), "times too narrow")
+    times <- if (binary) "They look too bold" else times
     paste0(times, if (is.null(cv$calibration)) ": see cv_calibrate()." else ", even calibrated.")
   } else if (is_jointly_narrow(cv, s)) {
     "One at a time they seem to, but not jointly."
@@ -227,7 +248,8 @@ calibration_sentence <- function(cv, s) {
 
 row_verdict <- function(cv, s, diagnosis, suspects) {
   p <- diagnosis$points
-  i <- which.max(abs(p$z))
+  z <- least_z(p)
+  i <- which.max(abs(z))
   quick <- quick_suspects(cv, s, p)
   answer <- if (length(suspects) > 0) {
     rows <- rows_phrase(row_names(cv$data, suspects))
@@ -241,7 +263,7 @@ row_verdict <- function(cv, s, diagnosis, suspects) {
   } else {
     "No."
   }
-  furthest <- paste0(row_names(cv$data, p$row[i]), ", with z = ", number(p$z[i], 2), ".")
+  furthest <- paste0(row_names(cv$data, p$row[i]), ", with z = ", number(z[i], 2), ".")
   details <- c(utils::head(quick$note, suspect_rules$most), paste("The furthest is row", furthest))
   list(answer = answer, details = details)
 }

@@ -14,7 +14,8 @@ gp_auto(
   bounds = NULL,
   kernel = NULL,
   mean = NULL,
-  approximation = NULL
+  approximation = NULL,
+  family = NULL
 )
 }
 \arguments{

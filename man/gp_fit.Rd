@@ -22,7 +22,8 @@ gp_fit(
   control = gp_control(),
   bounds = NULL,
   noise_model = "constant",
-  approximation = "auto"
+  approximation = "auto",
+  family = "auto"
 )
 }
 \arguments{

@@ -222,7 +222,7 @@ test_that("whole numbers have at least the noise of rounding", {
   for (y in list(data$x %/% 7, as.double(data$x > 10))) {
     for (unit in c(1, 0.1, 1e9)) {
       data$y <- y * unit
-      expect_message(fit <- gp_fit(y ~ x, data), "comes in steps of")
+      expect_message(fit <- gp_fit(y ~ x, data, family = "gaussian"), "comes in steps of")
       expect_close(noise_sd(fit), unit / sqrt(12), 0.01)
     }
   }

@@ -67,7 +67,7 @@ test_that("values that cannot be modelled are refused by column and row", {
   expect_refused(gp_fit(y ~ ., transform(clean, y = 2)), "constant")
   expect_refused(gp_fit(y ~ ., transform(clean, y = y * 1e-120)), "smaller units")
   expect_refused(gp_fit(y ~ ., transform(clean, a = a + 1i)), "`a` is a <complex>")
-  expect_refused(gp_fit(g ~ ., clean), "`g` has the text")
+  expect_refused(gp_fit(g ~ ., clean), "`g` has \"u\" in row 1, one of 3 classes")
   for (text in c("3,5", "12 mg", "n/a", "<0.1")) {
     for (column in c("a", "y")) {
       data <- spoil(column, text)

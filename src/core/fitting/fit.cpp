@@ -50,6 +50,22 @@ void discount_near_copies(const Context& context, const Data& data, const Spec& 
   fit.informative = std::move(rows);
 }
 
+// A term that only rows open on one side decide would run off to infinity. Outcomes have a prior.
+void check_trend_is_bounded(const Data& data, const Spec& spec) {
+  if (!data.has_intervals() || spec.trend.empty() || !spec.estimates_mean()) return;
+  if (spec.warp.link == Link::sign) return;
+  const Trend trend = spec.model(0, data)->trend;
+  for (const Vector* ends : {&data.low, &data.high}) {
+    const Rows closed = measured_rows(ends->array().isInf().select(kNaN, *ends));
+    if (closed.empty() ||
+        Basis(trend, data.subset(closed), true).size() < Basis(trend, data, true).size()) {
+      throw FitError(
+          "only rows that are 0, censored or on a bound decide a term of the trend, so take that "
+          "term out of `mean`");
+    }
+  }
+}
+
 // Of the responses, and of their intervals' ends.
 Interval seen_range(const Data& data) {
   Interval out{kInfinity, -kInfinity};
@@ -64,6 +80,7 @@ Interval seen_range(const Data& data) {
 
 // `data` are the rows that count, in the response's units.
 Fit fit_single(const Context& context, const Data& data, const Spec& spec) {
+  check_trend_is_bounded(data, spec);
   const auto fit_rows = [&](const Data& rows) {
     Fit fit = fit_mode(context, spec.fixed_warp().apply(rows), spec);
     if (spec.thins && !data.whole && fit.evaluations > 1)

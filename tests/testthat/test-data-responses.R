@@ -1,0 +1,65 @@
+test_that("cells and every type of Surv() are the same censored response", {
+  skip_if_not_installed("survival")
+  d <- transform(kinds(40), seen = value >= -0.75, y = pmax(value, -0.75))
+  fit <- gp_fit(cell ~ a, d)
+  expect_match(printed(fit), paste("censored in", sum(!d$seen), "rows"))
+  left <- survival::Surv(d$y, d$seen, type = "left")
+  fits <- list(
+    gp_fit(survival::Surv(y, seen, type = "left") ~ a, d),
+    gp_fit(survival::Surv(ifelse(seen, y, NA), y, type = "interval2") ~ a, d),
+    gp_fit(d["a"], left),
+    gp_fit(cell ~ a, transform(d, cell = factor(sub("<", "\u2264 ", cell))))
+  )
+  for (other in fits) {
+    expect_equal(predict(other), predict(fit))
+  }
+  expect_identical(fits[[1]]$data$outputs, "y")
+  right <- gp_fit(survival::Surv(-y, seen) ~ a, d)
+  expect_equal(predict(right)$.pred, -predict(fit)$.pred, tolerance = 1e-5)
+  expect_refused(gp_fit(survival::Surv(y, y + 1, seen) ~ a, d), "\"counting\"")
+})
+
+test_that("a censored row scores its probability, and its gap to the interval", {
+  fit <- gp_fit(cell ~ a + b, kinds(50))
+  new <- kinds(40, 2)
+  cv <- cv_holdout(fit, new)
+  table <- as.data.frame(cv)
+  below <- new$value < -0.75
+  expect_identical(table$.observed_lower == -Inf, below)
+  expect_close(table$.log_density[below], with(table, pnorm(-0.75, .pred, .sd, log.p = TRUE))[below])
+  expect_true(all(table$.pit[below] <= exp(table$.log_density[below])))
+  errors <- table$.observed - ifelse(below, pmax(table$.pred, -0.75), table$.pred)
+  expect_close(metric(cv, "rmse"), sqrt(mean(errors^2)))
+  grid <- seq(-0.75, 8, by = 1e-3)[-1] - 5e-4
+  crps <- with(table, mapply(function(m, s, y) sum((pnorm(grid, m, s) - (grid > y))^2), .pred, .sd, .observed))
+  expect_close(metric(cv, "crps"), mean(crps) * 1e-3, 1e-3)
+})
+
+test_that("intervals cover the true values below a detection limit", {
+  covered <- vapply(1:6, FUN.VALUE = numeric(2), function(seed) {
+    d <- kinds(80, seed)
+    d$amount <- ifelse(d$value < -0.75, paste0("<", exp(-1.5)), exp(2 * d$value))
+    new <- subset(kinds(500, seed + 50), value < -0.75)
+    inside <- function(fit, y) with(predict(fit, new), mean(.pred_lower <= y & y <= .pred_upper))
+    c(inside(gp_fit(cell ~ a + b, d), new$value), inside(gp_auto(amount ~ a + b, d), exp(2 * new$value)))
+  })
+  expect_gt(min(rowMeans(covered)), 0.9)
+})
+
+test_that("a response over eight decades is predicted as well as by its logarithm", {
+  d <- transform(kinds(60), y = 10^(2.2 * (f + value / 10)))
+  new <- transform(kinds(200, 2), y = 10^(2.2 * (f + value / 10)))
+  off <- function(fit) median(abs(predict(fit, new)$.pred / new$y - 1))
+  expect_lt(off(gp_auto(y ~ a + b, d)), 1.1 * off(gp_fit(y ~ a + b, d, outcome_transform = "log")))
+})
+
+test_that("limits may differ by row, and cells that say no limit are refused", {
+  d <- kinds(50)
+  limit <- rep_len(c(-1, -0.5, 0), 50)
+  d$cell <- ifelse(d$value < limit, paste("<", limit), ifelse(d$value > 1.5, ">1.5", d$value))
+  expect_lt(sqrt(mean((fitted(gp_fit(cell ~ a + b, d)) - d$f)^2)), 0.25)
+  expect_refused(gp_fit(paste0("<", limit) ~ a, cbind(d, limit)), "Every value .* is censored")
+  expect_refused(gp_fit(cell ~ a, d, family = "count"), "censoring")
+  d$cell[4] <- "<LOD"
+  expect_refused(gp_fit(cell ~ a, d), "\"<LOD\" in row 4")
+})
