@@ -3,6 +3,8 @@
 #   refitted    whether each fold estimated something afresh
 #   optimistic  whether the held-out rows helped to choose the parameters that predict them
 #   loggable    whether the response is positive, and not a logarithm already
+#   pile        a `value` at one end of the responses that so many `rows` tie on, though the model
+#               takes them for exact; or NULL
 #   transfer    the skill() `where` these folds cannot tell it: at a new "setting", where few were
 #               split by row; at a new "site", which these `inputs` mark; or between "clusters"
 
@@ -43,10 +45,23 @@ most_rows_beside <- 2500
 result_facts <- function(model, data, s, series, method, options) {
   facts <- c(series_facts(model, s), traits(model))
   facts$loggable <- is_loggable(data, s, series)
+  facts$pile <- unmodelled_pile(data, s, series$predictive$warp)
   estimated <- facts$parameters > 0
   facts$refitted <- estimated && method == "refit"
   facts$optimistic <- facts$seen || (estimated && method == "fixed" && options$weights == "equal")
   facts
+}
+
+unmodelled_pile <- function(data, s, warp) {
+  y <- data$y[setdiff(measured_rows(data, s), censored_rows(data, s)), s]
+  ends <- if (length(y) > 0 && !isTRUE(warp$whole)) setdiff(range(y), warp$bounds)
+  for (value in ends) {
+    rows <- sum(y == value)
+    if (rows >= max(pile_rule$rows, pile_rule$share * length(y)) &&
+      rows >= pile_rule$times * max(0, tabulate(as_ids(y[!y %in% range(y)])))) {
+      return(list(value = value, rows = rows, least = value == min(y)))
+    }
+  }
 }
 
 is_loggable <- function(data, s, series) {

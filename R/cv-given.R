@@ -5,7 +5,8 @@
 #'
 #' @param observed The measured values: a vector, or a column for each output.
 #' @param mean,sd The predictive means and standard deviations, shaped like `observed`. `sd` should
-#'   include the noise, and may be one number.
+#'   include the noise, and may be one number. Without it, `observed` may be `TRUE` or `FALSE`, or 1
+#'   or 0, and `mean` the chance of the first.
 #' @param inputs A data frame or matrix with a row for each value. Verdicts and plots then look
 #'   along its columns.
 #' @param groups A label for each row, or a column of `inputs`: the block, window or group in which
@@ -31,7 +32,8 @@ as_cv_results <- function(observed, mean, sd, inputs = NULL, groups = NULL, cova
   units <- if (length(dim(observed)) < 3) lapply(split_columns(observed, "observed"), units_of)
   mean <- numeric_table(mean, "mean", y, units)
   covariance <- given_covariances(covariance, y)
-  sd <- given_sd(if (!missing(sd)) sd, covariance, y, units)
+  chances <- missing(sd) && is.null(covariance) && is_zero_or_one(y[!is.na(y)]) && are_chances(mean)
+  sd <- given_sd(if (chances) 1 else if (!missing(sd)) sd, covariance, y, units)
   outputs <- sub("^observed(?=[0-9]*$)", "y", colnames(y), perl = TRUE)
   y[is.na(mean + sd)] <- NA
   data <- given_data(inputs, y, outputs)
@@ -49,7 +51,11 @@ as_cv_results <- function(observed, mean, sd, inputs = NULL, groups = NULL, cova
   )
   series <- lapply(seq_along(outputs), function(s) {
     rows <- data$rows[unlist(plan$test)]
-    predictive <- normal_predictive(mean[rows, s], sd[rows, s])
+    predictive <- if (chances) {
+      chance_predictive(mean[rows, s])
+    } else {
+      normal_predictive(mean[rows, s], sd[rows, s])
+    }
     outcome <- list(predictive = predictive, failure = character(length(plan$test)))
     one <- new_series(outcome, s, data, plan, cv_options())
     if (!is.null(covariance)) {

@@ -18,9 +18,10 @@
 #' @return `as.data.frame()` has a row for each held-out value, output by output in the order
 #'   above: `.row` (its position in the user's data), `.output`, `.fold`, `.repeat`, `.observed`,
 #'   `.pred` and `.sd` (as from [predict()]), `.pit` (the predictive CDF at
-#'   the observation), `.z` (its normal quantile) and `.log_density`. For a response on a bound,
-#'   that is its log probability, and `.pit` is drawn evenly from the bound's share, by a fixed
-#'   seed. Where the errors' joint covariance is known, as after [cv_holdout()], `.pivoted_error` is
+#'   the observation), `.z` (its normal quantile) and `.log_density`. For a response that is whole,
+#'   censored or on a bound, that is its log probability, and `.pit` is drawn evenly from its share,
+#'   by a fixed seed. With censoring, `.observed` is the limit or the middle of the interval, and
+#'   `.observed_lower` and `.observed_upper` are its ends. Where the errors' joint covariance is known, as after [cv_holdout()], `.pivoted_error` is
 #'   the pivoted Cholesky error and `.pivot` its place in that order.
 #'
 #'   `print()` says whether the predictions are useful, whether the error bars hold, by the test of

@@ -50,7 +50,9 @@ with_intervals <- function(predictive, data, s, rows) {
   }
   if (censored || !is.null(predictive$warp$bounds)) {
     ids <- if (is.null(data$trials)) data$rows else seq_along(data$rows)
-    predictive$uniform <- matrix(with_own_seed(s, stats::runif(max(ids)))[ids[rows]])
+    # A small seed would repeat the numbers that the user's own inputs were drawn with.
+    uniform <- with_own_seed(1500450271 + s, stats::runif(max(ids)))
+    predictive$uniform <- matrix(uniform[ids[rows]])
   }
   predictive
 }

@@ -5,14 +5,18 @@
 #' straight trend, and noise that changes. Each also allows for heavy tails as far as its held-out
 #' errors show them. Cross-validation repeats all of this in each fold, weights included.
 #'
+#' It reads what kind of response it has, and says so. Beside what [gp_fit()] reads, whole numbers
+#' from 0 up are counts if a quarter of them are 10 or less. A response that is never negative, and
+#' is exactly 0 in a tenth of the rows, gets a bound there. `family` and `bounds` overrule both.
+#'
 #' It takes longer than [gp_fit()], and has no single set of length-scales to read. Printing it says
 #' what was learned. `vignette("methods")` lists the members.
 #'
 #' @inheritParams gp_fit
 #' @param x A formula or the inputs, as for [gp_fit()]. Or a gpcv model, which brings its data,
-#'   bounds, kernel formula, trend and approximation, and any `"log"` or `"robust"`.
+#'   family, bounds, kernel formula, trend and approximation, and any `"log"` or `"robust"`.
 #' @param kernel A kernel of your own, such as one with a periodic term, to add to the members.
-#' @param mean,approximation As for [gp_fit()], and the same for every member. `NULL` is its
+#' @param mean,approximation,family As for [gp_fit()], and the same for every member. `NULL` is its
 #'   default, or the model's own.
 #' @return A `gpcv_auto` model.
 #' @seealso [cv_improve()]

@@ -4,6 +4,21 @@
 #' outputs, and the elements of a batch, are independent models. `vignette("methods")` gives the
 #' priors and formulas.
 #'
+#' @section Responses:
+#' * **Pass or fail** may be logical, two classes of text or of a factor, or 0 and 1. The model is a
+#'   probit, and predicts the chance of the second class: in a factor's order, or the alphabet's.
+#'   With `family = "binary"`, two columns of numbers are `cbind(passed, failed)`, as in [glm()].
+#'   The trials of a row are held out together, and results have a row for each trial.
+#' * **Counts** are a warped normal that is rounded, so they may vary more or less than Poisson's do.
+#'   `bounds` may give them a greatest value.
+#' * **Censored** values are cells such as `"<0.1"` and `">80"`, or a `survival::Surv()` of type left,
+#'   right or interval. Predictions are of the value itself, beyond the limit too.
+#'
+#' Counts take no known noise, censoring or `"log"`. Pass or fail takes none of those, nor a warp,
+#' bounds, a noise model, the leave-one-out objective or BoTorch's prior. Beside outputs of other
+#' kinds it leaves the warp, bounds and noise model to them. Alone, logicals or 0 and 1 are read as a
+#' measurement if any of these options is given.
+#'
 #' @section Kernel formulas:
 #' A formula adds and multiplies kernels, each over the inputs that it names, or `.` for all:
 #' `~ rbf(t) + periodic(t, period = 1) * rbf(t) + matern12(t)`. Beside the named kernels there are
@@ -84,12 +99,14 @@
 #' @param prior `"default"`, which does not depend on the data's units; `"none"`; or `"botorch"`,
 #'   which with `kernel = "rbf"` is BoTorch's `SingleTaskGP`.
 #' @param objective `"mll"`, the marginal likelihood, or `"loo"`, the leave-one-out log predictive
-#'   density. The second takes no responses on a bound.
+#'   density. The second takes no responses that are whole, censored or on a bound.
 #' @param fixed A list of any of the values that [hyperparameters()] gives, in its units;
 #'   for several outputs, a list of such lists.
 #'   These values carry no uncertainty. If they were fitted to the same rows, cross-validation is
 #'   optimistic, and says so where it can tell.
 #' @param approximation `"none"`, `"vecchia"`, or `"auto"`, which is exact up to 20,000 rows.
+#' @param family `"gaussian"` for a measurement, `"binary"` or `"count"`; for several outputs, one
+#'   for each, or some by name. `"auto"` finds pass or fail, and takes all else for measurements.
 #' @param control See [gp_control()].
 #' @return A `gpcv_fit`: a plain list that [saveRDS()] can keep.
 #' @seealso [predict.gpcv_model()], [cross_validate()], [gpcv-methods]
@@ -98,6 +115,8 @@
 #' fit
 #'
 #' gp_fit(cbind(mpg, qsec) ~ wt + hp + factor(cyl), mtcars, kernel = "matern52")
+#' gp_fit(count ~ spray, InsectSprays, family = "count")
+#' gp_fit(cbind(ncases, ncontrols) ~ agegp + alcgp, esoph, family = "binary")
 #' gp_fit(cars$speed, cars$dist, outcome_transform = "log")
 #' @export
 gp_fit <- function(

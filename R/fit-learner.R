@@ -10,7 +10,7 @@
 #' @param fit A function of the training rows of `data` that returns a model.
 #' @param predict A function of that model and the held-out rows, in which the response is `NA`. It
 #'   returns a list or data frame with `mean` and `sd`: a normal prediction of a new measurement,
-#'   noise included.
+#'   noise included. For a response that is pass or fail, `mean` alone is the chance of a pass.
 #' @return A `gpcv_learner`, for [cross_validate()] and [learning_curve()].
 #' @examples
 #' line <- cv_learner(

@@ -14,5 +14,6 @@ yhat.gpcv_model <- function(X.model, newdata, ...) {
 #' @exportS3Method DALEX::model_info
 model_info.gpcv_model <- function(model, ...) {
   version <- as.character(utils::packageVersion("gpcv"))
-  structure(list(package = "gpcv", ver = version, type = "regression"), class = "model_info")
+  type <- if (identical(model$data$family, "binary")) "classification" else "regression"
+  structure(list(package = "gpcv", ver = version, type = type), class = "model_info")
 }

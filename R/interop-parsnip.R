@@ -3,9 +3,10 @@
 #' Its engines are `"gpcv"`, which calls [gp_fit()], and `"gpcv_auto"`, which calls [gp_auto()].
 #' Their other arguments go in `parsnip::set_engine()`. It
 #' predicts the types `"numeric"`, `"conf_int"` (the noise-free function) and `"pred_int"` (a new
-#' measurement). Factors reach the model as factors, not as indicator columns.
+#' measurement); or for two classes, `"class"`, `"prob"` and `"conf_int"`.
+#' Factors reach the model as factors, not as indicator columns.
 #'
-#' @param mode Only `"regression"`.
+#' @param mode `"regression"` or `"classification"`.
 #' @param engine `"gpcv"` or `"gpcv_auto"`.
 #' @param kernel As in [gp_fit()], whose default applies when it is `NULL`. It can be tuned.
 #' @param object A `gp_reg()` specification.
@@ -21,7 +22,7 @@
 #' @export
 gp_reg <- function(mode = "regression", engine = "gpcv", kernel = NULL) {
   need_package("parsnip", "gp_reg()")
-  check_choice(mode, "regression")
+  check_choice(mode, parsnip_modes)
   parsnip::new_model_spec(
     "gp_reg",
     args = list(kernel = rlang::enquo(kernel)),
@@ -60,42 +61,40 @@ gp_mean <- function(values = c("constant", "linear")) {
 }
 
 parsnip_engines <- c(gpcv = "gp_fit", gpcv_auto = "gp_auto")
+parsnip_modes <- c("regression", "classification")
 
 register_parsnip_model <- function() {
   if ("gp_reg" %in% parsnip::get_from_env("models")) {
     return(invisible())
   }
   parsnip::set_new_model("gp_reg")
-  parsnip::set_model_mode("gp_reg", "regression")
-  for (engine in names(parsnip_engines)) {
-    register_parsnip_engine(engine)
+  for (mode in parsnip_modes) {
+    parsnip::set_model_mode("gp_reg", mode)
+    for (engine in names(parsnip_engines)) {
+      register_parsnip_engine(engine, mode)
+    }
   }
 }
 
-register_parsnip_engine <- function(engine) {
-  set <- function(setter, ...) setter(model = "gp_reg", eng = engine, ...)
-  set(parsnip::set_model_engine, mode = "regression")
-  set(parsnip::set_dependency, pkg = "gpcv", mode = "regression")
-  set(
-    parsnip::set_model_arg,
-    parsnip = "kernel",
-    original = "kernel",
-    func = list(pkg = "gpcv", fun = "gp_kernel"),
-    has_submodel = FALSE
-  )
+register_parsnip_engine <- function(engine, mode) {
+  set <- function(setter, ...) setter(model = "gp_reg", eng = engine, mode = mode, ...)
+  set(parsnip::set_model_engine)
+  set(parsnip::set_dependency, pkg = "gpcv")
+  if (mode == parsnip_modes[1]) {
+    tuner <- list(pkg = "gpcv", fun = "gp_kernel")
+    parsnip::set_model_arg("gp_reg", engine, "kernel", "kernel", tuner, has_submodel = FALSE)
+  }
   set(
     parsnip::set_fit,
-    mode = "regression",
     value = list(
       interface = "data.frame",
       protect = c("x", "y"),
       func = c(pkg = "gpcv", fun = parsnip_engines[[engine]]),
-      defaults = list()
+      defaults = if (mode == "classification") list(family = "binary") else list()
     )
   )
   set(
     parsnip::set_encoding,
-    mode = "regression",
     options = list(
       predictor_indicators = "none",
       compute_intercept = FALSE,
@@ -103,9 +102,35 @@ register_parsnip_engine <- function(engine) {
       allow_sparse_x = FALSE
     )
   )
-  for (type in c("numeric", "conf_int", "pred_int")) {
-    set(parsnip::set_pred, mode = "regression", type = type, value = parsnip_prediction(type))
+  if (mode == "regression") {
+    types <- c("numeric", "conf_int", "pred_int")
+    values <- lapply(types, parsnip_prediction)
+  } else {
+    types <- c("class", "prob", "conf_int")
+    values <- lapply(types, parsnip_classes)
   }
+  Map(function(type, value) set(parsnip::set_pred, type = type, value = value), types, values)
+}
+
+parsnip_classes <- function(type) {
+  post <- function(table, object) {
+    classes <- object$lvl[match(object$fit$data$classes[[1]], tidy_text(object$lvl, "y"))]
+    # A level that no row has gets a chance of 0.
+    by_level <- function(first, second, prefix = "") {
+      columns <- list(first, second, 0 * first)[match(object$lvl, classes, 3)]
+      setNames(columns, paste0(prefix, object$lvl))
+    }
+    switch(
+      type,
+      class = factor(classes[1 + (table$.pred > 0.5)], object$lvl),
+      prob = tibble::as_tibble(by_level(1 - table$.pred, table$.pred)),
+      tibble::as_tibble(c(
+        by_level(1 - table$.pred_upper, table$.pred_lower, ".pred_lower_"),
+        by_level(1 - table$.pred_lower, table$.pred_upper, ".pred_upper_")
+      ))
+    )
+  }
+  replace(parsnip_prediction(if (type == "conf_int") type else "numeric"), "post", list(post))
 }
 
 parsnip_prediction <- function(type) {

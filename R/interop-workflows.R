@@ -46,6 +46,9 @@ post_processed <- function(fit, workflow) {
 }
 
 check_post_processor <- function(workflow, given, modelled) {
+  if (is_post_processed(workflow) && any(vapply(modelled, is.factor, NA))) {
+    fail("gpcv cannot follow a post-processor of classes.", "Describe it with cv_learner().")
+  }
   if (is_post_processed(workflow) && !isTRUE(all.equal(as.list(given), as.list(modelled)))) {
     fail(
       "The workflow changes both its response and its predictions, so their scale is unknown.",

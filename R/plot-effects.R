@@ -87,7 +87,7 @@ plot_profiles <- function(model, series, inputs, level) {
     ggplot2::geom_blank(band, ends) +
     band_layer(table[!table$discrete, ], "position") +
     ggplot2::geom_line(data = table[!table$discrete, ], colour = blue, linewidth = 0.8) +
-    ggplot2::geom_linerange(band, table[table$discrete, ], colour = "#8FBBD9", linewidth = 1.2) +
+    ggplot2::geom_linerange(band, table[table$discrete, ], colour = bar_colour, linewidth = 1.2) +
     ggplot2::geom_point(data = table[table$discrete, ], colour = blue, size = 2) +
     ggplot2::geom_rug(
       aes(.data$position),
@@ -102,7 +102,7 @@ plot_profiles <- function(model, series, inputs, level) {
     ) +
     ggplot2::labs(
       x = NULL,
-      y = if (several) "Prediction" else paste("Predicted", series_names(model$data)[series]),
+      y = if (several) "Prediction" else predicted_label(model$data, series),
       caption = paste0(
         "Averaged over the other inputs. Bands: ",
         number(100 * level),
@@ -110,6 +110,14 @@ plot_profiles <- function(model, series, inputs, level) {
       )
     ) +
     plot_theme()
+}
+
+predicted_label <- function(data, s) {
+  if (series_family(data, s) == "binary") {
+    gsub("`", "", paste("Chance of", passing(data, s)))
+  } else {
+    paste("Predicted", series_names(data)[s])
+  }
 }
 
 plot_surface <- function(model, series, inputs) {
@@ -148,7 +156,7 @@ plot_surface <- function(model, series, inputs) {
       title = if (several) {
         "Prediction, as a share of its range"
       } else {
-        output_label(shown, "Predicted")
+        predicted_label(data, series)
       },
       caption = "Averaged over any other inputs. Points: the data."
     ) +

@@ -8,34 +8,34 @@ autoplot.gpcv_cv_results <- function(object, ..., outputs = NULL) {
 
 four_panels <- function(cv) {
   shown <- if (is_conformal(cv)) uncalibrated(cv) else cv
-  titles <- c(
-    "Predicted vs measured",
-    "z vs normal quantile",
-    "Coverage vs level",
-    "z vs predicted"
-  )
-  titles <- paste0(
-    rep(if (length(shown_series(cv)) > 1) paste0(shown_names(cv), "\n") else "", each = 4),
-    titles
-  )
+  titles <- unlist(lapply(shown_series(cv), panel_titles, cv = cv))
   in_panel <- function(table, i) {
-    table$panel <- factor(titles[4 * (as.integer(table$output) - 1) + i], titles)
+    table$panel <- factor(titles[4 * (match(table$output, shown_names(cv)) - 1) + i], titles)
     table
+  }
+  # Panel i of the outputs that pass `test`.
+  part <- function(i, test, table, layers, ...) {
+    some <- showing_only(shown, test)
+    if (length(some$shown) > 0) layers(in_panel(table(some), i), ...)
   }
   parity <- parity_table(shown, 0.95)
   n <- nrow(parity) / length(shown_series(cv))
   each <- parity[!duplicated(parity$output), ]
-  caption <- paste(
+  uncounted <- each$output %in% shown_names(showing_only(cv, Negate(is_count)))
+  caption <- paste0(
     "Bars and bands: 95%. Triangles: misses, the worst with row numbers.",
-    if (is_conformal(cv)) "Before conformal calibration."
+    censored_caption(parity),
+    if (is_conformal(cv)) " Before conformal calibration."
   )
   ggplot2::ggplot() +
-    parity_layers(in_panel(parity, 1), n) +
+    part(1, Negate(is_binary), function(cv) parity[parity$output %in% shown_names(cv), ], parity_layers, n) +
+    part(1, is_binary, reliability_table, reliability_layers) +
     qq_layers(in_panel(qq_table(shown, 0.95), 2), n) +
-    calibration_layers(in_panel(calibration_table(shown), 3)) +
+    part(3, Negate(is_count), calibration_table, calibration_layers) +
+    part(3, is_count, frequency_table, frequency_layers) +
     z_guides(in_panel(each, 4)) +
     point_layers(in_panel(parity, 4), aes(.data$predicted, .data$z), n) +
-    diagonal_line(do.call(rbind, lapply(1:3, in_panel, table = each))) +
+    diagonal_line(rbind(in_panel(each, 1), in_panel(each, 2), in_panel(each, 3)[uncounted, ])) +
     ggplot2::facet_wrap(
       "panel",
       scales = "free",
@@ -44,6 +44,17 @@ four_panels <- function(cv) {
     plot_labels(shown, NULL, NULL, caption) +
     ggplot2::ggtitle(if (length(shown_series(cv)) == 1) shown_names(cv)) +
     plot_theme(square = TRUE)
+}
+
+panel_titles <- function(cv, s) {
+  predictive <- cv$series[[s]]$predictive
+  titles <- c(
+    if (is_binary(predictive)) "Share that passed vs chance" else "Predicted vs measured",
+    "z vs normal quantile",
+    if (is_count(predictive)) "Rows, seen and expected" else "Coverage vs level",
+    "z vs predicted"
+  )
+  paste0(if (length(shown_series(cv)) > 1) paste0(series_names(cv$data)[s], "\n"), titles)
 }
 
 #' @rdname plot_parity

@@ -4,7 +4,7 @@
 #' 30,000 points, an even sample and the furthest are drawn.
 #'
 #' * `plot_parity()`: predictions with intervals against measurements. Misses are orange triangles,
-#'   and the worst carry their row numbers.
+#'   and the worst carry their row numbers. Censored rows are hollow.
 #' * `plot_qq()`: sorted z against normal quantiles at `(i - 0.5) / n`, with the line y = x. Steeper
 #'   means over-confident, and shifted means biased. A right model stays wholly inside the band 95%
 #'   of the time. The band allows for the correlation of the errors, as [cv_diagnose()] does. It
@@ -16,7 +16,8 @@
 #' * `plot_outputs()`: R-squared, sd(z) and coverage along the outputs. Triangles have a finding in
 #'   the quick tests of `print()`.
 #' * `autoplot()` and `plot()`: the first four side by side; or beyond four outputs, unless
-#'   `outputs` names some, `plot_outputs()`.
+#'   `outputs` names some, `plot_outputs()`. Pass or fail has [plot_reliability()] in place of the
+#'   first, and counts have [plot_frequencies()] in place of the third.
 #'
 #' @param cv,object,x A [cv_results] object.
 #' @param level The probability inside the intervals, or inside the Q-Q band.
@@ -41,7 +42,8 @@ plot_parity <- function(cv, level = 0.95, outputs = NULL) {
   caption <- paste0(
     "Bars: ",
     number(100 * level),
-    "% intervals. Triangles: misses, the worst with row numbers."
+    "% intervals. Triangles: misses, the worst with row numbers.",
+    censored_caption(table)
   )
   ggplot2::ggplot(table, aes(.data$observed, .data$predicted)) +
     parity_layers(table, n) +
@@ -53,13 +55,16 @@ plot_parity <- function(cv, level = 0.95, outputs = NULL) {
 
 most_labels <- 6
 
+censored_caption <- function(table) if (any(table$censored)) " Hollow: censored, at the limit."
+
 parity_table <- function(cv, level) {
   plot_table(cv, function(s) {
     p <- judged_points(cv, s)
     limit <- calibrated_z(cv$calibration, s, level)
     lower <- ask(p$predictive, "quantile", -limit)
     upper <- ask(p$predictive, "quantile", limit)
-    miss <- p$observed < lower | p$observed > upper
+    ends <- lapply(p$predictive[c("low", "high")], function(end) c(end %||% p$observed))
+    miss <- ends[[2]] < lower | ends[[1]] > upper
     list(
       .row = cv$data$rows[p$row],
       label = readable(paste(row_names(cv$data, p$row))),
@@ -69,6 +74,7 @@ parity_table <- function(cv, level) {
       lower = lower,
       upper = upper,
       miss = miss,
+      censored = ends[[1]] < ends[[2]],
       labelled = miss & rank(-abs(p$z), ties.method = "first") <= most_labels
     )
   })
@@ -81,7 +87,7 @@ parity_layers <- function(table, n) {
     ggplot2::geom_linerange(
       aes(.data$observed, ymin = .data$lower, ymax = .data$upper),
       table[is_drawn(table), ],
-      colour = if (n > 300) band_fill else "#8FBBD9",
+      colour = if (n > 300) band_fill else bar_colour,
       linewidth = if (n > 100) 0.25 else 0.45,
       inherit.aes = FALSE
     ),

@@ -3,6 +3,7 @@
 blue <- "#0072B2"
 vermilion <- "#D55E00"
 band_fill <- "#D6E6F2"
+bar_colour <- "#8FBBD9"
 guide_colour <- "grey35"
 
 #' @importFrom ggplot2 autoplot aes
@@ -61,10 +62,12 @@ most_drawn <- 30000
 
 is_drawn <- function(table) seq_len(nrow(table)) %in% evenly(seq_len(nrow(table)), most_drawn)
 
-# A miss differs in shape as well as in colour. Among many points, the furthest keep full size.
+# A miss differs in shape as well as in colour, and a censored row is hollow. Among many points, the
+# furthest keep full size.
 point_layers <- function(table, mapping, n) {
   miss <- table$miss %||% logical(nrow(table))
   far <- abs(table$z) > z_limit(n, 0.5)
+  censored <- table$censored %||% logical(nrow(table))
   layer <- function(rows, colour, shape, n) {
     rows <- rows & (far | is_drawn(table))
     if (any(rows)) {
@@ -72,7 +75,7 @@ point_layers <- function(table, mapping, n) {
         mapping,
         table[rows, ],
         colour = colour,
-        shape = shape,
+        shape = if (any(censored[rows])) shape - 15 * censored[rows] else shape,
         size = point_size(n),
         alpha = point_alpha(n)
       )

@@ -6,7 +6,12 @@
 #' interval. Under `"log"`, `.sd` is that of a log-normal, which is vast once the interval spans
 #' several decades: read the interval there.
 #'
-#' @param object A model from [gp_fit()], [saas_fit()] or [gp_ensemble()].
+#' For pass or fail, `.pred` is the chance of a pass, and the limits are always for that chance. For
+#' counts, it is the expected count, and the limits are whole numbers. Without the noise, both kinds
+#' describe how uncertain that chance or expected count is. A censored response is predicted as the
+#' value itself.
+#'
+#' @param object A model from [gp_fit()], [gp_auto()], [saas_fit()] or [gp_ensemble()].
 #' @param newdata New inputs, matched by column name, or by position where there are no names. A
 #'   batch model takes one table for all elements, or a `batch x rows x d` array. `NULL` means the
 #'   training rows. A level that training lacked gets a wide interval and a warning. A change

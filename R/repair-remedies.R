@@ -1,6 +1,7 @@
 # Changes to one option of gp_fit() that may repair a model.
 
 remedy_labels <- c(
+  count = "a model of counts",
   bounds = "bounds on the response",
   log = "the response's logarithm",
   warp = "a warp of the response",
@@ -60,7 +61,10 @@ response_remedies <- function(config, data, s) {
     bounds <- setNames(list(bounds), data$outputs[s])
   }
   positive <- all(data$y > 0, na.rm = TRUE) && !is_logarithm(data, s)
+  counted <- transform != "log" && length(data$x) == 1 && are_counts(plain_values(data, s))
+  family <- if (length(data$outputs) == 1) "count" else replace(output_families(config$family, data$outputs), s, "count")
   list(
+    count = if (counted) list(family = family),
     bounds = if (!is.null(bounds)) list(bounds = bounds),
     log = if (positive && !transform %in% c("log", "warp")) list(outcome_transform = "log"),
     warp = if (transform != "warp") list(outcome_transform = "warp")
@@ -113,7 +117,9 @@ remedy_hints <- function(remedies, data, s) {
         remedy_question(remedies$inputs)
       )
     },
-    if (!is.null(remedies$bounds)) {
+    if (!is.null(remedies$count)) {
+      paste("The response may be a count.", remedy_question(remedies$count))
+    } else if (!is.null(remedies$bounds)) {
       paste("The response piles up at a limit.", remedy_question(remedies$bounds))
     }
   )

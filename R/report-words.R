@@ -33,6 +33,15 @@ report_words <- list(
     "measurements, z is spread like a bell curve, and each interval holds the share of rows that",
     "it claims. In the fourth, z should be an even cloud."
   ),
+  chances = paste(
+    "Where the response is pass or fail, the model gives a chance. Of the rows that get a chance",
+    "of 70%, that share should pass, so the first panel too should follow the diagonal."
+  ),
+  counts = "For counts, the third panel sets how often each one occurs against what is expected.",
+  intervals = paste(
+    "A count, an outcome or a value beyond a limit stands for a range of z, so its z is drawn at",
+    "random from that range."
+  ),
   residuals = "A trend or a funnel in any panel below is something that the model has missed.",
   std_error = "The standard error is how much a figure would vary with other rows like these.",
   status = "The status is a rule of thumb, not a test: with few rows a right model often misses it."
@@ -60,5 +69,7 @@ metric_words <- c(
   msll = "That surprise, less that of ignoring the inputs. Below 0 is good.",
   crps = "Like the average error, but it judges the error bars too. Lower is better.",
   coverage95 = "The share of measurements inside their 95% intervals. It should be near 0.95.",
-  spearman = "How well the rows are put in order: 1 is perfectly, and 0 is by chance."
+  spearman = "How well the rows are put in order: 1 is perfectly, and 0 is by chance.",
+  brier = "The mean squared gap between the chance and the outcome. Lower is better.",
+  auc = "How often a pass gets a higher chance than a failure: 1 is always, and 0.5 is by chance."
 )

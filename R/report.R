@@ -227,7 +227,7 @@ report_plots <- function(cv) {
   size <- if (count == 1) c(9, 8.4) else c(0.7 + 2.8 * count, 10)
   list(
     tag("h2", "The errors in pictures"),
-    paragraphs(report_words$overview),
+    paragraphs(c(report_words$overview, kind_words(cv))),
     html_plot(four_panels(cv), "Parity, Q-Q, calibration and residual plots", size[1], size[2]),
     paragraphs(report_words$residuals),
     html_panels(plot_residuals(cv), "z against the predictions and each input"),
@@ -235,6 +235,16 @@ report_plots <- function(cv) {
     if (isTRUE(cv$series[[1]]$plan$blocked) && length(cv$data$types) > 0) {
       html_plot(plot_distance(cv), "Errors against the distance to the training rows", 4.5, 8)
     }
+  )
+}
+
+kind_words <- function(cv) {
+  predictives <- pluck(cv$series[shown_series(cv)], "predictive")
+  has <- function(test) any(vapply(predictives, test, NA))
+  c(
+    if (has(is_binary)) report_words$chances,
+    if (has(is_count)) report_words$counts,
+    if (has(function(predictive) !is.null(predictive$uniform))) report_words$intervals
   )
 }
 

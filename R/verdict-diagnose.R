@@ -16,6 +16,10 @@
 #' | `no_skill` | RMSE is not 5% below that of the mean, or a forecast's last value | Not a test |
 #' | `failed_folds` | Some rows have no prediction | Not a test |
 #'
+#' For pass or fail, the test reads the outcomes rather than z. In place of sd(z) it takes their log
+#' loss over what the chances expect, so `over_confident` means chances that are too bold. It does
+#' not look for `heavy_tails` or `uneven_spread`.
+#'
 #' Held-out errors are correlated, most of all within a block or a forecast window. So the test
 #' compares them with responses that are drawn from the fitted model and held out in the same folds.
 #' For other packages' models, and beyond some 5,000 rows, each block or group counts as one
@@ -29,6 +33,9 @@
 #'
 #' A model without noise is not cleared if its full fit is much surer of itself than the folds were,
 #' as is common with few runs. A note then advises [cv_holdout()].
+#'
+#' Nor is a model cleared if many rows tie at one end of a response that it takes for exact, as they
+#' do at a detection limit.
 #'
 #' A refit on few rows is somewhat over-confident even when the model is right. That is not a
 #' finding: the verdict is "unsure", and [cv_calibrate()] corrects it.

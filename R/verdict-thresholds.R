@@ -35,6 +35,10 @@ least_power <- 0.8
 # over the root of the rows on the log scale. Set on the development problems.
 sharpness_rule <- list(most = 2.35, doubt = 4)
 
+# Nor if so many `rows`, and this `share`, tie at one end of a response that is taken as exact, and
+# so many `times` as often as on any value inside. By judgement.
+pile_rule <- list(rows = 6, share = 0.1, times = 3)
+
 # Given values were fitted to these rows if true ones would lie so near their mode this seldom.
 near_mode_chance <- 0.01
 

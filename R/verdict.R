@@ -161,6 +161,7 @@ bars_verdict <- function(cv, s, diagnosis) {
     details = c(
       vapply(found, finding_evidence, "", cv, s, diagnosis, USE.NAMES = FALSE),
       if (diagnosis$n > 1) counted,
+      if (length(found) > 0) pile_sentence(facts_of(cv, s)$pile),
       joint_sentence(cv, s),
       calibration_sentence(cv, s),
       if (length(found) > 0) try_all(cv, facts_of(cv, s))
@@ -207,6 +208,8 @@ first_doubt <- function(cv, s, diagnosis) {
     "Some folds failed."
   } else if (facts_of(cv, s)$optimistic) {
     optimism_advice(facts_of(cv, s))
+  } else if (!is.null(facts_of(cv, s)$pile)) {
+    pile_sentence(facts_of(cv, s)$pile)
   } else if (isTRUE(diagnosis$power < least_power)) {
     fault <- if (binary) "chances twice too bold" else "bars half as wide as they should be"
     paste(
@@ -221,6 +224,18 @@ first_doubt <- function(cv, s, diagnosis) {
     "One at a time they seem to, but not jointly."
   } else {
     sharpness_doubt(cv, diagnosis)
+  }
+}
+
+pile_sentence <- function(pile) {
+  if (!is.null(pile)) {
+    value <- number(pile$value, 7)
+    paste0(
+      paste0(thousands(pile$rows), " rows tie at ", value, ", which the model takes for exact. "),
+      "If that is a limit of the measurement, write those cells as ",
+      quoted(paste0(if (pile$least) "<" else ">", value)),
+      ". If the response can go no further, give `bounds`."
+    )
   }
 }
 

@@ -17,7 +17,8 @@ as_cv_results(
 \item{observed}{The measured values: a vector, or a column for each output.}
 
 \item{mean, sd}{The predictive means and standard deviations, shaped like \code{observed}. \code{sd} should
-include the noise, and may be one number.}
+include the noise, and may be one number. Without it, \code{observed} may be \code{TRUE} or \code{FALSE}, or 1
+or 0, and \code{mean} the chance of the first.}
 
 \item{inputs}{A data frame or matrix with a row for each value. Verdicts and plots then look
 along its columns.}

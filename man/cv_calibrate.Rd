@@ -31,6 +31,9 @@ factor learned from the other folds. Conformal intervals cover their calibration
 construction, so that coverage is never reported. They change the interval limits, and
 \code{\link[=predict]{predict()}} scales \code{.sd} to agree with them at its \code{level}.
 
+Where responses are intervals, the factor is the one that makes them likeliest. For pass or
+fail, it divides the probit of each chance.
+
 Calibration needs honest z. It refuses the closed form of a model that was fitted to the same
 rows, and results without noise. It names a row that alone drives the factor.
 }

@@ -37,6 +37,10 @@ chance. One that is too small to matter has a p-value of 1.
 }
 
 
+For pass or fail, the test reads the outcomes rather than z. In place of sd(z) it takes their log
+loss over what the chances expect, so \code{over_confident} means chances that are too bold. It does
+not look for \code{heavy_tails} or \code{uneven_spread}.
+
 Held-out errors are correlated, most of all within a block or a forecast window. So the test
 compares them with responses that are drawn from the fitted model and held out in the same folds.
 For other packages' models, and beyond some 5,000 rows, each block or group counts as one
@@ -50,6 +54,9 @@ five seconds. It makes 99 to 999 draws, the fewer for more rows, and so p is nev
 
 A model without noise is not cleared if its full fit is much surer of itself than the folds were,
 as is common with few runs. A note then advises \code{\link[=cv_holdout]{cv_holdout()}}.
+
+Nor is a model cleared if many rows tie at one end of a response that it takes for exact, as they
+do at a detection limit.
 
 A refit on few rows is somewhat over-confident even when the model is right. That is not a
 finding: the verdict is "unsure", and \code{\link[=cv_calibrate]{cv_calibrate()}} corrects it.

@@ -16,7 +16,7 @@ baseline and appear in plots. Rows where any of them is missing are dropped.}
 
 \item{predict}{A function of that model and the held-out rows, in which the response is \code{NA}. It
 returns a list or data frame with \code{mean} and \code{sd}: a normal prediction of a new measurement,
-noise included.}
+noise included. For a response that is pass or fail, \code{mean} alone is the chance of a pass.}
 }
 \value{
 A \code{gpcv_learner}, for \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=learning_curve]{learning_curve()}}.

@@ -29,7 +29,14 @@ in space or time.
    \code{crps} \tab Mean continuous ranked probability score, in the response's units \cr
    \code{coverage95} \tab The share inside the 95\% intervals; \code{NA} after conformal calibration \cr
    \code{spearman} \tab Rank correlation of responses and predictions \cr
+   \code{brier} \tab For pass or fail: the mean squared gap between chance and outcome \cr
+   \code{auc} \tab For pass or fail: how often a pass gets a higher chance than a failure \cr
 }
+
+
+A count, an outcome, and a value that is censored or on a bound each stand for an interval. \code{nlpd}
+takes its probability, and z is drawn from its range, so that a right model covers 95\%. The error
+of a censored value is the gap to its interval, and \code{crps} leaves out what lies beyond the limits.
 }
 \examples{
 cv_metrics(cross_validate(gp_fit(stack.loss ~ ., stackloss)))

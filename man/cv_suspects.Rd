@@ -32,6 +32,8 @@ Values far from all the rest of their column, such as -999, are named first, in 
 are gross errors that hide each other, or that a flexible model has bent to take in. A row is
 not named for lying in the long tail of a response that the other rows show to be skewed.
 
+A count, an outcome or a censored value has a range of z, and is judged by the mildest of them.
+
 A deterministic simulator would give the same value again: there, a named row marks where the
 function is hardest to predict, and where more runs would help.
 }

@@ -20,7 +20,7 @@ gp_auto(
 }
 \arguments{
 \item{x}{A formula or the inputs, as for \code{\link[=gp_fit]{gp_fit()}}. Or a gpcv model, which brings its data,
-bounds, kernel formula, trend and approximation, and any \code{"log"} or \code{"robust"}.}
+family, bounds, kernel formula, trend and approximation, and any \code{"log"} or \code{"robust"}.}
 
 \item{y}{With a formula, the data frame. Otherwise the responses: a vector, a matrix or data
 frame with a column for each output, or a \verb{batch x n (x m)} array.}
@@ -42,7 +42,7 @@ warp is then learned between a straight line and a logit.}
 
 \item{kernel}{A kernel of your own, such as one with a periodic term, to add to the members.}
 
-\item{mean, approximation}{As for \code{\link[=gp_fit]{gp_fit()}}, and the same for every member. \code{NULL} is its
+\item{mean, approximation, family}{As for \code{\link[=gp_fit]{gp_fit()}}, and the same for every member. \code{NULL} is its
 default, or the model's own.}
 }
 \value{
@@ -55,6 +55,10 @@ straight trend, and noise that changes. Each also allows for heavy tails as far 
 errors show them. Cross-validation repeats all of this in each fold, weights included.
 }
 \details{
+It reads what kind of response it has, and says so. Beside what \code{\link[=gp_fit]{gp_fit()}} reads, whole numbers
+from 0 up are counts if a quarter of them are 10 or less. A response that is never negative, and
+is exactly 0 in a tenth of the rows, gets a bound there. \code{family} and \code{bounds} overrule both.
+
 It takes longer than \code{\link[=gp_fit]{gp_fit()}}, and has no single set of length-scales to read. Printing it says
 what was learned. \code{vignette("methods")} lists the members.
 }

@@ -66,7 +66,7 @@ then standardize; predictions are log-normal); or \code{"none"}.}
 which with \code{kernel = "rbf"} is BoTorch's \code{SingleTaskGP}.}
 
 \item{objective}{\code{"mll"}, the marginal likelihood, or \code{"loo"}, the leave-one-out log predictive
-density. The second takes no responses on a bound.}
+density. The second takes no responses that are whole, censored or on a bound.}
 
 \item{fixed}{A list of any of the values that \code{\link[=hyperparameters]{hyperparameters()}} gives, in its units;
 for several outputs, a list of such lists.
@@ -86,6 +86,9 @@ warp is then learned between a straight line and a logit.}
 both of the last two.}
 
 \item{approximation}{\code{"none"}, \code{"vecchia"}, or \code{"auto"}, which is exact up to 20,000 rows.}
+
+\item{family}{\code{"gaussian"} for a measurement, \code{"binary"} or \code{"count"}; for several outputs, one
+for each, or some by name. \code{"auto"} finds pass or fail, and takes all else for measurements.}
 }
 \value{
 A \code{gpcv_fit}: a plain list that \code{\link[=saveRDS]{saveRDS()}} can keep.
@@ -95,6 +98,25 @@ Fits a Gaussian process regression at the posterior mode of its hyperparameters.
 outputs, and the elements of a batch, are independent models. \code{vignette("methods")} gives the
 priors and formulas.
 }
+\section{Responses}{
+
+\itemize{
+\item \strong{Pass or fail} may be logical, two classes of text or of a factor, or 0 and 1. The model is a
+probit, and predicts the chance of the second class: in a factor's order, or the alphabet's.
+With \code{family = "binary"}, two columns of numbers are \code{cbind(passed, failed)}, as in \code{\link[=glm]{glm()}}.
+The trials of a row are held out together, and results have a row for each trial.
+\item \strong{Counts} are a warped normal that is rounded, so they may vary more or less than Poisson's do.
+\code{bounds} may give them a greatest value.
+\item \strong{Censored} values are cells such as \code{"<0.1"} and \code{">80"}, or a \code{survival::Surv()} of type left,
+right or interval. Predictions are of the value itself, beyond the limit too.
+}
+
+Counts take no known noise, censoring or \code{"log"}. Pass or fail takes none of those, nor a warp,
+bounds, a noise model, the leave-one-out objective or BoTorch's prior. Beside outputs of other
+kinds it leaves the warp, bounds and noise model to them. Alone, logicals or 0 and 1 are read as a
+measurement if any of these options is given.
+}
+
 \section{Kernel formulas}{
 
 A formula adds and multiplies kernels, each over the inputs that it names, or \code{.} for all:
@@ -150,6 +172,8 @@ fit <- gp_fit(stack.loss ~ ., stackloss)
 fit
 
 gp_fit(cbind(mpg, qsec) ~ wt + hp + factor(cyl), mtcars, kernel = "matern52")
+gp_fit(count ~ spray, InsectSprays, family = "count")
+gp_fit(cbind(ncases, ncontrols) ~ agegp + alcgp, esoph, family = "binary")
 gp_fit(cars$speed, cars$dist, outcome_transform = "log")
 }
 \seealso{

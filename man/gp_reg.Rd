@@ -16,7 +16,7 @@ gp_kernel(values = NULL)
 gp_mean(values = c("constant", "linear"))
 }
 \arguments{
-\item{mode}{Only \code{"regression"}.}
+\item{mode}{\code{"regression"} or \code{"classification"}.}
 
 \item{engine}{\code{"gpcv"} or \code{"gpcv_auto"}.}
 
@@ -40,7 +40,8 @@ A parsnip model specification. \code{gp_kernel()} is the dials parameter for \co
 Its engines are \code{"gpcv"}, which calls \code{\link[=gp_fit]{gp_fit()}}, and \code{"gpcv_auto"}, which calls \code{\link[=gp_auto]{gp_auto()}}.
 Their other arguments go in \code{parsnip::set_engine()}. It
 predicts the types \code{"numeric"}, \code{"conf_int"} (the noise-free function) and \code{"pred_int"} (a new
-measurement). Factors reach the model as factors, not as indicator columns.
+measurement); or for two classes, \code{"class"}, \code{"prob"} and \code{"conf_int"}.
+Factors reach the model as factors, not as indicator columns.
 }
 \examples{
 \dontshow{if (rlang::is_installed("parsnip")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -47,7 +47,7 @@ Each returns a ggplot with a facet for each output, and its \verb{$data} is a ti
 \details{
 \itemize{
 \item \code{plot_parity()}: predictions with intervals against measurements. Misses are orange triangles,
-and the worst carry their row numbers.
+and the worst carry their row numbers. Censored rows are hollow.
 \item \code{plot_qq()}: sorted z against normal quantiles at \code{(i - 0.5) / n}, with the line y = x. Steeper
 means over-confident, and shifted means biased. A right model stays wholly inside the band 95\%
 of the time. The band allows for the correlation of the errors, as \code{\link[=cv_diagnose]{cv_diagnose()}} does. It
@@ -59,7 +59,8 @@ Where it is 0.05 or more off the level, the status bands of \code{\link[=calibra
 \item \code{plot_outputs()}: R-squared, sd(z) and coverage along the outputs. Triangles have a finding in
 the quick tests of \code{print()}.
 \item \code{autoplot()} and \code{plot()}: the first four side by side; or beyond four outputs, unless
-\code{outputs} names some, \code{plot_outputs()}.
+\code{outputs} names some, \code{plot_outputs()}. Pass or fail has \code{\link[=plot_reliability]{plot_reliability()}} in place of the
+first, and counts have \code{\link[=plot_frequencies]{plot_frequencies()}} in place of the third.
 }
 }
 \examples{

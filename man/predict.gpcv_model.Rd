@@ -16,7 +16,7 @@
 )
 }
 \arguments{
-\item{object}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=saas_fit]{saas_fit()}} or \code{\link[=gp_ensemble]{gp_ensemble()}}.}
+\item{object}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=gp_auto]{gp_auto()}}, \code{\link[=saas_fit]{saas_fit()}} or \code{\link[=gp_ensemble]{gp_ensemble()}}.}
 
 \item{newdata}{New inputs, matched by column name, or by position where there are no names. A
 batch model takes one table for all elements, or a \verb{batch x rows x d} array. \code{NULL} means the
@@ -48,6 +48,12 @@ For hyperparameters that were estimated, the variance allows for their uncertain
 not be symmetric. Where nearly all of a prediction lies on a bound, its mean may be outside its
 interval. Under \code{"log"}, \code{.sd} is that of a log-normal, which is vast once the interval spans
 several decades: read the interval there.
+}
+\details{
+For pass or fail, \code{.pred} is the chance of a pass, and the limits are always for that chance. For
+counts, it is the expected count, and the limits are whole numbers. Without the noise, both kinds
+describe how uncertain that chance or expected count is. A censored response is predicted as the
+value itself.
 }
 \examples{
 fit <- gp_fit(dist ~ speed, cars)

@@ -14,7 +14,7 @@
 )
 }
 \arguments{
-\item{object}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=saas_fit]{saas_fit()}} or \code{\link[=gp_ensemble]{gp_ensemble()}}.}
+\item{object}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=gp_auto]{gp_auto()}}, \code{\link[=saas_fit]{saas_fit()}} or \code{\link[=gp_ensemble]{gp_ensemble()}}.}
 
 \item{nsim}{The number of draws. There may be 50 million values in all.}
 
@@ -32,7 +32,8 @@ A data frame with a column for each draw, or a list of them for several outputs.
 }
 \description{
 Joint draws, given the data. Use them for anything that depends on several rows at once, such as
-a total, or the chance that one setting beats another.
+a total, or the chance that one setting beats another. Draws of counts are whole numbers, and those
+of pass or fail are 1 or 0, for one trial. Without the noise, they are expected counts and chances.
 }
 \examples{
 fit <- gp_fit(dist ~ speed, cars)

@@ -18,7 +18,7 @@ test_that("gp_reg() predicts means and both kinds of interval", {
     predict(parsnip::fit(gp_reg(), cbind(y, w) ~ a, data), data),
     c(".pred_y", ".pred_w")
   )
-  expect_refused(gp_reg("classification"), "regression")
+  expect_refused(gp_reg("censored regression"), "regression")
 })
 
 test_that("it works in a workflow under fit_resamples() and tune_grid()", {
@@ -117,4 +117,14 @@ test_that("a step that rescales the response in each fold changes no z", {
     cv <- cross_validate(parsnip::fit(workflows::workflow(recipe, gp_reg()), data), fold)
     expect_equal(held(cv, ".z"), expected, tolerance = 1e-5)
   }
+})
+
+test_that("it classifies, in the order of the levels", {
+  d <- transform(kinds(40), y = factor(pass, c(TRUE, FALSE), c("ok", "bad")))
+  fit <- parsnip::fit(gp_reg("classification"), y ~ a + b, d)
+  own <- predict(quiet_fit(pass ~ a + b, d), d)
+  expect_equal(predict(fit, d, type = "prob")$.pred_ok, own$.pred, tolerance = 1e-5)
+  expect_identical(predict(fit, d)$.pred_class == "ok", own$.pred > 0.5)
+  expect_equal(predict(fit, d, type = "conf_int")$.pred_lower_ok, own$.pred_lower, tolerance = 1e-5)
+  expect_identical(held(cv_holdout(fit, transform(d, a = rev(a))), ".observed"), 1 - d$pass)
 })
