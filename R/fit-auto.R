@@ -126,7 +126,9 @@ refit.gpcv_auto <- function(model, data, config) fit_auto(data, config)
 
 #' @export
 core_spec.gpcv_auto <- function(fit, s) {
-  list(recipe = lapply(fit$recipe, single_spec, list(), fit$data, s, fit$neighbours))
+  varies <- vapply(fit$recipe, function(config) "varying" %in% config$noise_model, NA)
+  recipe <- fit$recipe[!varies | series_family(fit$data, s) != "binary"]
+  list(recipe = lapply(recipe, single_spec, list(), fit$data, s, fit$neighbours))
 }
 
 #' @export

@@ -111,3 +111,16 @@ test_that("under a log, members that hardly count do not decide the sd", {
   new <- predict(fit, data.frame(body = 1000))
   expect_lt(new$.sd, new$.pred_upper)
 })
+
+test_that("a member's weight pays for the parameters that the rows decided", {
+  d <- kinds(20)
+  control <- gp_control(tolerance = 0.03)
+  worth <- function(...) {
+    fit <- gp_fit(value ~ a + b, d, control = control, ...)$fits[[1]]
+    decided <- (fit$members[[1]]$uncertainty$inflation - 1) * 19 / 2
+    fit$log_posterior - decided * 20 / (20 - decided)
+  }
+  warped <- worth(kernel = "rbf", input_transform = "warp", outcome_transform = "warp")
+  weights <- unlist(pluck(series_members(gp_auto(value ~ a + b, d), 1), "weight"))
+  expect_equal(5 * log(weights[[2]] / weights[[4]]), warped - worth(kernel = "rbf"))
+})

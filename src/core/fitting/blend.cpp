@@ -20,6 +20,11 @@ constexpr double kLittleNoise = 10;
 
 bool is_worse(const Fit& a, const Fit& b) { return a.log_posterior < b.log_posterior; }
 
+// What a mode gains by chance: Akaike's allowance, as corrected for few rows.
+double optimism(const Fit& fit, int rows) {
+  return fit.determined * rows / std::max(rows - fit.determined, 1.0);
+}
+
 // Where there is no noise, a noise that varies only writes off the rows that are hard to fit.
 void discount_varying_noise(const Data& data, std::vector<Fit>& fits) {
   const auto varies = [](const Fit& fit) {
@@ -52,6 +57,7 @@ Fit fit_blend(const Context& context, const Data& data, const std::vector<Spec>&
       LowRank& allowance = own.members[0].uncertainty.covariance;
       allowance.diagonal /= kSensitivityWeight;
       allowance.left /= kSensitivityWeight;
+      own.log_posterior -= optimism(own, data.rows());
       fits[k] = std::move(own);
     } catch (const FitError& error) {
       failures[k] = error.what();

@@ -142,6 +142,7 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   const Vector theta = posterior.settle(best.at.x);
   fit.members = {to_member(scaling, *best.parameters, theta, posterior.warped())};
   if (spec.prior != Prior::botorch) fit.members[0].uncertainty = posterior.uncertainty();
+  fit.determined = (fit.members[0].uncertainty.inflation - 1) * solver->freedom() / 2;
   const int noise = best.parameters->noise_at();
   const Vector noises = best.parameters->model().noise.at(theta, data, scaling.data().x);
   fit.at_rounding = noise >= 0 && spec.prior != Prior::botorch &&

@@ -79,7 +79,8 @@ struct Fit {
   bool at_rounding = false;  // the noise is no more than that of rounding the responses
   double step = 0;           // to this, if so
   double log_posterior = kNaN;
-  int parameters = 0;  // how many were estimated
+  int parameters = 0;     // how many were estimated
+  double determined = 0;  // and how many of them the rows, rather than the prior, decided
   int evaluations = 0;
   int divergences = 0;
   bool converged = true;
