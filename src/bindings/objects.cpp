@@ -22,7 +22,8 @@ Uncertainty to_uncertainty(SEXP saved, const Model& model) {
   }
   const auto rank = all.cols() / 2;
   return {{all.col(0), all.middleCols(1, rank), all.rightCols(rank)},
-          get<double>(saved, "inflation")};
+          get<double>(saved, "inflation"),
+          Rf_asLogical(field(saved, "keeps_mean")) == TRUE};
 }
 
 Rcpp::RObject from_uncertainty(const Uncertainty& uncertainty, const Model& model) {
@@ -36,8 +37,9 @@ Rcpp::RObject from_uncertainty(const Uncertainty& uncertainty, const Model& mode
     if (block.start >= model.spread()) continue;
     rows.emplace_back(block.name, from_matrix(all.middleRows(block.start, block.size)));
   }
-  return named_list(
-      {{"covariance", named_list(rows)}, {"inflation", Rcpp::wrap(uncertainty.inflation)}});
+  return named_list({{"covariance", named_list(rows)},
+                     {"inflation", Rcpp::wrap(uncertainty.inflation)},
+                     {"keeps_mean", Rcpp::wrap(uncertainty.keeps_mean)}});
 }
 
 Member to_member(SEXP member, const Data& data) {

@@ -79,3 +79,9 @@ yields <- function(n = 60, seed = 1) {
   d$y <- 100 * plogis(7 * sin(5 * d$a) + 4 * (d$b - 0.5) + rnorm(n, 0, 0.4))
   d
 }
+
+# Without the allowance for estimated hyperparameters.
+plug_in_medians <- function(fit, new) {
+  fit$fits[[1]]$members[[1]]["uncertainty"] <- list(NULL)
+  predict(fit, new, point = "median")$.pred
+}

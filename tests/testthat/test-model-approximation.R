@@ -21,8 +21,7 @@ test_that("with all rows as neighbours, the approximation is the exact model", {
       # The same member under the other solver.
       near$fits[[1]]$members <- exact$fits[[1]]$members
       near$fits[[1]]$members[[1]]$form$neighbours <- 60L
-      medians <- lapply(list(near, exact), predict, new, point = "median")
-      expect_equal(medians[[1]]$.pred, medians[[2]]$.pred, tolerance = 1e-7)
+      expect_equal(plug_in_medians(near, new), plug_in_medians(exact, new), tolerance = 1e-7)
       expect_equal(predict(near, new)$.sd, predict(exact, new)$.sd, tolerance = 0.02)
       expect_equal(logLik(near), logLik(exact), tolerance = 1e-7)
       for (folds in list("loo", rep_len(1:4, 37))) {

@@ -66,8 +66,7 @@ test_that("a refit of each new kind is a fit to the other rows, and its values r
     again <- gp_fit(y ~ ., d, fixed = hyperparameters(fit))
     # A given trend has no uncertainty, which slightly moves the odds that a row is a gross error.
     slack <- if ("robust" %in% kind$noise_model) 1e-3 else 1e-8
-    medians <- lapply(list(again, fit), predict, d[1:8, ], point = "median")
-    expect_close(medians[[1]]$.pred, medians[[2]]$.pred, slack)
+    expect_close(plug_in_medians(again, d[1:8, ]), plug_in_medians(fit, d[1:8, ]), slack)
   }
 })
 

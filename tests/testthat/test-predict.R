@@ -116,3 +116,13 @@ test_that("blocks of rows do not affect each other", {
     ignore_attr = TRUE
   )
 })
+
+test_that("under a warp, uncertain hyperparameters widen the bars and leave the mean", {
+  d <- transform(kinds(40), amount = exp(value))
+  for (options in list(list(outcome_transform = "warp"), list(bounds = c(0, Inf)))) {
+    fit <- do.call(gp_fit, c(list(amount ~ a + b, d), options))
+    certain <- predict(update(fit, fixed = hyperparameters(fit)))
+    expect_true(all(predict(fit)$.sd > certain$.sd))
+    expect_equal(fitted(fit), certain$.pred, tolerance = 0.002, ignore_attr = TRUE)
+  }
+})

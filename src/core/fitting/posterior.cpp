@@ -135,7 +135,8 @@ Uncertainty Posterior::uncertainty() {
   return {{kSensitivityWeight * parameters_.to_model(inverse.diagonal, theta_),
            kSensitivityWeight * parameters_.to_model(inverse.left, theta_),
            parameters_.to_model(inverse.right, theta_)},
-          1 + 2 * determined / solver_.freedom()};
+          1 + 2 * determined / solver_.freedom(),
+          parameters_.model().response.shape.size > 0};
 }
 
 }  // namespace gpcv

@@ -62,6 +62,7 @@ struct Model {
 struct Uncertainty {
   LowRank covariance;  // over Model::spread(), or empty
   double inflation = 1;
+  bool keeps_mean = false;  // the response's, as it widens the normal under a warp
 };
 
 // That covariance is this many times the posterior's. The first-order term counts once for the mean

@@ -41,6 +41,20 @@ Vector seen_allowance(const Moments& latent, const Vector& noise, const Warp& wa
   return out;
 }
 
+// Under a skewed warp, a wider normal has another mean. The allowance is there to widen the error
+// bars, so the location moves back, by no more than the sd has grown.
+double keeping_mean(Warp warp, double location, double variance, double widened) {
+  const double sd = std::sqrt(widened);
+  const double growth = sd - std::sqrt(variance);
+  if (!(growth > 0) || !(variance > 0)) return location;
+  warp.whole = false;
+  const double mean = warp.mean({location, sd});
+  const double excess = mean - warp.mean({location, sd - growth});
+  const double step = std::copysign(growth, excess);
+  const double share = excess / (mean - warp.mean({location - step, sd}));
+  return share > 0 ? location - std::min(share, 1.0) * step : location;
+}
+
 // The noise variances of new measurements that are predicted at `location`.
 Vector new_noise(const Context& context, const Member& member, const Data& training,
                  const Targets& targets, const Vector& location, Vector noise) {
@@ -127,9 +141,16 @@ class Emulator {
   Predictive marginals(const Targets& targets, bool noisy, bool report) {
     const double inflation = member_.uncertainty.inflation;
     Moments latent = predictor_->predict(targets.x, report);
-    const Vector mean = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
+    Vector mean = targets.x.rowwise().sum().array().isNaN().select(kNaN, latent.mean);
     Vector noise = inferred_noise(member_, training_, targets.x);
     const Vector seen = seen_allowance(latent, noise, member_.warp());
+    if (member_.uncertainty.keeps_mean) {
+      const Warp warp = member_.warp();
+      for (int i = 0; i < length(mean); ++i) {
+        const double plain = latent.variance[i] + noise[i];
+        mean[i] = keeping_mean(warp, mean[i], plain, inflation * (plain + seen[i]));
+      }
+    }
     latent.variance += seen;
     latent.variance *= inflation;
     if (!training_.known_noise()) latent.variance += noise * (inflation - 1);
