@@ -57,8 +57,10 @@ unmodelled_pile <- function(data, s, warp) {
   ends <- if (length(y) > 0 && !isTRUE(warp$whole)) setdiff(range(y), warp$bounds)
   for (value in ends) {
     rows <- sum(y == value)
-    if (rows >= max(pile_rule$rows, pile_rule$share * length(y)) &&
-      rows >= pile_rule$times * max(0, tabulate(as_ids(y[!y %in% range(y)])))) {
+    if (
+      rows >= max(pile_rule$rows, pile_rule$share * length(y)) &&
+        rows >= pile_rule$times * max(0, tabulate(as_ids(y[!y %in% range(y)])))
+    ) {
       return(list(value = value, rows = rows, least = value == min(y)))
     }
   }

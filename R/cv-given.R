@@ -33,7 +33,16 @@ as_cv_results <- function(observed, mean, sd, inputs = NULL, groups = NULL, cova
   mean <- numeric_table(mean, "mean", y, units)
   covariance <- given_covariances(covariance, y)
   chances <- missing(sd) && is.null(covariance) && is_zero_or_one(y[!is.na(y)]) && are_chances(mean)
-  sd <- given_sd(if (chances) 1 else if (!missing(sd)) sd, covariance, y, units)
+  sd <- given_sd(
+    if (chances) {
+      1
+    } else if (!missing(sd)) {
+      sd
+    },
+    covariance,
+    y,
+    units
+  )
   outputs <- sub("^observed(?=[0-9]*$)", "y", colnames(y), perl = TRUE)
   y[is.na(mean + sd)] <- NA
   data <- given_data(inputs, y, outputs)

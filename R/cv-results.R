@@ -21,8 +21,9 @@
 #'   the observation), `.z` (its normal quantile) and `.log_density`. For a response that is whole,
 #'   censored or on a bound, that is its log probability, and `.pit` is drawn evenly from its share,
 #'   by a fixed seed. With censoring, `.observed` is the limit or the middle of the interval, and
-#'   `.observed_lower` and `.observed_upper` are its ends. Where the errors' joint covariance is known, as after [cv_holdout()], `.pivoted_error` is
-#'   the pivoted Cholesky error and `.pivot` its place in that order.
+#'   `.observed_lower` and `.observed_upper` are its ends. Where the errors' joint covariance is
+#'   known, as after [cv_holdout()], `.pivoted_error` is the pivoted Cholesky error and `.pivot` its
+#'   place in that order.
 #'
 #'   `print()` says whether the predictions are useful, whether the error bars hold, by the test of
 #'   [cv_diagnose()], and whether a row stands out. Beyond four outputs it gives a tally, and the

@@ -33,7 +33,9 @@ input_terms <- function(formula, data) {
 
 check_no_random_effects <- function(terms, data) {
   for (term in as.list(terms)) {
-    if (!is.call(term) || !is_random_effect(term, data)) next
+    if (!is.call(term) || !is_random_effect(term, data)) {
+      next
+    }
     group <- ticked(deparse1(term[[3]]))
     fail(
       paste0("A Gaussian process has no random effect such as (", deparse1(term), ")."),

@@ -1,5 +1,6 @@
 # Columns of responses to numbers. A column gives its `y`; if it is censored, the `low` and `high`
-# between which each value lies; and if it is pass or fail, the two `classes` that 0 and 1 stand for.
+# between which each value lies; and if it is pass or fail, the two `classes` that 0 and 1 stand
+# for.
 
 # A Surv() is a matrix, and one response.
 flatten_responses <- function(columns) {
@@ -26,7 +27,13 @@ read_responses <- function(columns, like = NULL) {
   each <- if (is.null(like)) {
     Map(read_response, columns, names)
   } else {
-    Map(read_new_response, columns, names, like$output_units %||% list(NULL), like$classes %||% list(NULL))
+    Map(
+      read_new_response,
+      columns,
+      names,
+      like$output_units %||% list(NULL),
+      like$classes %||% list(NULL)
+    )
   }
   out <- list(y = bind_columns(pluck(each, "y")))
   for (end in if (any(lengths(pluck(each, "low")) > 0)) c("low", "high")) {
@@ -87,7 +94,11 @@ response_classes <- function(values, text, name) {
     fix <- paste0("Model one against the rest, as in I(", name, " == ", quoted(seen[1]), ").")
     cell_error(name, match(rarest, text), quoted(rarest), problem, fix)
   }
-  if (is.factor(values)) intersect(tidy_text(levels(values), name), seen) else seen[order(tolower(seen))]
+  if (is.factor(values)) {
+    intersect(tidy_text(levels(values), name), seen)
+  } else {
+    seen[order(tolower(seen))]
+  }
 }
 
 # Censored values ---------------------------------------------------------------------------------

@@ -151,10 +151,13 @@ importance_folds <- function(cv, s) {
 #' @export
 swapped_points.gpcv_model <- function(model, s, fold, swaps) {
   follow <- follower(model$data)
-  x <- do.call(rbind, lapply(swaps, function(swap) {
-    x <- swapped_table(series_inputs(model$data, s), list(swap), identity)
-    follow(x, swap$row, swap$inputs, function(j, column) column[swap$donor])
-  }))
+  x <- do.call(
+    rbind,
+    lapply(swaps, function(swap) {
+      x <- swapped_table(series_inputs(model$data, s), list(swap), identity)
+      follow(x, swap$row, swap$inputs, function(j, column) column[swap$donor])
+    })
+  )
   mixture <- core_mixture(map_data(model, function(data, ...) keep_rows(data, fold$train)), s)
   for (k in seq_along(mixture)) {
     members <- fold$fits[[k]]$members %||% mixture[[k]]$members

@@ -111,7 +111,9 @@ curve_step <- function(model, folds, groups, seed) {
   n <- length(model$data$rows)
   most <- if (traits(model)$sampled) 0 else most_loo_steps
   rows <- series_data(model$data, 1)
-  units <- max((if (is.null(groups)) natural_units(rows, NULL, model$data$rows) else grouping(groups))$ids)
+  units <- max(
+    (if (is.null(groups)) natural_units(rows, NULL, model$data$rows) else grouping(groups))$ids
+  )
   if (units < 2 || any(colSums(!is.na(model$data$y)) < 2)) {
     return(NULL)
   }

@@ -9,15 +9,15 @@
 #'   probit, and predicts the chance of the second class: in a factor's order, or the alphabet's.
 #'   With `family = "binary"`, two columns of numbers are `cbind(passed, failed)`, as in [glm()].
 #'   The trials of a row are held out together, and results have a row for each trial.
-#' * **Counts** are a warped normal that is rounded, so they may vary more or less than Poisson's do.
-#'   `bounds` may give them a greatest value.
-#' * **Censored** values are cells such as `"<0.1"` and `">80"`, or a `survival::Surv()` of type left,
-#'   right or interval. Predictions are of the value itself, beyond the limit too.
+#' * **Counts** are a warped normal that is rounded, so they may vary more or less than Poisson's
+#'   do. `bounds` may give them a greatest value.
+#' * **Censored** values are cells such as `"<0.1"` and `">80"`, or a `survival::Surv()` of type
+#'   left, right or interval. Predictions are of the value itself, beyond the limit too.
 #'
 #' Counts take no known noise, censoring or `"log"`. Pass or fail takes none of those, nor a warp,
 #' bounds, a noise model, the leave-one-out objective or BoTorch's prior. Beside outputs of other
-#' kinds it leaves the warp, bounds and noise model to them. Alone, logicals or 0 and 1 are read as a
-#' measurement if any of these options is given.
+#' kinds it leaves the warp, bounds and noise model to them. Alone, logicals or 0 and 1 are read as
+#' a measurement if any of these options is given.
 #'
 #' @section Kernel formulas:
 #' A formula adds and multiplies kernels, each over the inputs that it names, or `.` for all:

@@ -9,7 +9,9 @@ reading_notes <- function(model, all = TRUE) {
     fit <- series_fits(model, s)[[1]]
     name <- function() ticked(series_names(model$data)[s])
     c(
-      if (all || isTRUE(model$data$guessed[series_output(model$data, s)])) family_note(model$data, s),
+      if (all || isTRUE(model$data$guessed[series_output(model$data, s)])) {
+        family_note(model$data, s)
+      },
       copies_note(model$data, s),
       thinning_note(fit, name()),
       rounding_note(fit, name())

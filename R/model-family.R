@@ -14,7 +14,11 @@ output_families <- function(family, outputs) {
     check_names(names(family), outputs, "output")
     return(replace(rep("auto", length(outputs)), match(names(family), outputs), family))
   }
-  if (length(family) == 1) rep(family, length(outputs)) else match_named(family, outputs, "family", "output")
+  if (length(family) == 1) {
+    rep(family, length(outputs))
+  } else {
+    match_named(family, outputs, "family", "output")
+  }
 }
 
 # Only gp_auto() `reads_numbers` as counts, or as bounded.
@@ -38,7 +42,10 @@ with_families <- function(data, config, reads_numbers = FALSE) {
     free <- auto & family == "gaussian"
     counted <- vapply(bounds, function(ends) is.null(ends) || ends[1] >= 0, NA)
     family[free & counted & vapply(values, are_counts, NA)] <- "count"
-    floored <- free & family == "gaussian" & lengths(bounds) == 0 & vapply(values, piles_at_zero, NA)
+    floored <- free &
+      family == "gaussian" &
+      lengths(bounds) == 0 &
+      vapply(values, piles_at_zero, NA)
   }
   read <- family != "gaussian" | floored
   data[c("family", "guessed", "floored")] <- if (any(read)) list(family, auto & read, floored)
@@ -106,7 +113,13 @@ check_whole <- function(data, s) {
   name <- ticked(series_names(data)[s])
   if (is.null(plain_values(data, series_output(data, s)))) {
     fail(
-      paste0("family = ", quoted(family), " takes no known noise or censoring, and ", name, " has some."),
+      paste0(
+        "family = ",
+        quoted(family),
+        " takes no known noise or censoring, and ",
+        name,
+        " has some."
+      ),
       "Use family = \"gaussian\", or give `noise_var` as NA for that output."
     )
   }
@@ -124,7 +137,7 @@ check_censoring <- function(data, s) {
   if (!is.null(data$low) && !any(is.finite(data$high[rows, s] - data$low[rows, s]))) {
     fail(
       paste("Every value of", ticked(series_names(data)[s]), "is censored, so it has no scale."),
-      "Add rows that were measured, or model the side of the limit that a row is on, as TRUE or FALSE."
+      "Add rows that were measured, or model which side of the limit a row is on, as TRUE or FALSE."
     )
   }
 }
@@ -150,7 +163,12 @@ family_note <- function(data, s) {
   } else if (isTRUE(data$floored[output])) {
     paste(name, "is often exactly 0 and never negative, so it has a bound there.")
   } else if (censored > 0) {
-    paste0(name, " is censored in ", count_of(censored, "row"), ": predictions are of the value itself.")
+    paste0(
+      name,
+      " is censored in ",
+      count_of(censored, "row"),
+      ": predictions are of the value itself."
+    )
   }
   open <- isTRUE(data$guessed[output]) && is.null(data$classes[[output]])
   if (open) paste(note, "For a plain measurement, give family = \"gaussian\".") else note
@@ -160,7 +178,9 @@ family_note <- function(data, s) {
 as_family <- function(new, data, s) {
   most <- if (series_family(data, s) == "binary") 1 else Inf
   if (!isTRUE(data$guessed[s])) {
-    if (is_whole(data, s)) check_counts(new, s, most)
+    if (is_whole(data, s)) {
+      check_counts(new, s, most)
+    }
     return(new)
   }
   y <- new$y[, s]

@@ -28,7 +28,13 @@ four_panels <- function(cv) {
     if (is_conformal(cv)) " Before conformal calibration."
   )
   ggplot2::ggplot() +
-    part(1, Negate(is_binary), function(cv) parity[parity$output %in% shown_names(cv), ], parity_layers, n) +
+    part(
+      1,
+      Negate(is_binary),
+      function(cv) parity[parity$output %in% shown_names(cv), ],
+      parity_layers,
+      n
+    ) +
     part(1, is_binary, reliability_table, reliability_layers) +
     qq_layers(in_panel(qq_table(shown, 0.95), 2), n) +
     part(3, Negate(is_count), calibration_table, calibration_layers) +

@@ -46,7 +46,10 @@ plot_frequencies <- function(cv, outputs = NULL) {
 showing_only <- function(cv, test, needed = NULL) {
   cv$shown <- Filter(function(s) test(cv$series[[s]]$predictive), shown_series(cv))
   if (length(cv$shown) == 0 && !is.null(needed)) {
-    fail(paste0("No output here is ", needed, "."), "See `family` in ?gp_fit, or use plot_parity().")
+    fail(
+      paste0("No output here is ", needed, "."),
+      "See `family` in ?gp_fit, or use plot_parity()."
+    )
   }
   cv
 }
@@ -87,7 +90,10 @@ frequency_table <- function(cv) {
     width <- ceiling((diff(range(p$observed)) + 1) / 25)
     from <- seq(min(p$observed), max(p$observed), by = width)
     below <- function(question, count) pnorm(ask(p$predictive, question, count))
-    edges <- do.call(cbind, c(lapply(from, below, question = "z_low"), list(below("z_high", max(from) + width - 1))))
+    edges <- do.call(
+      cbind,
+      c(lapply(from, below, question = "z_low"), list(below("z_high", max(from) + width - 1)))
+    )
     chances <- edges[, -1, drop = FALSE] - edges[, -ncol(edges), drop = FALSE]
     expected <- colSums(chances)
     margin <- level_z(0.95) * sqrt(pmax(colSums(chances * (1 - chances)), 0))

@@ -26,8 +26,8 @@ is_binary <- function(predictive) predictive$warp$link == "sign"
 
 is_count <- function(predictive) isTRUE(predictive$warp$whole) && !is_binary(predictive)
 
-# "point", "median", "mean" and "variance"; "quantile" at a z; and at a response, "z", "log_density",
-# "crps", and the "z_low" and "z_high" between which its z is randomised.
+# "point", "median", "mean" and "variance"; "quantile" at a z; and at a response, "z",
+# "log_density", "crps", and the "z_low" and "z_high" between which its z is randomised.
 ask <- function(predictive, question, at = 0) call_core(core_ask, predictive, question, at)
 
 # The prediction that `.pred` reports.

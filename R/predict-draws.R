@@ -1,8 +1,9 @@
 #' Draw responses from a fitted model
 #'
 #' Joint draws, given the data. Use them for anything that depends on several rows at once, such as
-#' a total, or the chance that one setting beats another. Draws of counts are whole numbers, and those
-#' of pass or fail are 1 or 0, for one trial. Without the noise, they are expected counts and chances.
+#' a total, or the chance that one setting beats another. Draws of counts are whole numbers, and
+#' those of pass or fail are 1 or 0, for one trial. Without the noise, they are expected counts and
+#' chances.
 #'
 #' @inheritParams predict.gpcv_model
 #' @inheritParams saas_fit

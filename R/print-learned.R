@@ -35,7 +35,8 @@ response_note <- function(members, data, s) {
     members,
     function(member) {
       if (is_learned(member$form$warp)) {
-        log(ask_core(core_warp, replace(member_warp(member), "whole", FALSE), y, rep(1, 3))$noise) / 2
+        log(ask_core(core_warp, replace(member_warp(member), "whole", FALSE), y, rep(1, 3))$noise) /
+          2
       }
     },
     none = numeric(3)

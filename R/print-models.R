@@ -42,7 +42,9 @@ print.gpcv_fit <- function(x, ...) {
     noise <- noise_sentence(noise_facts(fit, s))
     scale <- if (is.null(noise)) ", on the probit scale." else paste(".", noise)
     say(trend, ", signal sd ", number(sqrt(h$outputscale)), scale, indent = 2)
-    if (!is_whole(fit$data, s)) say_jitter(fit, s, h)
+    if (!is_whole(fit$data, s)) {
+      say_jitter(fit, s, h)
+    }
     say_lengthscales(h$lengthscale, fit$data, s, member$form$terms)
     for (note in learned_notes(list(member), fit$data, s)) {
       say(note, indent = 2)

@@ -23,24 +23,30 @@ remedies_for <- function(model, s, form, simulator) {
   any_kernel <- is.null(form$terms) &&
     all(fixed %in% c("lengthscale", "outputscale", "noise", "mean"))
   noisy <- !simulator && !"noise" %in% fixed && series_family(model$data, s) != "binary"
-  noise <- function(kind) {
-    list(noise_model = union(setdiff(config$noise_model, "constant"), kind))
-  }
   numeric <- !all(is_factor(model$data))
   out <- c(
     if (free && !is_whole(model$data, s)) response_remedies(config, model$data, s),
     list(
       inputs = if (free && numeric && config$input_transform != "warp" && is.null(form$terms)) {
         list(input_transform = "warp")
-      },
-      varying = if (noisy && is.null(c(form$noise_terms, model$data$noise))) noise("varying"),
-      robust = if (noisy && !isTRUE(form$tails)) noise("robust"),
+      }
+    ),
+    if (noisy) noise_remedies(config, form, model$data),
+    list(
       inferred = inferring_noise(model$data, fixed),
       trend = if (!"mean" %in% fixed && numeric && is.null(form$trend)) list(mean = "linear")
     ),
     if (any_kernel) kernel_remedies(form$kernel, length(model$data$types))
   )
   out[lengths(out) > 0]
+}
+
+noise_remedies <- function(config, form, data) {
+  adding <- function(kind) list(noise_model = union(setdiff(config$noise_model, "constant"), kind))
+  list(
+    varying = if (is.null(c(form$noise_terms, data$noise))) adding("varying"),
+    robust = if (!isTRUE(form$tails)) adding("robust")
+  )
 }
 
 inferring_noise <- function(data, fixed) {
@@ -62,7 +68,11 @@ response_remedies <- function(config, data, s) {
   }
   positive <- all(data$y > 0, na.rm = TRUE) && !is_logarithm(data, s)
   counted <- transform != "log" && length(data$x) == 1 && are_counts(plain_values(data, s))
-  family <- if (length(data$outputs) == 1) "count" else replace(output_families(config$family, data$outputs), s, "count")
+  family <- if (length(data$outputs) == 1) {
+    "count"
+  } else {
+    replace(output_families(config$family, data$outputs), s, "count")
+  }
   list(
     count = if (counted) list(family = family),
     bounds = if (!is.null(bounds)) list(bounds = bounds),

@@ -36,7 +36,10 @@ cv_calibrate <- function(cv, method = "auto") {
   check_honest(cv)
   series <- seq_along(cv$series)
   if (method == "conformal" && any(vapply(series, has_chances, NA, cv = cv))) {
-    fail("Pass or fail has no conformal intervals.", "Use method = \"auto\", which corrects the chances.")
+    fail(
+      "Pass or fail has no conformal intervals.",
+      "Use method = \"auto\", which corrects the chances."
+    )
   }
   cv$calibration <- if (method == "conformal") {
     scores <- lapply(series, function(s) sort(abs(judged_points(cv, s)$z)))

@@ -28,8 +28,12 @@ held_crps <- function(cv, s, p) {
   }
   least <- min(all$high[which(all$low == -Inf)], Inf)
   most <- max(all$low[which(all$high == Inf)], -Inf)
-  if (is.finite(least)) crps <- crps - (c(p$predictive$low) >= least) * beyond(least, Inf)
-  if (is.finite(most)) crps <- crps - (c(p$predictive$high) <= most) * beyond(-Inf, most)
+  if (is.finite(least)) {
+    crps <- crps - (c(p$predictive$low) >= least) * beyond(least, Inf)
+  }
+  if (is.finite(most)) {
+    crps <- crps - (c(p$predictive$high) <= most) * beyond(-Inf, most)
+  }
   pmax(crps, 0)
 }
 

@@ -18,9 +18,10 @@
 #' | `brier` | For pass or fail: the mean squared gap between chance and outcome |
 #' | `auc` | For pass or fail: how often a pass gets a higher chance than a failure |
 #'
-#' A count, an outcome, and a value that is censored or on a bound each stand for an interval. `nlpd`
-#' takes its probability, and z is drawn from its range, so that a right model covers 95%. The error
-#' of a censored value is the gap to its interval, and `crps` leaves out what lies beyond the limits.
+#' A count, an outcome, and a value that is censored or on a bound each stand for an interval.
+#' `nlpd` takes its probability, and z is drawn from its range, so that a right model covers 95%.
+#' The error of a censored value is the gap to its interval, and `crps` leaves out what lies beyond
+#' the limits.
 #'
 #' @param cv A [cv_results] object.
 #' @return A data frame with `output`, `metric`, `estimate` and `std_error`.

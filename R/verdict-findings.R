@@ -15,7 +15,11 @@ find_symptoms <- function(cv, s, p, z = p$z, predicted = p$predicted) {
   symptoms <- call_core(core_symptoms, z, as.matrix(predicted), rows)
   symptoms$input <- c(inputs, NA)[replace(symptoms$input, symptoms$input == 0, NA)]
   symptoms$along <- c(NA, inputs, 0, -1)[symptoms$along + 1] # an input, the runs' order or space
-  if (is.null(outcomes)) symptoms else utils::modifyList(symptoms, reliability(outcomes, p$predicted))
+  if (is.null(outcomes)) {
+    symptoms
+  } else {
+    utils::modifyList(symptoms, reliability(outcomes, p$predicted))
+  }
 }
 
 score_findings <- c(

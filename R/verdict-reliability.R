@@ -29,7 +29,9 @@ randomised <- function(z, p, normals) {
   if (is.null(p$predictive$uniform)) {
     return(z)
   }
-  at <- function(z) ask(replace(p$predictive, "uniform", list(rep(pnorm(z), length(p$z)))), "z", p$observed)
+  at <- function(z) {
+    ask(replace(p$predictive, "uniform", list(rep(pnorm(z), length(p$z)))), "z", p$observed)
+  }
   random <- min(1, mean((at(1) - at(-1))^2) / 4)
   sqrt(1 - random) * z + sqrt(random) * normals(nrow(z))
 }
@@ -39,7 +41,13 @@ surprise_sentence <- function(symptoms) {
 }
 
 passes_sentence <- function(p) {
-  paste0("The chances expect ", number(sum(p$predicted)), " passes, and there are ", thousands(sum(p$observed)), ".")
+  paste0(
+    "The chances expect ",
+    number(sum(p$predicted)),
+    " passes, and there are ",
+    thousands(sum(p$observed)),
+    "."
+  )
 }
 
 chance_evidence <- function(finding, diagnosis) {
@@ -54,12 +62,14 @@ chance_evidence <- function(finding, diagnosis) {
 chance_advice <- function(finding, cv, facts) {
   cause <- switch(
     finding,
-    over_confident = "The model has fitted luck, or an input is missing, or some outcomes are wrong.",
+    over_confident = "The model has fitted luck, an input is missing, or some outcomes are wrong.",
     under_confident = "The outcomes are more predictable than the model dares to say.",
     biased = "The held-out rows differ from the others in a way that no input records."
   )
   if (!is.null(cause)) {
-    correct <- if (finding != "biased" && can_calibrate(cv, facts)) "cv_calibrate() can correct the chances meanwhile."
+    correct <- if (finding != "biased" && can_calibrate(cv, facts)) {
+      "cv_calibrate() can correct the chances meanwhile."
+    }
     list(cause = cause, action = c("Look at plot_reliability().", correct))
   }
 }

@@ -34,9 +34,10 @@ in space or time.
 }
 
 
-A count, an outcome, and a value that is censored or on a bound each stand for an interval. \code{nlpd}
-takes its probability, and z is drawn from its range, so that a right model covers 95\%. The error
-of a censored value is the gap to its interval, and \code{crps} leaves out what lies beyond the limits.
+A count, an outcome, and a value that is censored or on a bound each stand for an interval.
+\code{nlpd} takes its probability, and z is drawn from its range, so that a right model covers 95\%.
+The error of a censored value is the gap to its interval, and \code{crps} leaves out what lies beyond
+the limits.
 }
 \examples{
 cv_metrics(cross_validate(gp_fit(stack.loss ~ ., stackloss)))

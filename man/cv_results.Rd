@@ -22,8 +22,9 @@ above: \code{.row} (its position in the user's data), \code{.output}, \code{.fol
 the observation), \code{.z} (its normal quantile) and \code{.log_density}. For a response that is whole,
 censored or on a bound, that is its log probability, and \code{.pit} is drawn evenly from its share,
 by a fixed seed. With censoring, \code{.observed} is the limit or the middle of the interval, and
-\code{.observed_lower} and \code{.observed_upper} are its ends. Where the errors' joint covariance is known, as after \code{\link[=cv_holdout]{cv_holdout()}}, \code{.pivoted_error} is
-the pivoted Cholesky error and \code{.pivot} its place in that order.
+\code{.observed_lower} and \code{.observed_upper} are its ends. Where the errors' joint covariance is
+known, as after \code{\link[=cv_holdout]{cv_holdout()}}, \code{.pivoted_error} is the pivoted Cholesky error and \code{.pivot} its
+place in that order.
 
 \code{print()} says whether the predictions are useful, whether the error bars hold, by the test of
 \code{\link[=cv_diagnose]{cv_diagnose()}}, and whether a row stands out. Beyond four outputs it gives a tally, and the

@@ -105,16 +105,16 @@ priors and formulas.
 probit, and predicts the chance of the second class: in a factor's order, or the alphabet's.
 With \code{family = "binary"}, two columns of numbers are \code{cbind(passed, failed)}, as in \code{\link[=glm]{glm()}}.
 The trials of a row are held out together, and results have a row for each trial.
-\item \strong{Counts} are a warped normal that is rounded, so they may vary more or less than Poisson's do.
-\code{bounds} may give them a greatest value.
-\item \strong{Censored} values are cells such as \code{"<0.1"} and \code{">80"}, or a \code{survival::Surv()} of type left,
-right or interval. Predictions are of the value itself, beyond the limit too.
+\item \strong{Counts} are a warped normal that is rounded, so they may vary more or less than Poisson's
+do. \code{bounds} may give them a greatest value.
+\item \strong{Censored} values are cells such as \code{"<0.1"} and \code{">80"}, or a \code{survival::Surv()} of type
+left, right or interval. Predictions are of the value itself, beyond the limit too.
 }
 
 Counts take no known noise, censoring or \code{"log"}. Pass or fail takes none of those, nor a warp,
 bounds, a noise model, the leave-one-out objective or BoTorch's prior. Beside outputs of other
-kinds it leaves the warp, bounds and noise model to them. Alone, logicals or 0 and 1 are read as a
-measurement if any of these options is given.
+kinds it leaves the warp, bounds and noise model to them. Alone, logicals or 0 and 1 are read as
+a measurement if any of these options is given.
 }
 
 \section{Kernel formulas}{

@@ -32,8 +32,9 @@ A data frame with a column for each draw, or a list of them for several outputs.
 }
 \description{
 Joint draws, given the data. Use them for anything that depends on several rows at once, such as
-a total, or the chance that one setting beats another. Draws of counts are whole numbers, and those
-of pass or fail are 1 or 0, for one trial. Without the noise, they are expected counts and chances.
+a total, or the chance that one setting beats another. Draws of counts are whole numbers, and
+those of pass or fail are 1 or 0, for one trial. Without the noise, they are expected counts and
+chances.
 }
 \examples{
 fit <- gp_fit(dist ~ speed, cars)

@@ -26,12 +26,18 @@ test_that("a censored row scores its probability, and its gap to the interval", 
   table <- as.data.frame(cv)
   below <- new$value < -0.75
   expect_identical(table$.observed_lower == -Inf, below)
-  expect_close(table$.log_density[below], with(table, pnorm(-0.75, .pred, .sd, log.p = TRUE))[below])
+  expect_close(
+    table$.log_density[below],
+    with(table, pnorm(-0.75, .pred, .sd, log.p = TRUE))[below]
+  )
   expect_true(all(table$.pit[below] <= exp(table$.log_density[below])))
   errors <- table$.observed - ifelse(below, pmax(table$.pred, -0.75), table$.pred)
   expect_close(metric(cv, "rmse"), sqrt(mean(errors^2)))
   grid <- seq(-0.75, 8, by = 1e-3)[-1] - 5e-4
-  crps <- with(table, mapply(function(m, s, y) sum((pnorm(grid, m, s) - (grid > y))^2), .pred, .sd, .observed))
+  crps <- with(
+    table,
+    mapply(function(m, s, y) sum((pnorm(grid, m, s) - (grid > y))^2), .pred, .sd, .observed)
+  )
   expect_close(metric(cv, "crps"), mean(crps) * 1e-3, 1e-3)
 })
 
@@ -41,7 +47,10 @@ test_that("intervals cover the true values below a detection limit", {
     d$amount <- ifelse(d$value < -0.75, paste0("<", exp(-1.5)), exp(2 * d$value))
     new <- subset(kinds(500, seed + 50), value < -0.75)
     inside <- function(fit, y) with(predict(fit, new), mean(.pred_lower <= y & y <= .pred_upper))
-    c(inside(gp_fit(cell ~ a + b, d), new$value), inside(gp_auto(amount ~ a + b, d), exp(2 * new$value)))
+    c(
+      inside(gp_fit(cell ~ a + b, d), new$value),
+      inside(gp_auto(amount ~ a + b, d), exp(2 * new$value))
+    )
   })
   expect_gt(min(rowMeans(covered)), 0.9)
 })

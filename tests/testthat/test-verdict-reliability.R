@@ -116,5 +116,9 @@ test_that("a plugged-in model may give chances", {
     list(mean = predict(model, test, type = "response"))
   })
   chance <- held(cross_validate(learner, list(1:20, 21:40, 41:60)), ".pred")[1:20]
-  expect_equal(chance, predict(probit(d[-(1:20), ]), d[1:20, ], type = "response"), ignore_attr = TRUE)
+  expect_equal(
+    chance,
+    predict(probit(d[-(1:20), ]), d[1:20, ], type = "response"),
+    ignore_attr = TRUE
+  )
 })
