@@ -204,3 +204,9 @@ test_that("a kept factorisation goes with its model", {
   expect_identical(nrow(predict(twin, noisy(3))), 3L)
   expect_length(kept$entries, 1)
 })
+
+test_that("replicates of a single setting have no neighbours, and equal the exact model", {
+  data <- transform(noisy(120)["y"], a = 3)
+  fits <- lapply(c("vecchia", "none"), function(kind) gp_fit(y ~ a, data, approximation = kind))
+  expect_equal(predict(fits[[1]], data[1, ]), predict(fits[[2]], data[1, ]), tolerance = 1e-3)
+})

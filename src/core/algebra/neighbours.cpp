@@ -111,7 +111,7 @@ int Neighbours::Search::scan(int leaf, const Vector& point, const Query& query) 
 }
 
 void Neighbours::Search::keep_nearest(int count) {
-  if (length(found_) < count) return;
+  if (count == 0 || length(found_) < count) return;
   std::nth_element(found_.begin(), found_.begin() + count - 1, found_.end());
   found_.resize(count);
   reach_ = found_.back().first;
