@@ -298,3 +298,43 @@ advisers <- list(
     )
   }
 )
+
+# Pass or fail ------------------------------------------------------------------------------------
+
+surprise_sentence <- function(symptoms) {
+  paste("The outcomes are", number(symptoms$sd, 2), "times as surprising as the chances say.")
+}
+
+passes_sentence <- function(p) {
+  paste0(
+    "The chances expect ",
+    number(sum(p$predicted)),
+    " passes, and there are ",
+    thousands(sum(p$observed)),
+    "."
+  )
+}
+
+chance_evidence <- function(finding, diagnosis) {
+  switch(
+    finding,
+    over_confident = paste("The chances are too bold.", surprise_sentence(diagnosis$symptoms)),
+    under_confident = paste("The chances are too timid.", surprise_sentence(diagnosis$symptoms)),
+    biased = passes_sentence(diagnosis$points)
+  )
+}
+
+chance_advice <- function(finding, cv, facts) {
+  cause <- switch(
+    finding,
+    over_confident = "The model has fitted luck, an input is missing, or some outcomes are wrong.",
+    under_confident = "The outcomes are more predictable than the model dares to say.",
+    biased = "The held-out rows differ from the others in a way that no input records."
+  )
+  if (!is.null(cause)) {
+    correct <- if (finding != "biased" && can_calibrate(cv, facts)) {
+      "cv_calibrate() can correct the chances meanwhile."
+    }
+    list(cause = cause, action = c("Look at plot_reliability().", correct))
+  }
+}

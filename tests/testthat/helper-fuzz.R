@@ -114,6 +114,17 @@ fuzz_model <- function(data, formula, noise) {
   if (runif(1) < 0.1) gp_ensemble(list(fit, update(fit, kernel = "matern32"))) else fit
 }
 
+# A response that is pass or fail, a count, or censored, in place of a measurement.
+fuzz_kind <- function(y) {
+  limit <- stats::quantile(y, one_of(0.1, 0.5, 0.9), na.rm = TRUE, names = FALSE, type = 1)
+  one_of(
+    y > limit,
+    ifelse(y > limit, "pass", "fail"),
+    replace(rpois(length(y), one_of(0.3, 3, 1e4)), is.na(y), NA),
+    ifelse(y < limit, paste(one_of("<", ">"), limit), y)
+  )
+}
+
 # Each refusal that these data may get, as a pattern, judged from the data alone.
 fuzz_excuses <- function(data, formula, noise) {
   responses <- data[all.vars(formula[[2]])]
@@ -163,6 +174,26 @@ fuzz_case <- function(seed) {
       excused <- vapply(fuzz_excuses(data, formula, noise), grepl, NA, conditionMessage(e))
       list(worked = FALSE, unexplained = if (!any(excused)) paste(seed, conditionMessage(e)))
     }
+  )
+}
+
+fuzz_kind_case <- function(seed) {
+  withr::local_seed(seed)
+  data <- fuzz_frame()
+  data$y <- fuzz_kind(data$y)
+  family <- if (is.integer(data$y)) c(y = "count") else "auto"
+  formula <- one_of(y ~ . - y2, y ~ . - y2, cbind(y, y2) ~ .)
+  model <- one_of(gp_fit, gp_fit, gp_auto)
+  options <- list(
+    mean = one_of("constant", "constant", "linear"),
+    approximation = one_of("auto", "auto", "vecchia")
+  )
+  use <- function() {
+    fuzz_use(do.call(model, c(list(formula, data, family = family), options)), data, seed)
+  }
+  tryCatch(
+    suppressMessages(suppressWarnings(use(), classes = "gpcv_warning")),
+    gpcv_error = function(e) FALSE
   )
 }
 

@@ -193,3 +193,8 @@ test_that("new rows that a reading rules out are refused, unless it was a guess"
   expect_refused(cv_holdout(gp_fit(count ~ a, d, family = "count"), new), "2.4 in row 3")
   expect_warning(cv_holdout(quiet_auto(count ~ a, d), new), "rules out its value in row 3")
 })
+
+test_that("awkward tables with each kind of response get a result, or gpcv's own refusal", {
+  worked <- vapply(1:60, fuzz_kind_case, NA)
+  expect_gt(mean(worked), 0.25)
+})
