@@ -19,6 +19,8 @@ is_whole <- function(data, s) series_family(data, s) != "gaussian"
 # The first trial of each of the user's rows: all the rows, unless they were counts of trials.
 first_trials <- function(data) which(!duplicated(data$rows))
 
+has_batches <- function(data) !is.null(data$trials) && anyDuplicated(data$rows) > 0
+
 series_inputs <- function(data, s) data$x[[series_batch(data, s)]]
 
 measured_rows <- function(data, s) which(!is.na(data$y[, s]))
@@ -34,7 +36,8 @@ series_data <- function(data, s) {
     noise = if (!is_whole(data, s)) data$noise[, s],
     low = data$low[, s],
     high = data$high[, s],
-    whole = is_whole(data, s)
+    whole = is_whole(data, s),
+    batch = if (has_batches(data)) as.double(data$rows)
   )
 }
 

@@ -8,11 +8,14 @@
 #' * **Pass or fail** may be logical, two classes of text or of a factor, or 0 and 1. The model is a
 #'   probit, and predicts the chance of the second class: in a factor's order, or the alphabet's.
 #'   With `family = "binary"`, two columns of numbers are `cbind(passed, failed)`, as in [glm()].
-#'   The trials of a row are held out together, and results have a row for each trial.
+#'   The trials of a row share some noise, as a batch does, so they may vary more than a binomial.
+#'   `fixed = list(noise = 0)` rules that out. They are held out together, and results have a row
+#'   for each trial.
 #' * **Counts** are a warped normal that is rounded, so they may vary more or less than Poisson's
-#'   do. `bounds` may give them a greatest value.
+#'   do. `bounds` may give them a greatest value. Give an exposure's logarithm as an input.
 #' * **Censored** values are cells such as `"<0.1"` and `">80"`, or a `survival::Surv()` of type
-#'   left, right or interval. Predictions are of the value itself, beyond the limit too.
+#'   left, right or interval. Predictions are of the value itself, beyond the limit too. A
+#'   concentration or a lifetime usually wants `outcome_transform = "log"`, or `bounds = c(0, Inf)`.
 #'
 #' Counts take no known noise, censoring or `"log"`. Pass or fail takes none of those, nor a warp,
 #' bounds, a noise model, the leave-one-out objective or BoTorch's prior. Beside outputs of other

@@ -37,7 +37,9 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
 }
 
 check_spec <- function(spec, data, s) {
-  check_exact_replicates(data, s, spec$given[["noise"]])
+  if (!has_batches(data)) {
+    check_exact_replicates(data, s, spec$given[["noise"]])
+  }
   check_kernel_use(spec, data)
   check_warp(spec)
 }

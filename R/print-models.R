@@ -31,6 +31,15 @@ say_lengthscales <- function(lengthscale, data, s, terms = NULL, label = "Length
   if (more > 0) say("... and ", more, " more", indent = 4)
 }
 
+probit_phrase <- function(shared) {
+  paste0(
+    ", on the probit scale.",
+    if (!is.null(shared)) {
+      paste0(" Each row's trials share a noise of sd ", number(sqrt(shared)), ".")
+    }
+  )
+}
+
 #' @export
 print.gpcv_fit <- function(x, ...) {
   fit <- current_model(x)
@@ -40,7 +49,7 @@ print.gpcv_fit <- function(x, ...) {
     say_kernel(h, unlist(core_spec(fit, s)$kernels), period_words(member, fit$data))
     trend <- if (length(h$mean) > 1) "Linear trend" else paste("Mean", number(h$mean))
     noise <- noise_sentence(noise_facts(fit, s))
-    scale <- if (is.null(noise)) ", on the probit scale." else paste(".", noise)
+    scale <- if (is.null(noise)) probit_phrase(h[["noise"]]) else paste(".", noise)
     say(trend, ", signal sd ", number(sqrt(h$outputscale)), scale, indent = 2)
     if (!is_whole(fit$data, s)) {
       say_jitter(fit, s, h)

@@ -104,11 +104,14 @@ priors and formulas.
 \item \strong{Pass or fail} may be logical, two classes of text or of a factor, or 0 and 1. The model is a
 probit, and predicts the chance of the second class: in a factor's order, or the alphabet's.
 With \code{family = "binary"}, two columns of numbers are \code{cbind(passed, failed)}, as in \code{\link[=glm]{glm()}}.
-The trials of a row are held out together, and results have a row for each trial.
+The trials of a row share some noise, as a batch does, so they may vary more than a binomial.
+\code{fixed = list(noise = 0)} rules that out. They are held out together, and results have a row
+for each trial.
 \item \strong{Counts} are a warped normal that is rounded, so they may vary more or less than Poisson's
-do. \code{bounds} may give them a greatest value.
+do. \code{bounds} may give them a greatest value. Give an exposure's logarithm as an input.
 \item \strong{Censored} values are cells such as \code{"<0.1"} and \code{">80"}, or a \code{survival::Surv()} of type
-left, right or interval. Predictions are of the value itself, beyond the limit too.
+left, right or interval. Predictions are of the value itself, beyond the limit too. A
+concentration or a lifetime usually wants \code{outcome_transform = "log"}, or \code{bounds = c(0, Inf)}.
 }
 
 Counts take no known noise, censoring or \code{"log"}. Pass or fail takes none of those, nor a warp,

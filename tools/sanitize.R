@@ -28,6 +28,7 @@ exercise <- function(count) {
   for (helper in dir("tests/testthat", "^helper", full.names = TRUE)) {
     sys.source(helper, home)
   }
+  lapply(seq_len(count %/% 3), home$fuzz_kind_case)
   outcomes <- vapply(seq_len(count), function(seed) home$fuzz_case(seed)$worked, NA)
   # Large enough to share one factorisation among threads.
   options(gpcv.threads = 4)

@@ -62,6 +62,8 @@ Data to_data(SEXP data) {
   out.low = to_vector(field(data, "low"));
   out.high = to_vector(field(data, "high"));
   out.whole = Rf_asLogical(field(data, "whole")) == TRUE;
+  out.batch = to_vector(field(data, "batch"));
+  require(!out.has_batches() || (length(out.batch) == out.rows() && out.batch.allFinite()));
   require(out.low.size() == out.high.size() &&
           (out.low.size() == 0 || length(out.low) == out.rows()));
   for (int j = 0; j < out.inputs(); ++j) {

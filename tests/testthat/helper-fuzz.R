@@ -183,6 +183,11 @@ fuzz_kind_case <- function(seed) {
   data$y <- fuzz_kind(data$y)
   family <- if (is.integer(data$y)) c(y = "count") else "auto"
   formula <- one_of(y ~ . - y2, y ~ . - y2, cbind(y, y2) ~ .)
+  if (is.integer(data$y) && runif(1) < 0.5) {
+    data$y <- data$y %% 7L
+    formula <- cbind(y, pmax(0, 5 - y)) ~ . - y2
+    family <- "binary"
+  }
   model <- one_of(gp_fit, gp_fit, gp_auto)
   options <- list(
     mean = one_of("constant", "constant", "linear"),

@@ -64,10 +64,10 @@ struct Spec {
   // BoTorch's models take a point estimate of the trend, or sample it.
   std::shared_ptr<const Model> model(int kernel, const Data& data) const {
     const bool integrated = estimates_mean() && prior != Prior::botorch && !sampling;
+    const bool noisy = warp.link == Link::sign ? data.has_batches() : data.infers_noise();
     return std::make_shared<const Model>(Form{kernels.at(kernel), warped_inputs, trend, integrated,
-                                              data.infers_noise() && warp.link != Link::sign,
-                                              warp.link, warp.whole, noise_terms, robust || tails,
-                                              neighbours});
+                                              noisy, warp.link, warp.whole, noise_terms,
+                                              robust || tails, neighbours});
   }
 };
 

@@ -18,8 +18,8 @@ bool Data::is_discrete(int input) const {
 Data Data::subset(const Rows& rows) const {
   if (rows.empty()) throw FitError("there are no rows to train on");
   const auto some = [&](const Vector& v) { return v.size() > 0 ? take_rows(v, rows) : v; };
-  return {take_rows(x, rows), factor,   some(y),   some(noise), some(extra),
-          some(repeats),      rounding, some(low), some(high),  whole};
+  return {take_rows(x, rows), factor,    some(y),    some(noise), some(extra), some(repeats),
+          rounding,           some(low), some(high), whole,       some(batch)};
 }
 
 Vector Data::caps() const {

@@ -28,12 +28,15 @@ struct Data {
   // A response lies in (low, high]. Both are y where it is exact, and both are empty if all are.
   Vector low{}, high{};
   bool whole = false;  // counts or outcomes, which tie as a matter of course
+  // Where rows are trials, the batch of each, or empty. A batch shares one draw of inferred noise.
+  Vector batch{};
 
   int rows() const { return length(y); }
   int inputs() const { return length(factor); }
   bool known_noise() const { return noise.size() > 0; }
   bool infers_noise() const { return !known_noise() || noise.hasNaN(); }
   bool has_intervals() const { return low.size() > 0; }
+  bool has_batches() const { return batch.size() > 0; }
   bool is_interval(int row) const { return has_intervals() && low[row] < high[row]; }
   bool varies(int input) const { return gpcv::varies(x.col(input)); }
   bool is_discrete(int input) const;  // a factor, or two to four values in a fit's units

@@ -74,6 +74,7 @@ Vector Noise::by_row(const Vector& theta, const Data& data) const {
 Matrix Noise::slopes(const Vector& theta, const Data& data) const {
   Matrix out = Matrix::Ones(data.rows(), variance.size);
   if (variance.size == 0) return out;
+  if (unit > 0) out *= 1 - unit / inferred(theta);
   if (shape.size > 0) {
     append_columns(out, basis(theta, data, data.x));
     out.array().colwise() *= 1 - least.of(theta)[0] / (at(theta, data, data.x).array() + 1e-300);

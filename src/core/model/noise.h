@@ -37,6 +37,9 @@ struct Noise {
         shape(layout.add("noise_shape", length(terms))) {}
 
   double inferred(const Vector& theta) const { return unit + variance.of(theta).sum(); }
+  double shared(const Vector& theta, const Data& data) const {  // by the trials of a batch
+    return data.has_batches() ? variance.of(theta).sum() : 0;
+  }
   Matrix basis(const Vector& theta, const Data& data, const MatrixRef& x) const;  // its terms
   Vector at(const Vector& theta, const Data& data, const MatrixRef& x) const;  // the inferred noise
   Vector by_row(const Vector& theta, const Data& data) const;

@@ -62,7 +62,7 @@ Intervals::Cavity Intervals::cavity(int k, double scale) const {
   // A row that alone decides a term of the trend has a cavity as wide as can be.
   const double variance = std::max(
       std::isinf(loo_.variance[i]) ? kWeakest * scale : loo_.variance[i] - site_variance(k),
-      noise_[i]);
+      noise_[i] - shared_);
   const double centre = stand_ins_.y[i] - loo_.residual[i];
   const double shrink = 1 / (1 + ridge_ * variance);
   const double mean = shrink * centre;
@@ -98,6 +98,7 @@ double Intervals::propose(std::vector<Site>& wanted, double scale) const {
 bool Intervals::try_condition(const Model& model, const Vector& theta, bool derivatives) {
   const double scale = model.scale(theta);
   noise_ = model.noise.by_row(theta, data_).cwiseMax(kNoiseFloor * scale);
+  shared_ = model.noise.shared(theta, data_);
   for (int k = length(sites_); k < length(rows_); ++k) {
     const double precision = 1 / (scale + noise_[rows_[k]]);
     sites_.push_back({precision, precision * data_.y[rows_[k]]});

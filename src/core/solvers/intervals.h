@@ -76,8 +76,9 @@ class Intervals final : public Solver {
   Rows rows_;  // that are intervals; the next two are for each of these
   std::vector<Site> sites_;
   std::vector<Cavity> cavities_;
-  Vector noise_;  // of every row, without the sites'
-  Loo loo_;       // of the stand-ins
+  Vector noise_;       // of every row, without the sites'
+  double shared_ = 0;  // the part of it that the rows of a batch share
+  Loo loo_;            // of the stand-ins
   std::unique_ptr<Solver> inner_;
   double tolerance_;
   double ridge_;  // the precision with which each row is drawn to 0

@@ -15,6 +15,17 @@ constexpr double kMostShare = 0.75;  // of the rows that may be distinct
 
 int count_of(const Rows& labels) { return *std::max_element(labels.begin(), labels.end()) + 1; }
 
+// From 0, in the order in which they first appear.
+template <class Labels>
+Rows numbered(const Labels& labels) {
+  std::map<typename Labels::value_type, int> numbers;
+  Rows out(labels.size());
+  for (int i = 0; i < length(out); ++i) {
+    out[i] = numbers.emplace(labels[i], length(numbers)).first->second;
+  }
+  return out;
+}
+
 Matrix stacked(const Matrix& top, const Matrix& bottom) {
   Matrix out(top.rows() + bottom.rows(), top.cols());
   out << top, bottom;
@@ -24,6 +35,7 @@ Matrix stacked(const Matrix& top, const Matrix& bottom) {
 }  // namespace
 
 Rows worth_pooling(const Data& data, const Model& model) {
+  if (data.has_batches()) return numbered(data.batch);
   if (data.rows() < kLeastRows || (data.extra.size() > 0 && !data.has_intervals())) return {};
   if (data.known_noise() && !data.has_intervals()) {
     // A variance that the floor may raise would change its row's weight.
@@ -42,8 +54,8 @@ Pooled::Pooled(const Data& data, Rows setting, Maker make)
   for (int i = 0; i < data.rows(); ++i) example[setting_[i]] = i;
   means_ = data.subset(example);
   sizes_ = sums(Vector::Ones(data.rows()));
-  if (data.extra.size() > 0) {
-    means_.noise = {};
+  if (reweighs()) {
+    means_.noise = means_.batch = {};
     inner_ = make_(means_);
     return;
   }
@@ -73,20 +85,27 @@ bool Pooled::try_condition(const Model& model, const Vector& theta, bool derivat
   model_ = &model;
   theta_ = theta;
   noise_ = model.noise.by_row(theta, data_).cwiseMax(kNoiseFloor * model.scale(theta));
-  if (data_.extra.size() > 0) weigh(model.noise.at(theta, data_, means_.x));
+  shared_ = model.noise.shared(theta, data_);
+  noise_.array() -= shared_;
+  if (reweighs()) weigh(model.noise.at(theta, data_, means_.x));
   return inner_->try_condition(model, theta, derivatives);
 }
 
 // Where rows have extra noise, their weights move with the parameters. A mean's noise is then a
 // share of the `inferred` one, as its derivative says, and an extra that makes up the rest.
+// What a batch shares is not averaged away.
 void Pooled::weigh(const Vector& inferred) {
   const Vector pooled = Vector(sums(noise_.cwiseInverse())).cwiseInverse();
   weight_ = take_rows(pooled, setting_).cwiseQuotient(noise_);
   Vector squares = weight_.cwiseAbs2();
   if (data_.known_noise()) squares = data_.noise.array().isNaN().select(squares, 0);
-  const Vector share = sums(squares);
-  means_.repeats = share.cwiseInverse();
-  means_.extra = (pooled - share.cwiseProduct(inferred)).cwiseMax(0);
+  if (data_.has_batches()) {
+    means_.extra = pooled.array() + shared_ - inferred.array();
+  } else {
+    const Vector share = sums(squares);
+    means_.repeats = share.cwiseInverse();
+    means_.extra = (pooled - share.cwiseProduct(inferred)).cwiseMax(0);
+  }
   inner_->respond({means(data_.y), Vector::Ones(means_.rows()), {}, {}});
 }
 
@@ -99,8 +118,7 @@ void Pooled::rescale(double factor) {
 
 void Pooled::respond(const Responses& responses) {
   data_.take(given_, responses.y, responses.slope);
-  if (data_.extra.size() == 0)
-    inner_->respond({means(data_.y), Vector::Ones(means_.rows()), {}, {}});
+  if (!reweighs()) inner_->respond({means(data_.y), Vector::Ones(means_.rows()), {}, {}});
 }
 
 Vector Pooled::shares() const {
@@ -128,8 +146,12 @@ Adjoint Pooled::gradient(Objective objective) {
   const Eigen::ArrayXd z = within(data_.y);
   const Eigen::ArrayXd w = weight_;
   const Eigen::ArrayXd by_mean = w * take_rows(out.response_by_row, setting_).array();
-  out.noise_by_row = w * take_rows(out.noise_by_row, setting_).array() + (z.square() - 1 + w) / 2 -
-                     by_mean * z * noise_.array().sqrt();
+  const Eigen::ArrayXd of_mean = w * take_rows(out.noise_by_row, setting_).array();
+  if (data_.has_batches()) {  // only the shared part has a parameter
+    out.noise_by_row = of_mean * (noise_.array() + shared_) / (w * noise_.array() + shared_);
+  } else {
+    out.noise_by_row = of_mean + (z.square() - 1 + w) / 2 - by_mean * z * noise_.array().sqrt();
+  }
   out.response_by_row = by_mean - z * noise_.array().rsqrt();
   return out;
 }
@@ -137,7 +159,9 @@ Adjoint Pooled::gradient(Objective objective) {
 Matrix Pooled::information() {
   const Matrix slopes = model_->noise.slopes(theta_, data_);
   Matrix own = Matrix::Zero(data_.rows(), model_->spread());
-  own.rightCols(slopes.cols()) = Vector(within(data_.y) * std::sqrt(0.5)).asDiagonal() * slopes;
+  if (!data_.has_batches()) {
+    own.rightCols(slopes.cols()) = Vector(within(data_.y) * std::sqrt(0.5)).asDiagonal() * slopes;
+  }
   return stacked(inner_->information(), own);
 }
 
@@ -219,11 +243,8 @@ Moments Pooled::held_out(const std::vector<Held>& folds, int places, const Matri
       label[fold.rows[i]] = renamed.try_emplace({label[fold.rows[i]], stays}, next++).first->second;
     }
   }
-  std::map<std::int64_t, int> numbers;
-  Rows finer(label.size());
-  for (int i = 0; i < length(label); ++i)
-    finer[i] = numbers.emplace(label[i], length(numbers)).first->second;
-  if (length(numbers) == means_.rows()) return whole_settings(folds, places, responses);
+  Rows finer = numbered(label);
+  if (count_of(finer) == means_.rows()) return whole_settings(folds, places, responses);
   Pooled split(data_, std::move(finer), make_);
   split.condition(*model_, theta_, false);
   return split.whole_settings(folds, places, responses);

@@ -9,7 +9,8 @@
 namespace gpcv {
 
 // A setting for each row, numbered from 0; or none, if there are too few replicates to gain by, or
-// their weights would move with the parameters and no row is an interval.
+// their weights would move with the parameters and no row is an interval. Batches of trials are
+// always pooled.
 Rows worth_pooling(const Data& data, const Model& model);
 
 class Pooled final : public Solver {
@@ -47,6 +48,7 @@ class Pooled final : public Solver {
   }
 
  private:
+  bool reweighs() const { return data_.extra.size() > 0 || data_.has_batches(); }
   void weigh(const Vector& inferred);
   Matrix sums(const Matrix& columns) const;  // over each setting
   Matrix means(const Matrix& columns) const { return sums(weight_.asDiagonal() * columns); }
@@ -64,7 +66,9 @@ class Pooled final : public Solver {
   Maker make_;
   std::unique_ptr<Solver> inner_;
   const Model* model_ = nullptr;
-  Vector theta_, noise_;
+  Vector theta_;
+  Vector noise_;       // each row's own
+  double shared_ = 0;  // and that of its batch
   double trend_constant_ = kNaN;
 };
 
