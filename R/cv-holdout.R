@@ -53,7 +53,11 @@ cv_holdout <- function(model, newdata, groups = NULL) {
   plan <- new_plan(
     list(seq_len(count)),
     c(as_ids(groups %||% new$rows), count + seq_along(model$data$rows)),
-    paste0("The model was fitted to ", count_of(length(model$data$rows), "other row"), "."),
+    paste0(
+      "The model was fitted to ",
+      count_of(length(first_trials(model$data)), "other row"),
+      "."
+    ),
     train = list(count + seq_along(model$data$rows))
   )
   exact <- replace(new$y, which(new$low < new$high), NA)

@@ -31,7 +31,7 @@ learning_curve <- function(
 ) {
   check_no_dots(...)
   model <- model_with_data(model, data)
-  sizes <- curve_sizes(sizes, length(model$data$rows))
+  sizes <- curve_sizes(sizes, length(first_trials(model$data)))
   if (!is.null(folds) && !identical(folds, "loo")) {
     check_count(folds, 2)
   }
@@ -42,15 +42,16 @@ learning_curve <- function(
   if (order != "random" && is.null(sorted)) {
     check_own_order(model$data)
   }
-  rows <- seq_along(model$data$rows)
+  turn <- as_ids(model$data$rows)
   if (order == "random" || !is.null(sorted)) {
-    units <- as_ids(groups %||% rows)
+    units <- as_ids(groups %||% turn)
     rows <- base::order(with_own_seed(seed, sample.int(max(units)))[units])
+    turn <- match(turn, unique(turn[rows]))
   }
   tick <- progress_bar("Learning curve", sum(sizes^2))
   steps <- lapply(seq_along(sizes), function(i) {
     tick(sum(sizes[seq_len(i - 1)]^2))
-    first <- sort(rows[seq_len(sizes[i])])
+    first <- which(turn <= sizes[i])
     curve_step(
       map_data(model, function(data, ...) keep_rows(data, first)),
       folds,
@@ -108,7 +109,7 @@ most_loo_steps <- 50
 
 # A size or an output that is still too small to cross-validate has no rows.
 curve_step <- function(model, folds, groups, seed) {
-  n <- length(model$data$rows)
+  n <- length(first_trials(model$data))
   most <- if (traits(model)$sampled) 0 else most_loo_steps
   rows <- series_data(model$data, 1)
   units <- max(
@@ -137,7 +138,8 @@ noise_floors <- function(model) {
   names <- series_names(model$data)
   floor <- function(s) {
     targets <- own_targets(model, s, TRUE)
-    targets <- target_rows(targets, evenly(seq_len(nrow(targets[[1]]$x)), 300))
+    rows <- as_ids(model$data$rows[measured_rows(model$data, s)])
+    targets <- target_rows(targets, evenly(rows, 300))
     variance <- function(noisy) relative_variance(model, s, targets, noisy)
     sqrt(max(0, mean(variance(TRUE) - variance(FALSE)))) *
       stats::sd(model$data$y[, s], na.rm = TRUE)

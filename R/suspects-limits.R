@@ -8,6 +8,33 @@ least_z <- function(p) {
   pmin(pmax(0, ask(p$predictive, "z_low", p$observed)), ask(p$predictive, "z_high", p$observed))
 }
 
+# The same for so many `passes` in `trials` that share one chance. There are at most k of m if that
+# chance is under a Beta(k + 1, m - k), whose probit is nearly normal in its upper tail.
+least_total_z <- function(predictive, passes, trials) {
+  shared <- pmax(predictive$scale^2 + (predictive$blur %||% 0)^2 - 1, 0)
+  so_few <- function(k, location) {
+    probit <- function(z) qnorm(stats::qbeta(pnorm(z), k + 1, pmax(trials - k, 1)))
+    z <- (probit(0) - location) / sqrt(shared + ((probit(3) - probit(0)) / 3)^2)
+    qnorm(ifelse(k < trials, pmin(rowSums(predictive$weight * pnorm(z)), 0.5), 0.5))
+  }
+  so_few(passes, predictive$location) - so_few(trials - passes, -predictive$location)
+}
+
+# For each trial, its row's `share` of passes and the `z` of that. The first trials of the rows that
+# are `beyond` the limit come worst first. Few rows say little of the noise that a row's trials
+# share, so the limit is Student's.
+batch_totals <- function(cv, s, p) {
+  batch <- as_ids(paste(cv$data$rows[p$row], p$fold))
+  first <- which(!duplicated(batch))
+  trials <- tabulate(batch)
+  passes <- c(rowsum(p$observed, batch))
+  z <- least_total_z(predictive_rows(p$predictive, first), passes, trials)
+  freedom <- max(length(first_trials(cv$data)) - facts_of(cv, s)$parameters, 1)
+  limit <- stats::qt(pnorm(z_limit(length(z), row_level(cv))), freedom)
+  beyond <- utils::head(order(-abs(z)), sum(abs(z) > limit))
+  list(share = (passes / trials)[batch], z = z[batch], beyond = first[beyond])
+}
+
 row_level <- function(cv) false_alarm_rate / length(cv$series)
 
 # The same, for z as they come: a refit on few rows makes the largest larger, and when all the
@@ -38,6 +65,9 @@ skew_explains <- function(cv, s, p, row, z) {
 
 # The rows that stand out without further tests, with a `note` on any far value.
 quick_suspects <- function(cv, s, p) {
+  if (has_batches(cv$data)) {
+    return(list(row = p$row[utils::head(batch_totals(cv, s, p)$beyond, 1)]))
+  }
   far <- far_held(cv, s)
   z <- least_z(p)
   missed <- abs(z[match(far$row, p$row)]) > level_z(0.95)

@@ -14,6 +14,7 @@
 #' not named for lying in the long tail of a response that the other rows show to be skewed.
 #'
 #' A count, an outcome or a censored value has a range of z, and is judged by the mildest of them.
+#' A row of trials is judged by its total.
 #'
 #' A deterministic simulator would give the same value again: there, a named row marks where the
 #' function is hardest to predict, and where more runs would help.
@@ -53,7 +54,7 @@ suspect_columns <- function(suspects, data) {
     .observed = each(function(predictive, y) y),
     .pred = each(function(predictive, y) point_of(predictive)),
     .sd = each(function(predictive, y) sqrt(ask(predictive, "variance"))),
-    .z = vapply(suspects, least_z, 1)
+    .z = vapply(suspects, function(one) one$z %||% least_z(one), 1)
   )
 }
 
@@ -61,6 +62,9 @@ suspect_rows <- function(suspects) vapply(suspects, `[[`, 1L, "row")
 
 find_suspects <- function(cv, s, nsim, seed) {
   p <- judged_points(cv, s)
+  if (has_batches(cv$data)) {
+    return(list(suspects = outlying_batches(cv, s, p)))
+  }
   quick <- quick_suspects(cv, s, p)
   far <- far_suspects(cv, s, p, quick$row[length(quick$note) > 0])
   suspects <- far$suspects
@@ -98,6 +102,23 @@ points_without <- function(cv, s, dropped) {
 
 suspect_at <- function(p, i) {
   list(row = p$row[i], observed = p$observed[i], predictive = predictive_rows(p$predictive, i))
+}
+
+outlying_batches <- function(cv, s, p, dropped = NULL, most = suspect_rules$most) {
+  totals <- batch_totals(cv, s, p)
+  beyond <- setdiff(totals$beyond, which(p$row %in% dropped))
+  if (length(beyond) == 0) {
+    return(NULL)
+  }
+  i <- beyond[1]
+  one <- replace(suspect_at(p, i), c("observed", "z"), list(totals$share[i], totals$z[i]))
+  dropped <- c(dropped, which(cv$data$rows == cv$data$rows[one$row]))
+  if (length(beyond) == 1 || most == 1) {
+    return(list(one))
+  }
+  # The others may only have been spoilt by it.
+  rest <- if (cv$method == "holdout") p else points_without(cv, s, dropped)
+  c(list(one), outlying_batches(cv, s, rest, dropped, most - 1))
 }
 
 # Far values, all held out at once where the model allows. A response that is not `certain` must

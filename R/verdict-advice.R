@@ -301,8 +301,15 @@ advisers <- list(
 
 # Pass or fail ------------------------------------------------------------------------------------
 
-surprise_sentence <- function(symptoms) {
-  paste("The outcomes are", number(symptoms$sd, 2), "times as surprising as the chances say.")
+loss_sentence <- function(p) {
+  loss <- function(y) number(log_loss(as.matrix(y), p$predicted), 2)
+  paste0(
+    "The log loss is ",
+    loss(p$observed),
+    ", where the chances expect ",
+    loss(p$predicted),
+    "."
+  )
 }
 
 passes_sentence <- function(p) {
@@ -318,8 +325,8 @@ passes_sentence <- function(p) {
 chance_evidence <- function(finding, diagnosis) {
   switch(
     finding,
-    over_confident = paste("The chances are too bold.", surprise_sentence(diagnosis$symptoms)),
-    under_confident = paste("The chances are too timid.", surprise_sentence(diagnosis$symptoms)),
+    over_confident = paste("The chances are too bold.", loss_sentence(diagnosis$points)),
+    under_confident = paste("The chances are too timid.", loss_sentence(diagnosis$points)),
     biased = passes_sentence(diagnosis$points)
   )
 }

@@ -3,11 +3,14 @@
 # The outcomes that z stand for: each is a pass if it lies in the top share that its chance gives.
 outcomes_of <- function(z, chance) z > qnorm(chance, lower.tail = FALSE)
 
+log_loss <- function(outcomes, chance) {
+  -colMeans(outcomes * log(chance) + (1 - outcomes) * log1p(-chance))
+}
+
 # The symptoms that chances have, for each column of `outcomes`. Their `sd` is the log loss over
 # what the chances say it will be, and their `mean` the shift that they lack, in probits.
 reliability <- function(outcomes, chance) {
-  loss <- function(y) -colMeans(y * log(chance) + (1 - y) * log1p(-chance))
-  surprise <- loss(outcomes) / loss(as.matrix(chance))
+  surprise <- log_loss(outcomes, chance) / log_loss(as.matrix(chance), chance)
   none <- rep(NA_real_, ncol(outcomes))
   list(
     sd = surprise,

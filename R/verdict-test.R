@@ -71,7 +71,10 @@ score_ranks <- function(cv, diagnosis, count, seed) {
     replace(scores, "value", list(t(centre + (t(scores$value) - centre) / spread)))
   }
   scores <- Map(rbind, shrunk(test_scores(observed)), null_scores)
-  doubled <- ranks_among(shrunk(test_scores(null)), scores$value)
+  doubled <- shrunk(test_scores(null))
+  # Chances near a half may be twice too bold at little cost. That is no lack of power.
+  doubled$large[, "spread"] <- doubled$large[, "spread"] | is_binary(p$predictive)
+  doubled <- ranks_among(doubled, scores$value)
   list(
     own = ranks_among(scores, scores$value),
     doubled = row_least(doubled[, c("spread", "distance", "bias")])

@@ -172,7 +172,7 @@ bars_verdict <- function(cv, s, diagnosis) {
 bars_figures <- function(cv, s, diagnosis) {
   if (has_chances(cv, s)) {
     spread <- any(c("over_confident", "under_confident") %in% diagnosis$found)
-    return(if (spread) passes_sentence(diagnosis$points) else surprise_sentence(diagnosis$symptoms))
+    return(if (spread) passes_sentence(diagnosis$points) else loss_sentence(diagnosis$points))
   }
   paste0(
     thousands(sum(abs(diagnosis$points$z) <= level_z(0.95))),
@@ -263,7 +263,7 @@ calibration_sentence <- function(cv, s) {
 
 row_verdict <- function(cv, s, diagnosis, suspects) {
   p <- diagnosis$points
-  z <- least_z(p)
+  z <- if (has_batches(cv$data)) batch_totals(cv, s, p)$z else least_z(p)
   i <- which.max(abs(z))
   quick <- quick_suspects(cv, s, p)
   answer <- if (length(suspects) > 0) {

@@ -33,6 +33,7 @@ are gross errors that hide each other, or that a flexible model has bent to take
 not named for lying in the long tail of a response that the other rows show to be skewed.
 
 A count, an outcome or a censored value has a range of z, and is judged by the mildest of them.
+A row of trials is judged by its total.
 
 A deterministic simulator would give the same value again: there, a named row marks where the
 function is hardest to predict, and where more runs would help.
