@@ -18,7 +18,10 @@ response_terms <- function(formula) {
 input_terms <- function(formula, data) {
   terms <- explain_errors(stats::terms(formula, data = data), "Cannot read the formula")
   if (!is.null(attr(terms, "offset"))) {
-    fail("offset() is not supported.", "Subtract it from the response instead.")
+    fail(
+      "offset() is not supported.",
+      "Subtract it from the response, or for counts, give it as an input."
+    )
   }
   check_no_random_effects(attr(terms, "variables"), data)
   factors <- attr(terms, "factors")

@@ -54,11 +54,15 @@ read_response <- function(values, name) {
   text <- tidy_text(values, name)
   seen <- unique(text[!is.na(text)])
   numbers <- !is.na(suppressWarnings(as.numeric(seen)))
-  if (any(is_limit(seen)) && (any(numbers) || length(seen) != 2)) {
+  # "<5" beside ">5" or "5+" is two classes.
+  classes <- length(seen) == 2 &&
+    !any(numbers) &&
+    !(all(is_limit(seen)) && sum(is_below(seen)) != 1)
+  if (any(is_limit(seen)) && !classes) {
     return(limit_response(text, name))
   }
   if (length(seen) > 2 && any(looks_numeric(seen))) {
-    refuse_text(values, name, limit_hint)
+    refuse_text(values, name, if_worded = limit_hint)
   }
   classes <- response_classes(values, text, name)
   list(y = match(text, classes) - 1, classes = classes)
@@ -104,17 +108,22 @@ response_classes <- function(values, text, name) {
 # Censored values ---------------------------------------------------------------------------------
 
 limit_sign <- "^(<=?|>=?|\u2264|\u2265) ?"
-limit_hint <- "A value beyond a detection limit may be written as \"<0.1\" or \">80\"."
+limit_hint <- paste(
+  "Write each cell as a plain number, or as \"<0.1\" or \">80\" if it is beyond a detection limit.",
+  "Use NA only for what was not measured."
+)
 
 is_limit <- function(text) grepl(limit_sign, text)
+
+is_below <- function(text) grepl("^[<\u2264]", text)
 
 limit_response <- function(text, name) {
   y <- suppressWarnings(as.numeric(sub(limit_sign, "", text)))
   wrong <- is.na(y) & !is.na(text)
   if (any(wrong)) {
-    refuse_text(replace(text, !wrong, NA), name, limit_hint)
+    refuse_text(replace(text, !wrong, NA), name, if_worded = limit_hint)
   }
-  below <- grepl("^[<\u2264]", text)
+  below <- is_below(text)
   censored_response(replace(y, below, -Inf), replace(y, is_limit(text) & !below, Inf), name)
 }
 
@@ -145,6 +154,18 @@ censored_rows <- function(data, s) which(data$low[, s] < data$high[, s] & !is.na
 
 # Trials ------------------------------------------------------------------------------------------
 
+check_are_trials <- function(data) {
+  if (all(data$y %in% c(0, 1, NA)) && any(rowSums(data$y) != 1, na.rm = TRUE)) {
+    fail(
+      paste(
+        listing(ticked(data$outputs)),
+        "hold only 0 and 1, so they may be two outputs, or trials."
+      ),
+      "For two outputs, leave out `family`. For trials, give each trial a row of its own."
+    )
+  }
+}
+
 # Two outputs, the counts of passes and of failures, as one with a row for each trial.
 as_trials <- function(data) {
   for (s in 1:2) {
@@ -154,6 +175,10 @@ as_trials <- function(data) {
   check_limit(sum(counts), 5e6, "trial", "A model", "Model the share that passed instead.")
   if (sum(counts) == 0) {
     fail("No row has a trial.")
+  }
+  if (any(rowSums(counts) == 0)) {
+    empty <- row_names(data, which(rowSums(counts) == 0))
+    inform("Left out ", rows_phrase(empty), ", with no trials to count.")
   }
   data <- keep_rows(data, rep(seq_len(nrow(counts)), rowSums(counts)))
   data$y <- matrix(rep(rep(c(1, 0), nrow(counts)), t(counts)))
@@ -167,7 +192,9 @@ check_counts <- function(data, s, most = Inf) {
     what <- if (most == 1) ", which is neither 0 nor 1" else ", which is not a count"
     fix <- c(
       "Correct it, or use family = \"gaussian\".",
-      if (most == 1) "Write counts of trials as cbind(passed, failed)."
+      if (most == 1) {
+        "Give other codes as a factor(), and counts of trials as cbind(passed, failed)."
+      }
     )
     cell_error(series_names(data)[s], row_names(data, row), format(y[row], digits = 15), what, fix)
   }

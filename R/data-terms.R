@@ -7,7 +7,14 @@ evaluate_terms <- function(expressions, data, env = baseenv()) {
     if (is.name(expression)) {
       return(columns[[enc2native(as.character(expression))]])
     }
-    explain_errors(eval(expression, columns, env), paste("Cannot evaluate", ticked(label)))
+    used <- Filter(Negate(is.numeric), columns[all.vars(expression)])
+    explain_errors(
+      eval(expression, columns, env),
+      paste("Cannot evaluate", ticked(label)),
+      if (any(is_limit(unlist(lapply(used, as.character))))) {
+        "Give a response with cells such as \"<0.1\" as it is, and use outcome_transform = \"log\"."
+      }
+    )
   }
   Map(evaluate, expressions, names(expressions))
 }

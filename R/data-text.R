@@ -32,14 +32,17 @@ looks_numeric <- function(text) {
   grepl(plain_number, text) | (starts & (shared | grepl("^($|[ %\u00b0)])", unit)))
 }
 
-refuse_text <- function(values, name, otherwise = NULL) {
+refuse_text <- function(values, name, otherwise = NULL, if_worded = NULL) {
   text <- tidy_text(values, name)
   unreadable <- which(!is.na(text) & is.na(suppressWarnings(as.numeric(text))))
   row <- c(unreadable, which(!is.na(text)), 1)[1]
   fix <- if (grepl("^-?[0-9.]*,[0-9]+$", text[row])) {
     "If the file has decimal commas, read it with read.csv2() or `dec = \",\"`."
+  } else if (grepl("^[<>] ?[0-9]*,[0-9]+$", text[row])) {
+    "Change its decimal comma to a point."
   } else if (length(unreadable) > 0) {
-    "Keep only the number in each cell, or NA, and convert the column with as.numeric()."
+    if_worded %||%
+      "Keep only the number in each cell, or NA, and convert the column with as.numeric()."
   } else {
     "Convert the column with as.numeric()."
   }

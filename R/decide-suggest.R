@@ -135,7 +135,13 @@ pursue <- function(model, s, pool, n, sign) {
   run <- target_rows(run, utils::head(order(-fitted), most_incumbents))
   predictive <- predict_targets(model, s, pool, FALSE)
   hope <- function(z) sign * ask(predictive, "quantile", sign * z)
-  rows <- shortlist(hope(1.5), which(hope(3) > max(fitted)), most_shortlisted)$rows
+  # On a bound, hopes tie and nothing can gain, so the best expected measurement goes first.
+  merit <- order(order(
+    hope(1.5),
+    sign * point_of(predict_targets(model, s, pool, TRUE)),
+    -seq_len(nrow(pool[[1]]$x))
+  ))
+  rows <- shortlist(merit, which(hope(3) > max(fitted)), most_shortlisted)$rows
   both <- Map(function(a, b) list(x = rbind(a$x, b$x)), target_rows(pool, rows), run)
   draws <- sign * draw_targets(model, s, both, FALSE, improvement_draws, 1L)
   best <- apply(draws[-seq_along(rows), , drop = FALSE], 2, max)

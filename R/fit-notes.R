@@ -10,7 +10,7 @@ reading_notes <- function(model, all = TRUE) {
     name <- function() ticked(series_names(model$data)[s])
     c(
       if (all || isTRUE(model$data$guessed[series_output(model$data, s)])) {
-        family_note(model$data, s)
+        family_note(model$data, s, fit$members[[1]]$form$warp$link %in% c("identity", "asinh"))
       },
       copies_note(model$data, s),
       thinning_note(fit, name()),

@@ -147,6 +147,7 @@ augment.gpcv_cv_results <- function(x, data = NULL, ...) {
   check_no_dots(...)
   x <- current_results(x)
   table <- as.data.frame(x)
-  table$.resid <- table$.observed - table$.pred
+  end <- function(name) table[[name]] %||% table$.observed
+  table$.resid <- gap_to(table$.pred, end(".observed_lower"), end(".observed_upper"))
   add_columns(augmented_frame(x$data, data)[table$.row, , drop = FALSE], table)
 }

@@ -25,6 +25,7 @@ output_families <- function(family, outputs) {
 with_families <- function(data, config, reads_numbers = FALSE) {
   two_counts <- ncol(data$y) == 2 && length(data$x) == 1 && is.null(c(data$classes, data$low))
   if (identical(config$family, "binary") && two_counts) {
+    check_are_trials(data)
     data <- as_trials(data)
   }
   family <- output_families(config$family, data$outputs)
@@ -33,7 +34,7 @@ with_families <- function(data, config, reads_numbers = FALSE) {
   family[auto] <- "gaussian"
   worded <- vapply(seq_along(family), has_worded_classes, NA, data = data)
   family[auto & (worded | vapply(values, is_zero_or_one, NA))] <- "binary"
-  if (all(auto & family == "binary" & !worded) && length(measurement_options(config)) > 0) {
+  if (all(auto & family == "binary" & !worded) && length(measurement_options(config, data)) > 0) {
     family[] <- "gaussian"
   }
   floored <- logical(length(family))
@@ -79,7 +80,7 @@ piles_at_zero <- function(y) {
 }
 
 # The options in use that a pass or a failure has no use for.
-measurement_options <- function(config) {
+measurement_options <- function(config, data) {
   fixed <- if (is.list(config$fixed)) c(names(config$fixed), unlist(lapply(config$fixed, names)))
   used <- c(
     outcome_transform = any(config$outcome_transform %in% c("log", "warp")),
@@ -87,7 +88,9 @@ measurement_options <- function(config) {
     bounds = !all(unlist(config$bounds) %in% 0:1),
     objective = identical(config$objective, "loo"),
     prior = identical(config$prior, "botorch"),
-    fixed = any(fixed %in% c("noise", "noise_shape", "tails", "warp", "bounds"))
+    fixed = any(
+      fixed %in% c(if (!has_batches(data)) "noise", "noise_shape", "tails", "warp", "bounds")
+    )
   )
   names(which(used))
 }
@@ -96,7 +99,7 @@ check_families <- function(data, config) {
   for (s in seq_len(ncol(data$y))) {
     if (is_whole(data, s)) check_whole(data, s) else check_censoring(data, s)
   }
-  unused <- if (identical(unique(data$family), "binary")) measurement_options(config)
+  unused <- if (identical(unique(data$family), "binary")) measurement_options(config, data)
   if (length(unused) > 0) {
     fail(
       paste("This", ticked(unused[1]), "does not apply to a response that is pass or fail."),
@@ -120,7 +123,11 @@ check_whole <- function(data, s) {
         name,
         " has some."
       ),
-      "Use family = \"gaussian\", or give `noise_var` as NA for that output."
+      paste0(
+        "Use family = \"gaussian\"",
+        if (!is.null(data$noise)) ", or give its `noise_var` as NA",
+        "."
+      )
     )
   }
   check_counts(data, s, if (family == "binary") 1 else Inf)
@@ -152,14 +159,19 @@ passing <- function(data, s) {
   paste(name, "being", if (class %in% c("1", "TRUE")) class else quoted(class))
 }
 
-family_note <- function(data, s) {
+family_note <- function(data, s, unbounded = FALSE) {
   name <- ticked(series_names(data)[s])
   output <- series_output(data, s)
   censored <- length(censored_rows(data, s))
   note <- if (series_family(data, s) == "binary") {
     paste0(name, " is pass or fail: predictions are the chance of ", passing(data, s), ".")
   } else if (series_family(data, s) == "count") {
-    paste(name, "is read as counts: predictions are expected counts.")
+    paste0(
+      paste(name, "is read as counts: predictions are expected counts."),
+      if (s == 2 && identical(data$family, c("count", "count")) && all(data$guessed)) {
+        " If the two outputs are passes and failures, give family = \"binary\"."
+      }
+    )
   } else if (isTRUE(data$floored[output])) {
     paste(name, "is often exactly 0 and never negative, so it has a bound there.")
   } else if (censored > 0) {
@@ -167,7 +179,10 @@ family_note <- function(data, s) {
       name,
       " is censored in ",
       count_of(censored, "row"),
-      ": predictions are of the value itself."
+      ": predictions are of the value itself.",
+      if (unbounded && all(data$y[, s] > 0, na.rm = TRUE)) {
+        " If it cannot be negative, give bounds = c(0, Inf)."
+      }
     )
   }
   open <- isTRUE(data$guessed[output]) && is.null(data$classes[[output]])

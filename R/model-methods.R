@@ -82,8 +82,8 @@ fitted.gpcv_model <- function(object, ...) {
 #' @export
 residuals.gpcv_model <- function(object, ...) {
   data <- current_model(object)$data
-  shares <- rowsum(data$y, data$rows) / tabulate(as_ids(data$rows))
-  c(shares) - fitted.gpcv_model(object, ...)
+  shares <- c(rowsum(data$y, data$rows) / tabulate(as_ids(data$rows)))
+  gap_to(fitted.gpcv_model(object, ...), data$low %||% shares, data$high %||% shares)
 }
 
 #' @rdname gpcv-methods
@@ -98,8 +98,16 @@ fitted.gpcv_cv_results <- function(object, ...) {
 #' @rdname gpcv-methods
 #' @export
 residuals.gpcv_cv_results <- function(object, ...) {
-  unlist(pluck(current_results(object)$series, "observed")) - fitted.gpcv_cv_results(object, ...)
+  object <- current_results(object)
+  ends <- function(end) {
+    own <- function(one, s) object$data[[end]][one$row, s] %||% one$observed
+    unlist(Map(own, object$series, seq_along(object$series)))
+  }
+  gap_to(fitted.gpcv_cv_results(object, ...), ends("low"), ends("high"))
 }
+
+# A censored value is missed only by as much as its interval is.
+gap_to <- function(predicted, low, high) pmin(pmax(predicted, c(low)), c(high)) - predicted
 
 #' @rdname gpcv-methods
 #' @export

@@ -6,11 +6,19 @@ update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_v
   object <- current_model(object)
   noise <- if (!missing(noise_var)) rlang::enquo(noise_var)
   env <- parent.frame()
-  refit(
-    object,
-    updated_data(object$data, formula., data, noise, env, updated_trend(object, list(...), env)),
-    change_config(object$config, ...)
-  )
+  trend <- updated_trend(object, list(...), env)
+  new <- updated_data(object$data, formula., data, noise, env, trend)
+  gone <- setdiff(object$data$outputs, new$outputs)
+  refit(object, new, change_config(without_outputs(object$config, gone), ...))
+}
+
+# What was set by name for outputs that are `gone` goes with them.
+without_outputs <- function(config, gone) {
+  for (name in intersect(c("family", "bounds"), names(config))) {
+    kept <- config[[name]][!rlang::names2(config[[name]]) %in% gone]
+    config[name] <- list(if (length(kept) > 0) kept else default_config(gp_fit)[[name]])
+  }
+  config
 }
 
 # As trend_formula(), and whether it has `changed`.

@@ -55,9 +55,9 @@ four_panels <- function(cv) {
 panel_titles <- function(cv, s) {
   predictive <- cv$series[[s]]$predictive
   titles <- c(
-    if (is_binary(predictive)) "Share that passed vs chance" else "Predicted vs measured",
+    if (is_binary(predictive)) "Observed share vs chance" else "Predicted vs measured",
     "z vs normal quantile",
-    if (is_count(predictive)) "Rows, seen and expected" else "Coverage vs level",
+    if (is_count(predictive)) "Rows seen (bars), expected (dots)" else "Coverage vs level",
     "z vs predicted"
   )
   paste0(if (length(shown_series(cv)) > 1) paste0(series_names(cv$data)[s], "\n"), titles)

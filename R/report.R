@@ -254,7 +254,8 @@ report_tables <- function(cv) {
   metrics$meaning <- unname(metric_words[metrics$metric])
   furthest <- function(s) {
     own <- values[values$.output == series_names(cv$data)[s], ]
-    rows <- report_rows(cv, s, utils::head(own[order(-abs(own$.z)), ], 10))
+    turn <- order(if (has_chances(cv, s)) own$.log_density else -abs(own$.z))
+    rows <- report_rows(cv, s, utils::head(own[turn, ], 10))
     folded(paste("The furthest rows of", series_names(cv$data)[s]), rows)
   }
   list(

@@ -72,3 +72,27 @@ test_that("limits may differ by row, and cells that say no limit are refused", {
   d$cell[4] <- "<LOD"
   expect_refused(gp_fit(cell ~ a, d), "\"<LOD\" in row 4")
 })
+
+test_that("a censored value's residual is the gap to its interval", {
+  d <- kinds(40)
+  fit <- gp_fit(cell ~ a + b, d)
+  cv <- cross_validate(fit, 5, seed = 1)
+  gaps <- function(predicted, rows = 1:40) {
+    ifelse(d$value[rows] < -0.75, pmin(-0.75 - predicted, 0), d$value[rows] - predicted)
+  }
+  table <- augment(cv)
+  expect_equal(residuals(fit), gaps(fitted(fit)), ignore_attr = TRUE)
+  expect_equal(table$.resid, gaps(table$.pred, table$.row))
+  expect_equal(residuals(cv), table$.resid, ignore_attr = TRUE)
+})
+
+test_that("advice on cells beyond a limit keeps them", {
+  d <- transform(kinds(30), y = ifelse(value < 0, "<1", exp(value)))
+  spoilt <- function(text) gp_fit(y ~ a, transform(d, y = replace(y, 3, text)))
+  expect_refused(spoilt("ND"), "row 3.*Use NA only for what was not measured")
+  expect_refused(spoilt("< 0,1"), "decimal comma")
+  expect_refused(gp_fit(log(y) ~ a, d), "outcome_transform")
+  expect_refused(gp_fit(y ~ a, transform(d, y = ifelse(a < 0.5, "<1", "<5"))), "Every value")
+  expect_output(print(gp_fit(y ~ a, d)), "cannot\\s+be\\s+negative")
+  expect_false(any(grepl("negative", capture.output(gp_fit(y ~ a, d, bounds = c(0, Inf))))))
+})

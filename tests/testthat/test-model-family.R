@@ -131,7 +131,8 @@ test_that("totals of counts and of zero-heavy responses are kept", {
 test_that("counts of trials are those trials, and a row stays a row", {
   fit <- gp_fit(cbind(dead, alive) ~ dose, doses, family = "binary")
   each <- data.frame(dose = rep(doses$dose, each = 20), y = c(outer(1:20, doses$dead, "<=")))
-  expect_equal(predict(fit), predict(quiet_fit(y ~ dose, each), doses))
+  unshared <- update(fit, fixed = list(noise = 0))
+  expect_equal(predict(unshared), predict(quiet_fit(y ~ dose, each), doses))
   expect_equal(residuals(fit), doses$dead / 20 - fitted(fit), ignore_attr = TRUE)
   expect_identical(c(nobs(fit), nrow(augment(fit)), nrow(simulate(fit))), rep(8L, 3))
   for (folds in list(NULL, "loo", as.list(1:8), 1:8)) {
@@ -197,4 +198,94 @@ test_that("new rows that a reading rules out are refused, unless it was a guess"
 test_that("awkward tables with each kind of response get a result, or gpcv's own refusal", {
   worked <- vapply(1:60, fuzz_kind_case, NA)
   expect_gt(mean(worked), 0.25)
+})
+
+batches <- function(sd, seed) {
+  withr::local_seed(seed)
+  d <- data.frame(x = runif(40))
+  transform(d, k = rbinom(40, 50, pnorm(2 * x - 1 + rnorm(40, sd = sd))))
+}
+
+test_that("variation between batches of trials is noise, and not signal", {
+  for (seed in 1:3) {
+    d <- batches(0.4, seed)
+    fit <- gp_fit(cbind(k, 50 - k) ~ x, d, family = "binary")
+    expect_lt(root_mean_square(fitted(fit) - pnorm((2 * d$x - 1) / sqrt(1 + 0.4^2))), 0.07)
+    expect_close(sqrt(hyperparameters(fit)$noise), 0.4, 0.35)
+  }
+  expect_gradient(fit)
+  expect_gradient(update(fit, approximation = "vecchia"))
+  again <- update(fit, fixed = hyperparameters(fit))
+  expect_equal(fitted(again), fitted(fit), tolerance = 0.01)
+  expect_output(print(fit), "share a\\s+noise")
+})
+
+test_that("the chances of batches agree with quadrature", {
+  d <- data.frame(x = c(0, 1), k = c(2, 9), m = c(10, 12))
+  held <- list(lengthscale = 1e6, outputscale = 0.8, noise = 0.3, mean = 0)
+  fit <- gp_fit(cbind(k, m - k) ~ x, d, family = "binary", kernel = "rbf", fixed = held)
+  grid <- qnorm(ppoints(400))
+  f <- sqrt(0.8) * grid
+  chances <- pnorm(outer(f, sqrt(0.3) * grid, "+"))
+  weight <- rowMeans(dbinom(2, 10, chances)) * rowMeans(dbinom(9, 12, chances))
+  expect_equal(fitted(fit)[[1]], weighted.mean(rowMeans(chances), weight), tolerance = 2e-3)
+})
+
+test_that("a row of trials is a suspect by its total", {
+  d <- batches(0, 1)
+  suspects <- function(d) {
+    cv_suspects(cross_validate(gp_fit(cbind(k, 50 - k) ~ x, d, family = "binary")))
+  }
+  expect_identical(nrow(suspects(d)), 0L)
+  worst <- which.max(d$x)
+  d$k[worst] <- 15
+  expect_equal(unlist(suspects(d)[c(".row", ".observed")]), c(worst, 0.3), ignore_attr = TRUE)
+  fit <- gp_fit(cbind(k, 50 - k) ~ x, d, family = "binary")
+  expect_output(print(cross_validate(fit)), paste("check row", worst))
+  shared <- 0.3 * qnorm(ppoints(2e4))
+  one <- replace(
+    chance_predictive(0.5),
+    c("location", "scale"),
+    list(matrix(1), matrix(sqrt(1.09)))
+  )
+  exact <- qnorm(mean(pbinom(20, 50, pnorm(1 + shared))))
+  expect_equal(least_total_z(one, 20, 50), exact, tolerance = 0.02)
+})
+
+test_that("a learning curve and a holdout count rows of trials as rows", {
+  fit <- gp_fit(cbind(k, 50 - k) ~ x, batches(0, 1), family = "binary")
+  curve <- learning_curve(fit, sizes = c(10, 40), folds = "loo")
+  brier <- curve$estimate[curve$metric == "brier"]
+  expect_equal(brier[1], glance(cross_validate(update(fit, data = batches(0, 1)[1:10, ])))$brier)
+  expect_output(print(cv_holdout(fit, batches(0, 2))), "40 other rows")
+})
+
+test_that("two columns of 0 and 1 are not taken for trials, and rows without any are reported", {
+  expect_refused(gp_fit(cbind(am, vs) ~ wt, mtcars, family = "binary"), "two outputs, or trials")
+  expect_equal(
+    fitted(gp_fit(cbind(am, 1 - am) ~ wt, mtcars, family = "binary")),
+    fitted(quiet_fit(am ~ wt, mtcars))
+  )
+  empty <- rbind(doses, c(9, 0, 0))
+  expect_message(gp_fit(cbind(dead, alive) ~ dose, empty, family = "binary"), "Left out row 9")
+})
+
+test_that("an output that leaves the formula takes its family and bounds along", {
+  d <- kinds(30)
+  both <- gp_fit(
+    cbind(value, count) ~ a,
+    d,
+    family = c(count = "count"),
+    bounds = list(count = c(0, 99))
+  )
+  expect_equal(predict(update(both, value ~ .)), predict(gp_fit(value ~ a, d)))
+})
+
+test_that("where nothing can pass a bound, the best expected measurements are suggested", {
+  withr::local_seed(1)
+  d <- data.frame(x = runif(60))
+  d$y <- pmax(0, 4 * d$x - 2 + rnorm(60, 0, 0.5))
+  fit <- quiet_auto(y ~ x, d)
+  plan <- data.frame(x = seq(1, 0, -0.1))
+  expect_identical(gp_suggest(fit, plan, 3, "min")$.row, order(predict(fit, plan)$.pred)[1:3])
 })
