@@ -122,3 +122,13 @@ test_that("a plugged-in model may give chances", {
     ignore_attr = TRUE
   )
 })
+
+test_that("under a right model, trials have standard z that are alike within their row", {
+  d <- data.frame(x = 1:30, k = rep(c(1, 4), 15))
+  held <- list(lengthscale = 5, outputscale = 1e-4, noise = 3, mean = 0)
+  cv <- cross_validate(gp_fit(cbind(k, 5 - k) ~ x, d, family = "binary", fixed = held), 5, seed = 1)
+  p <- judged_points(cv, 1)
+  z <- model_draws(cv, 1, p, 2000, 1L)$z
+  same <- outer(cv$data$rows[p$row], cv$data$rows[p$row], "==")
+  expect_lt(max(abs(tcrossprod(z) / 2000 - (0.75 * same + diag(0.25, 150)))), 0.15)
+})

@@ -90,7 +90,9 @@ Component unwarped(Component component) {
   }
   component.data = heaviest.warp().apply(std::move(component.data));
   component.data.low = component.data.high = {};
-  if (heaviest.model->noise.unit > 0) component.data.noise.setOnes(component.data.rows());
+  if (const Noise& noise = heaviest.model->noise; noise.unit > 0) {
+    component.data.noise.setConstant(component.data.rows(), noise.inferred(heaviest.theta));
+  }
   component.spec = component.spec.unwarped();
   for (Member& member : members) {
     Form form = member.model->form;
