@@ -202,8 +202,8 @@ test_that("awkward tables with each kind of response get a result, or gpcv's own
 
 batches <- function(sd, seed) {
   withr::local_seed(seed)
-  d <- data.frame(x = runif(40))
-  transform(d, k = rbinom(40, 50, pnorm(2 * x - 1 + rnorm(40, sd = sd))))
+  x <- runif(40)
+  data.frame(x, k = rbinom(40, 50, pnorm(2 * x - 1 + rnorm(40, sd = sd))))
 }
 
 test_that("variation between batches of trials is noise, and not signal", {
