@@ -180,13 +180,19 @@ family_note <- function(data, s, unbounded = FALSE) {
       " is censored in ",
       count_of(censored, "row"),
       ": predictions are of the value itself.",
-      if (unbounded && all(data$y[, s] > 0, na.rm = TRUE)) {
-        " If it cannot be negative, give bounds = c(0, Inf)."
-      }
+      if (unbounded && all(data$y[, s] > 0, na.rm = TRUE)) floor_hint(data, output)
     )
   }
   open <- isTRUE(data$guessed[output]) && is.null(data$classes[[output]])
   if (open) paste(note, "For a plain measurement, give family = \"gaussian\".") else note
+}
+
+floor_hint <- function(data, output) {
+  bounds <- "c(0, Inf)"
+  if (length(data$outputs) > 1) {
+    bounds <- paste0("list(", ticked(data$outputs[output]), " = ", bounds, ")")
+  }
+  paste0(" If it cannot be negative, give bounds = ", bounds, ".")
 }
 
 # New responses that the reading rules out are refused, unless that reading was a guess.

@@ -57,7 +57,7 @@ panel_titles <- function(cv, s) {
   titles <- c(
     if (is_binary(predictive)) "Observed share vs chance" else "Predicted vs measured",
     "z vs normal quantile",
-    if (is_count(predictive)) "Rows seen (bars), expected (dots)" else "Coverage vs level",
+    if (is_count(predictive)) "Rows (bars) vs expected" else "Coverage vs level",
     "z vs predicted"
   )
   paste0(if (length(shown_series(cv)) > 1) paste0(series_names(cv$data)[s], "\n"), titles)

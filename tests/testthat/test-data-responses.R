@@ -94,5 +94,6 @@ test_that("advice on cells beyond a limit keeps them", {
   expect_refused(gp_fit(log(y) ~ a, d), "outcome_transform")
   expect_refused(gp_fit(y ~ a, transform(d, y = ifelse(a < 0.5, "<1", "<5"))), "Every value")
   expect_output(print(gp_fit(y ~ a, d)), "cannot\\s+be\\s+negative")
+  expect_output(print(gp_fit(cbind(y, value) ~ a, d)), "list\\(`y`\\s+=\\s+c\\(0,")
   expect_false(any(grepl("negative", capture.output(gp_fit(y ~ a, d, bounds = c(0, Inf))))))
 })
