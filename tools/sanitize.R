@@ -49,6 +49,7 @@ exercise <- function(count) {
   list(simulate(near), simulate(near, newdata = new), gpcv::gp_suggest(near, new, 2))
   near <- gpcv::gp_fit(y ~ a + g, home$runs(700), approximation = "vecchia")
   list(gpcv::loo_cv(near), gpcv::cross_validate(near, 2, target = new))
+  simulate(update(near, y ~ a, input_transform = "warp"), newdata = new)
   gpcv::cv_diagnose(gpcv::loo_cv(home$quick_saas(y ~ a + b, home$runs(), chains = 3)))
   cat(sum(outcomes), "results and", sum(!outcomes), "gpcv errors, with no sanitizer report\n")
 }

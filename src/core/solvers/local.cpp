@@ -68,7 +68,9 @@ void Local::add(int row, const int* near, int count) {
 void Local::gather_points(int f) {
   const int n = scene_.training.rows;
   const auto take = [&](Matrix Features::*part, Matrix& out) {
-    const auto inputs = (scene_.training.factors[f].*part).rows();
+    auto inputs = (scene_.training.factors[f].*part).rows();
+    // New rows may lack the derivatives that the training rows have.
+    if (scene_.fresh) inputs = std::min(inputs, (scene_.fresh->factors[f].*part).rows());
     out.resize(index_.rows(), inputs * size());
     for (int lane = 0; lane < index_.rows(); ++lane) {
       for (int i = 0; i < size(); ++i) {
