@@ -9,6 +9,7 @@
 #'   expect, with the range that chance allows. Many counts are put in at most 25 classes.
 #'
 #' @inheritParams plot_parity
+#' @param cv A [cv_results] object.
 #' @return A ggplot, whose `$data` is a tidy table.
 #' @examples
 #' plot_reliability(cross_validate(gp_fit(am ~ wt + hp, mtcars), 5, seed = 1))

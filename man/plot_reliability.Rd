@@ -10,6 +10,8 @@ plot_reliability(cv, outputs = NULL)
 plot_frequencies(cv, outputs = NULL)
 }
 \arguments{
+\item{cv}{A \link{cv_results} object.}
+
 \item{outputs}{The names or numbers of the outputs to take, or \code{NULL} for all.}
 }
 \value{
