@@ -32,3 +32,11 @@ test_that("a gross error in a response without noise is ignored too", {
   fit <- gp_fit(x, y, noise_var = 0, noise_model = "robust")
   expect_lt(max(abs(predict(fit, x)$.pred - sin(3 * x))), 0.01)
 })
+
+test_that("a level whose responses tie gives no other level an absurd noise", {
+  withr::local_seed(1)
+  d <- expand.grid(alive = c(TRUE, FALSE), state = c("u", "v"), run = 1:30)[1:2]
+  d$y <- ifelse(d$alive, 1000 - (d$state == "v") * rexp(120), runif(120, 0, 1000))
+  fit <- gp_fit(y ~ ., d, noise_model = "varying", kernel = "matern52")
+  expect_lt(max(predict(fit)$.sd, held(loo_cv(fit), ".sd")), 1000)
+})

@@ -38,12 +38,13 @@ std::vector<Held> held_rows(const Counted& kept, const std::vector<Fold>& folds)
 }
 
 // Each held-out row's noise, as a new measurement there would have it.
-Vector held_noise(const std::vector<Held>& held, int places, const Member& member, Data training) {
+Vector held_noise(const std::vector<Held>& held, int places, const Member& member, Data rows,
+                  const Data& training) {
   const Model& model = *member.model;
-  training.extra = {};
-  Vector noise = model.noise.by_row(member.theta, training);
-  for (int i = 0; i < length(training.noise); ++i) {
-    if (!std::isnan(training.noise[i])) noise[i] = member.warp().held_back(noise[i]);
+  rows.extra = {};
+  Vector noise = model.noise.by_row(member.theta, rows).cwiseMin(model.noise.ceiling(training));
+  for (int i = 0; i < length(rows.noise); ++i) {
+    if (!std::isnan(rows.noise[i])) noise[i] = member.warp().held_back(noise[i]);
   }
   Vector out = Vector::Zero(places);
   for (const Held& fold : held) {
@@ -60,7 +61,7 @@ HeldOut among_all(const Context& context, const Data& data, const Member& member
   const Data training = conditioning_data(context, data.subset(kept.rows), member);
   const auto solver = conditioned(context, training, member);
   return {solver->held_out(held, places, take_rows(responses, kept.rows)),
-          held_noise(held, places, member, training)};
+          held_noise(held, places, member, training, training)};
 }
 
 // A fold that names its training rows is solved among those and its own.
@@ -108,7 +109,8 @@ HeldOut by_conditioning(const Context& context, const Data& data, const Member& 
     for (const int i : all.rows) all.places.push_back({i, i});
     out.latent.mean.middleRows(offsets[f], length(test)) = latent.mean;
     out.latent.variance.segment(offsets[f], length(test)) = latent.variance;
-    out.noise.segment(offsets[f], length(test)) = held_noise({all}, length(test), member, held);
+    out.noise.segment(offsets[f], length(test)) =
+        held_noise({all}, length(test), member, held, training);
   });
   return out;
 }

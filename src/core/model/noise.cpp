@@ -71,6 +71,11 @@ Vector Noise::by_row(const Vector& theta, const Data& data) const {
   return out;
 }
 
+double Noise::ceiling(const Data& training) const {
+  if (shape.size == 0 || training.has_intervals()) return kInfinity;
+  return std::pow((training.y.maxCoeff() - training.y.minCoeff()) / 2, 2);
+}
+
 Matrix Noise::slopes(const Vector& theta, const Data& data) const {
   Matrix out = Matrix::Ones(data.rows(), variance.size);
   if (variance.size == 0) return out;

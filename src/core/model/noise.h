@@ -44,6 +44,10 @@ struct Noise {
   Vector at(const Vector& theta, const Data& data, const MatrixRef& x) const;  // the inferred noise
   Vector by_row(const Vector& theta, const Data& data) const;
 
+  // The most that a new row may have. Effects that add on the log scale can give a corner of the
+  // inputs more variance than anything within the responses' range has.
+  double ceiling(const Data& training) const;
+
   // Of each row's log variance: rows x its parameters.
   Matrix slopes(const Vector& theta, const Data& data) const;
 

@@ -16,14 +16,15 @@ Vector inferred_noise(const Member& member, const Data& training, const MatrixRe
   const Noise& noise = member.model->noise;
   Vector out = noise.at(member.theta, training, x);
   const LowRank& all = member.uncertainty.covariance;
-  if (noise.shape.size == 0 || all.size() == 0) return out;
+  if (noise.shape.size == 0 || all.size() == 0) return out.cwiseMin(noise.ceiling(training));
   const int first = noise.variance.start;
   const int count = 1 + noise.shape.size;
   const LowRank own{all.diagonal.segment(first, count), all.left.middleRows(first, count),
                     all.right.middleRows(first, count)};
   Matrix slopes = Matrix::Ones(x.rows(), 1);
   append_columns(slopes, noise.basis(member.theta, training, x));
-  return out.array() * (own.quadratic(slopes).array() / kSensitivityWeight / 2).min(1).exp();
+  out.array() *= (own.quadratic(slopes).array() / kSensitivityWeight / 2).min(1).exp();
+  return out.cwiseMin(noise.ceiling(training));
 }
 
 // The allowance is a linear one, and where the response is on a bound, it would give a chance of
