@@ -46,7 +46,8 @@ far_values <- function(data, s, leap = far_leap$input) {
     far <- which(are_far(as.double(values), if (response[j]) leap else far_leap$input))
     shown <- as.character(signif(as.double(values[far]), 7))
     shown <- if (is.object(values)) format(values[far]) else shown
-    where <- vapply(split(row_names(data, rows[far]), shown), rows_phrase, "")[shown]
+    where <- lapply(split(row_names(data, rows[far]), shown), unique)
+    where <- vapply(where, rows_phrase, "")[shown]
     note <- paste(ticked(names(columns)[j]), "=", shown, "in", where, "is far from the others.")
     list(
       row = rows[far],

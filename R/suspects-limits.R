@@ -65,10 +65,12 @@ skew_explains <- function(cv, s, p, row, z) {
 
 # The rows that stand out without further tests, with a `note` on any far value.
 quick_suspects <- function(cv, s, p) {
-  if (has_batches(cv$data)) {
-    return(list(row = p$row[utils::head(batch_totals(cv, s, p)$beyond, 1)]))
-  }
   far <- far_held(cv, s)
+  if (has_batches(cv$data)) {
+    far <- far[!duplicated(cv$data$rows[far$row]), ]
+    worst <- p$row[utils::head(batch_totals(cv, s, p)$beyond, 1)]
+    return(list(row = if (nrow(far) > 0) far$row else worst, note = unique(far$note)))
+  }
   z <- least_z(p)
   missed <- abs(z[match(far$row, p$row)]) > level_z(0.95)
   far <- far[which(!far$response | far$coded | missed), ]

@@ -289,3 +289,13 @@ test_that("where nothing can pass a bound, the best expected measurements are su
   plan <- data.frame(x = seq(1, 0, -0.1))
   expect_identical(gp_suggest(fit, plan, 3, "min")$.row, order(predict(fit, plan)$.pred)[1:3])
 })
+
+test_that("a far input is named among rows of trials", {
+  withr::local_seed(1)
+  d <- data.frame(dose = runif(20))
+  d$passed <- rbinom(20, 8, pnorm(2 * d$dose - 1))
+  d$dose[4] <- -999
+  cv <- cross_validate(quietly(gp_fit(cbind(passed, 8 - passed) ~ dose, d, family = "binary")), 5)
+  expect_match(printed(cv), "check row 4,.*-999 in row 4 is far")
+  expect_equal(cv_suspects(cv)$.row[1], 4)
+})
