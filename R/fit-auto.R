@@ -2,8 +2,9 @@
 #'
 #' Fits a few [gp_fit()] models, and weights each by how well it explains the rows. Between them
 #' they allow for a skewed response, inputs that act on a log scale, effects that simply add, a
-#' straight trend, and noise that changes. Each also allows for heavy tails as far as its held-out
-#' errors show them. Cross-validation repeats all of this in each fold, weights included.
+#' straight trend, noise that changes, and a direction that is not an axis. Each also allows for
+#' heavy tails as far as its held-out errors show them. Cross-validation repeats all of this in each
+#' fold, weights included.
 #'
 #' It reads what kind of response it has, and says so. Beside what [gp_fit()] reads, whole numbers
 #' from 0 up are counts if a quarter of them are 10 or less. A response that is never negative, and
@@ -65,7 +66,7 @@ gp_auto <- function(
 inherited_config <- function(config, bounded) {
   own <- config$kernel
   kept <- list(
-    kernel = if (!is.null(own) && is_kernel_formula(own)) own,
+    kernel = if (!is.null(own) && (is_kernel_formula(own) || own == "rotated")) own,
     outcome_transform = if (!bounded) intersect(config$outcome_transform, "log"),
     noise_model = intersect(config$noise_model, "robust"),
     neighbours = config$neighbours %||% config$control$neighbours

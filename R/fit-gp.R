@@ -27,8 +27,9 @@
 #' `~ rbf(t) + periodic(t, period = 1) * rbf(t) + matern12(t)`. Beside the named kernels there are
 #' `linear()`, and `periodic()` of one input, whose period is learned if it is not given. Give it in
 #' the input's units (days for dates, seconds for times), or as a `difftime`.
-#' `matern32(sphere(lon, lat))` takes degrees on a globe. The formula is read and never evaluated,
-#' apart from a period.
+#' `matern32(sphere(lon, lat))` takes degrees on a globe. `rbf(rotate(., rank = 2))` learns two
+#' directions among the numeric inputs, and `rotate()` alone has a Matérn 5/2. The formula is read
+#' and never evaluated, apart from a period and a rank.
 #'
 #' @section Data:
 #' Inputs may be numbers, logicals, dates, times, durations, text or factors. A factor has one
@@ -79,8 +80,9 @@
 #' @param kernel `"rbf"`, `"matern52"`, `"matern32"`, `"matern12"` or `"rq"` (rational quadratic).
 #'   `"auto"` fits the first three and keeps the one with the highest mode; on a map, or beyond
 #'   20,000 rows, it tries the fourth too. `"product"` multiplies a Matérn 5/2 for each input, and
-#'   `"anova"` lets each of those matter less, so that the response can be nearly additive. Or a
-#'   formula; see below.
+#'   `"anova"` lets each of those matter less, so that the response can be nearly additive.
+#'   `"rotated"` is `"auto"` with a direction that is not an axis, for a ridge or for a map whose
+#'   grain lies at an angle. Or a formula; see below.
 #' @param ard One length-scale for each input? If `FALSE`, the transformed inputs share one.
 #' @param mean `"constant"`; `"linear"` in the numeric inputs and the levels of factors; `"zero"`
 #'   after the outcome transform (so the mean of the responses, unless that is `"none"`); or a

@@ -27,6 +27,8 @@ other_parameters <- c(
   "period",
   "share",
   "weight",
+  "direction",
+  "direction_scale",
   "input_warp",
   "input_range",
   "warp",
@@ -46,7 +48,8 @@ check_fixed <- function(fixed, config, data) {
   fixed <- as.list(fixed)[!vapply(fixed, is.null, NA)]
   check_names(rlang::names2(fixed), known, "fixed hyperparameter")
   for (name in setdiff(names(fixed), c("lengthscale", "mean", "kernel", "bounds"))) {
-    check_fixed_values(fixed[[name]], name, c("outputscale", shapes, "period", "share", "weight"))
+    positive <- c("outputscale", shapes, "period", "share", "weight", "direction_scale")
+    check_fixed_values(fixed[[name]], name, positive)
   }
   fixed$bounds <- if (any(is.finite(check_bounds(fixed$bounds)))) as.double(fixed$bounds)
   fixed$kernel <- if (!is.null(fixed$kernel)) kernel_text(fixed$kernel, "fixed$kernel")
@@ -85,7 +88,7 @@ check_fixed_values <- function(values, name, positive) {
 }
 
 check_fixed_kernel <- function(fixed, kernel) {
-  if (!is.null(fixed$kernel) && !kernel %in% c("auto", fixed$kernel)) {
+  if (!is.null(fixed$kernel) && !kernel %in% c(chosen_kernels, fixed$kernel)) {
     fail("`kernel` and `fixed$kernel` name different kernels.", "Keep one of them.")
   }
   if (is_kernel_formula(fixed$kernel %||% kernel)) {

@@ -1,5 +1,5 @@
 # A kernel formula, such as ~ rbf(t) + periodic(t, period = 1) * rbf(t). It is read and never
-# evaluated, apart from a period. A model keeps it as text, with the periods written in.
+# evaluated, apart from a period or a rank. A model keeps it as text, with those written in.
 
 is_kernel_formula <- function(kernel) startsWith(kernel, "~")
 
@@ -8,17 +8,20 @@ kernel_text <- function(kernel, name) {
     if (is_string(kernel) && is_kernel_formula(kernel)) {
       return(kernel)
     }
-    return(check_choice(kernel, c(if (name == "kernel") "auto", kernel_names()), name))
+    return(check_choice(kernel, c(if (name == "kernel") chosen_kernels, kernel_names()), name))
   }
   if (length(kernel) != 2) {
     wrong_argument(name, "a formula with no left side, such as ~ rbf(x)", kernel)
   }
-  paste0("~", deparse1(with_periods(kernel[[2]], environment(kernel)), control = "digits17"))
+  paste0("~", deparse1(with_constants(kernel[[2]], environment(kernel)), control = "digits17"))
 }
 
-with_periods <- function(expression, env) {
-  if (rlang::is_call(expression, c("+", "*", "("))) {
-    expression[-1] <- lapply(as.list(expression)[-1], with_periods, env)
+with_constants <- function(expression, env) {
+  if (rlang::is_call(expression, c("+", "*", "(", kernel_names()))) {
+    expression[-1] <- lapply(as.list(expression)[-1], with_constants, env)
+  } else if (rlang::is_call(expression, "rotate") && !is.null(expression[["rank"]])) {
+    rank <- explain_errors(eval(expression[["rank"]], env), "Cannot evaluate `rank`")
+    expression[["rank"]] <- as.double(check_count(rank, most = 100))
   } else if (rlang::is_call(expression, "periodic") && !is.null(expression$period)) {
     period <- explain_errors(eval(expression$period, env), "Cannot evaluate a `period`")
     unit <- if (!is.null(units_of(period))) as.character(units_of(period))
@@ -52,6 +55,9 @@ kernel_terms <- function(text, data) {
 }
 
 kernel_factors <- function(call, data) {
+  if (rlang::is_call(call, "rotate")) {
+    call <- call("matern52", call)
+  }
   kinds <- c(kernel_names(), "linear", "periodic")
   kind <- if (is.call(call) && is.name(call[[1]])) as.character(call[[1]]) else deparse1(call)
   if (!is.call(call) || !kind %in% kinds) {
@@ -67,9 +73,13 @@ kernel_factors <- function(call, data) {
   named <- nzchar(rlang::names2(arguments))
   check_names(names(arguments)[named], if (kind == "periodic") "period" else "none", "argument")
   map <- switch(kind, linear = "linear", periodic = "circle", "scale")
-  if (map == "scale" && length(arguments) == 1 && rlang::is_call(arguments[[1]], "sphere")) {
+  inner <- if (map == "scale" && length(arguments) == 1) arguments[[1]]
+  if (rlang::is_call(inner, "rotate")) {
+    return(list(rotated_factor(kind, inner, data)))
+  }
+  if (rlang::is_call(inner, "sphere")) {
     map <- "sphere"
-    arguments <- as.list(arguments[[1]])[-1]
+    arguments <- as.list(inner)[-1]
     named <- FALSE
   }
   inputs <- factor_inputs(arguments[!named], map, data, deparse1(call))

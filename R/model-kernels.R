@@ -7,9 +7,12 @@ kernel_fact <- function(names, fact) {
   table[[fact]][match(names, table$name)]
 }
 
+# These leave the profile to the fit.
+chosen_kernels <- c("auto", "rotated")
+
 # The kernels that a fit tries, in order.
 candidate_kernels <- function(kernel) {
-  if (kernel != "auto") {
+  if (!kernel %in% chosen_kernels) {
     return(kernel)
   }
   table <- kernels()

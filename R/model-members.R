@@ -38,6 +38,10 @@ member_values <- function(member, data, named = !isFALSE(data$named)) {
   if (named) {
     names(values$lengthscale) <- names(lengthscale_inputs(member$form$terms, data))
     names(values$mean) <- if (!is.null(member$form$trend)) mean_names(member$form$trend, data)
+    directions <- member_directions(member, data)
+    if (length(directions) > 0) {
+      names(values$direction) <- make.unique(names(unlist(directions)))
+    }
     for (name in intersect(
       c(if (is.null(member$form$terms)) "share", "input_warp"),
       names(values)

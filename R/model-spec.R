@@ -4,9 +4,10 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
   kernel <- given$kernel %||% spec$kernel
   spec$kernels <- as.list(candidate_kernels(kernel))
   # On a map the roughest goes first, as a smooth one may find nothing there and rule it out.
-  if (kernel == "auto" && !is.null(place_inputs(data))) {
+  chosen <- kernel %in% chosen_kernels
+  if (chosen && !is.null(place_inputs(data))) {
     spec$kernels <- c("matern12", spec$kernels)
-  } else if (kernel == "auto" && !is.null(neighbours) && data$n_given > core_most_exact_rows()) {
+  } else if (chosen && !is.null(neighbours) && data$n_given > core_most_exact_rows()) {
     spec$kernels <- c(spec$kernels, "matern12")
   }
   spec$neighbours <- neighbours
@@ -15,6 +16,7 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
   spec$globe <- data$place$globe
   spec$inputs <- length(data$types) - length(data$trend_only)
   spec$given <- given[names(given) != "kernel"]
+  spec$rank <- if (!is_kernel_formula(kernel)) named_rank(spec, data)
   if (is_kernel_formula(kernel)) {
     spec$terms <- kernel_terms(kernel, data)
     circles <- Filter(function(f) f$map == "circle", unlist(spec$terms, recursive = FALSE))

@@ -25,7 +25,12 @@ warp_notes <- function(members, data) {
 }
 
 learned_notes <- function(members, data, s) {
-  c(response_note(members, data, s), warp_notes(members, data), noise_notes(members, data))
+  c(
+    response_note(members, data, s),
+    warp_notes(members, data),
+    direction_notes(members, data),
+    noise_notes(members, data)
+  )
 }
 
 # From how much the warp's slope at the ends of the responses differs from that in their middle.
@@ -76,6 +81,7 @@ noise_notes <- function(members, data) {
 member_phrase <- function(member) {
   parts <- c(
     if (!is.null(member$values$input_warp)) "warped inputs",
+    if (!is.null(member$form$rank)) "a direction",
     if (is_learned(member$form$warp)) "a warped response",
     if (!is.null(member$form$noise_terms)) "varying noise"
   )

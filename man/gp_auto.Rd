@@ -51,8 +51,9 @@ A \code{gpcv_auto} model.
 \description{
 Fits a few \code{\link[=gp_fit]{gp_fit()}} models, and weights each by how well it explains the rows. Between them
 they allow for a skewed response, inputs that act on a log scale, effects that simply add, a
-straight trend, and noise that changes. Each also allows for heavy tails as far as its held-out
-errors show them. Cross-validation repeats all of this in each fold, weights included.
+straight trend, noise that changes, and a direction that is not an axis. Each also allows for
+heavy tails as far as its held-out errors show them. Cross-validation repeats all of this in each
+fold, weights included.
 }
 \details{
 It reads what kind of response it has, and says so. Beside what \code{\link[=gp_fit]{gp_fit()}} reads, whole numbers

@@ -45,8 +45,9 @@ does \code{NA} for the rows that have it.}
 \item{kernel}{\code{"rbf"}, \code{"matern52"}, \code{"matern32"}, \code{"matern12"} or \code{"rq"} (rational quadratic).
 \code{"auto"} fits the first three and keeps the one with the highest mode; on a map, or beyond
 20,000 rows, it tries the fourth too. \code{"product"} multiplies a Matérn 5/2 for each input, and
-\code{"anova"} lets each of those matter less, so that the response can be nearly additive. Or a
-formula; see below.}
+\code{"anova"} lets each of those matter less, so that the response can be nearly additive.
+\code{"rotated"} is \code{"auto"} with a direction that is not an axis, for a ridge or for a map whose
+grain lies at an angle. Or a formula; see below.}
 
 \item{ard}{One length-scale for each input? If \code{FALSE}, the transformed inputs share one.}
 
@@ -126,8 +127,9 @@ A formula adds and multiplies kernels, each over the inputs that it names, or \c
 \code{~ rbf(t) + periodic(t, period = 1) * rbf(t) + matern12(t)}. Beside the named kernels there are
 \code{linear()}, and \code{periodic()} of one input, whose period is learned if it is not given. Give it in
 the input's units (days for dates, seconds for times), or as a \code{difftime}.
-\code{matern32(sphere(lon, lat))} takes degrees on a globe. The formula is read and never evaluated,
-apart from a period.
+\code{matern32(sphere(lon, lat))} takes degrees on a globe. \code{rbf(rotate(., rank = 2))} learns two
+directions among the numeric inputs, and \code{rotate()} alone has a Matérn 5/2. The formula is read
+and never evaluated, apart from a period and a rank.
 }
 
 \section{Data}{

@@ -34,10 +34,16 @@ int to_neighbours(SEXP owner) {
   return Rf_isNull(count) ? 0 : to_count(count, 1, 500);
 }
 
+int to_rank(SEXP owner) {
+  SEXP count = field(owner, "rank");
+  return Rf_isNull(count) ? 0 : to_count(count, 0, 100);
+}
+
 Factor to_factor(SEXP factor, int inputs) {
   Factor out{to_enum<Profile>(factor, "profile", profile_names()),
              to_enum<Map>(factor, "map", map_names()), to_rows(field(factor, "inputs"), inputs),
-             is_on(factor, "optional")};
+             is_on(factor, "optional"), to_rank(factor)};
+  require(out.rank == 0 || out.map == Map::scale);
   const int count = length(out.inputs);
   require(out.map == Map::circle ? count == 1 : out.map == Map::sphere ? count == 2 : count > 0);
   return out;
@@ -60,7 +66,7 @@ std::shared_ptr<const Kernel> to_kernel(SEXP name, SEXP owner, const Data& data)
   };
   const Place place = to_place(owner, inputs);
   const auto text = Rcpp::as<std::string>(name);
-  Kernel out = Rf_isNull(terms) ? Kernel::by_name(text, inputs, place)
+  Kernel out = Rf_isNull(terms) ? Kernel::by_name(text, inputs, place).with_rank(to_rank(owner))
                                 : Kernel{text, to_each(terms, to_term), inputs, false, place};
   require(inputs > 0 && !out.terms.empty());
   for (const auto& term : out.terms) require(!term.empty() && length(term) <= simd::kMostFactors);
@@ -72,7 +78,8 @@ Rcpp::List from_term(const std::vector<Factor>& term) {
     return named_list({{"profile", Rcpp::wrap(facts(factor.profile).name)},
                        {"map", Rcpp::wrap(map_names()[static_cast<int>(factor.map)])},
                        {"inputs", from_rows(factor.inputs)},
-                       {"optional", Rcpp::wrap(factor.optional)}});
+                       {"optional", Rcpp::wrap(factor.optional)},
+                       {"rank", Rcpp::wrap(factor.rank)}});
   });
 }
 
@@ -175,6 +182,9 @@ Rcpp::List from_form(const Form& form) {
                 {"inferred_noise", Rcpp::wrap(form.inferred_noise)},
                 {"warp", from_warp(warp)}};
   if (!form.kernel->named) fields.emplace_back("terms", from_each(form.kernel->terms, from_term));
+  if (const int rank = form.kernel->terms[0][0].rank; form.kernel->named && rank > 0) {
+    fields.emplace_back("rank", Rcpp::wrap(rank));
+  }
   if (const Place& place = form.kernel->place; place.east >= 0) {
     fields.emplace_back("place", from_rows({place.east, place.north}));
     fields.emplace_back("globe", Rcpp::wrap(place.globe));

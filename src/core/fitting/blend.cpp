@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "directions.h"
 #include "tails.h"
 
 namespace gpcv {
@@ -43,28 +44,65 @@ void discount_varying_noise(const Data& data, std::vector<Fit>& fits) {
   }
 }
 
+using Fitter = std::function<Fit(const Context&, const Spec&)>;
+
+Fit fit_member(const Context& context, const Data& data, const Spec& spec, const Fitter& fit) {
+  Fit out = fit(context, spec);
+  Member& member = out.members.at(0);
+  out.log_posterior -= optimism(out, data.rows());
+  if (has_directions(spec)) out.log_posterior -= directions_cost(member);
+  if (spec.tails && !spec.robust) fit_tails(context, data, member);
+  // Members that disagree stand for the rest of the allowance for their parameters.
+  member.uncertainty.covariance.diagonal /= kSensitivityWeight;
+  member.uncertainty.covariance.left /= kSensitivityWeight;
+  return out;
+}
+
+// The best member that has one distance gains a direction, if that pays for itself.
+void try_direction(const Context& context, const Data& data, const std::vector<Spec>& recipe,
+                   const Fitter& fit, std::vector<Fit>& fits) {
+  int best = -1;
+  for (int k = 0; k < length(recipe); ++k) {
+    const Kernel& kernel = *recipe[k].kernels.at(0);
+    const bool plain = kernel.named && kernel.terms[0].size() == 1 && !has_directions(recipe[k]);
+    if (plain && std::isfinite(fits[k].log_posterior) &&
+        (best < 0 || is_worse(fits[best], fits[k])))
+      best = k;
+  }
+  int numeric = 0;
+  for (int j = 0; j < recipe[0].kernels[0]->inputs; ++j)
+    numeric += !data.factor[j] && data.varies(j);
+  if (best < 0 || numeric < 2) return;
+  Spec spec = with_rank(recipe[best], 1);
+  spec.kernels = {
+      std::make_shared<const Kernel>(fits[best].members[0].model->form.kernel->with_rank(1))};
+  try {
+    spec = started(context, spec.fixed_warp().apply(data), spec, fits[best]);
+    spec.start.value = fits[best].mode.value - numeric;  // no weight costs less than a log unit
+    Fit turned = fit_member(context, data, spec, fit);
+    turned.evaluations += fits[best].evaluations;
+    if (is_worse(fits[best], turned)) fits[best] = std::move(turned);
+  } catch (const FitError&) {
+    return;
+  }
+}
+
 }  // namespace
 
 Fit fit_blend(const Context& context, const Data& data, const std::vector<Spec>& recipe,
-              const std::function<Fit(const Context&, const Spec&)>& fit) {
+              const Fitter& fit) {
   std::vector<Fit> fits(recipe.size());
   std::vector<std::string> failures(recipe.size());
   for_each_model(context, length(recipe), data.rows(), [&](int k, const Context& inner) {
     try {
-      Fit own = fit(inner, recipe[k]);
-      if (recipe[k].tails && !recipe[k].robust) fit_tails(inner, data, own.members.at(0));
-      // Members that disagree stand for the rest of the allowance for their parameters.
-      LowRank& allowance = own.members[0].uncertainty.covariance;
-      allowance.diagonal /= kSensitivityWeight;
-      allowance.left /= kSensitivityWeight;
-      own.log_posterior -= optimism(own, data.rows());
-      fits[k] = std::move(own);
+      fits[k] = fit_member(inner, data, recipe[k], fit);
     } catch (const FitError& error) {
       failures[k] = error.what();
       fits[k].log_posterior = -kInfinity;
     }
   });
   discount_varying_noise(data, fits);
+  try_direction(context, data, recipe, fit, fits);
   const Fit& best = *std::max_element(fits.begin(), fits.end(), is_worse);
   if (best.members.empty()) throw FitError(failures[0]);
   Fit out = best;

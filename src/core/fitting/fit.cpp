@@ -145,7 +145,7 @@ std::pair<double, int> gap_to_mode(const Context& context, const Data& data, Spe
   spec.kernels = {model.form.kernel};
   spec.warp = member.warp();
   // Everything else is held where it is, but for the trend, which a fit integrates out.
-  for (const Block& block : model.layout.blocks()) spec.given[block.name] = block.of(member.theta);
+  spec.given = model.by_name(member.theta);
   const Data training = member.warp().apply(counted_data(data));
   const Vector scaled = Scaling(training, spec).given_in_fit_units(model);
   spec.given.erase("mean");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "directions.h"
 #include "posterior.h"
 #include "stages.h"
 
@@ -78,7 +79,7 @@ Mode pooled_or_free(Solver& solver, const Candidates& pooled, const Candidates& 
 }
 
 bool has_free_place(const Spec& spec) {
-  return spec.kernels.at(0)->place.east >= 0 && !spec.sharing.all &&
+  return !has_directions(spec) && spec.kernels.at(0)->place.east >= 0 && !spec.sharing.all &&
          spec.given.count("lengthscale") == 0;
 }
 
@@ -99,9 +100,24 @@ Mode isotropic_or_not(Solver& solver, const Mode& isotropic, const Parameters& s
   return apart.value + log_ratio * log_ratio / 2 < needed ? Mode{&stretched, apart} : isotropic;
 }
 
+// Without noise, the mode is too narrow for a race from afar. So the first kernel finds the
+// directions, and the others start there.
+Fit fit_rotated(const Context& context, const Data& data, Spec spec) {
+  Spec first = spec;
+  first.kernels.resize(1);
+  const Fit axes = fit_mode(context, data, with_rank(first, 0));
+  Fit fit = fit_mode(context, data, started(context, data, first, axes));
+  if (spec.kernels.size() == 1) return fit;
+  spec.start.theta = fit.mode.theta;
+  return fit_mode(context, data, spec);
+}
+
 }  // namespace
 
 Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
+  if (has_directions(spec) && spec.start.theta.empty() && spec.given.count("direction") == 0) {
+    return fit_rotated(context, data, spec);
+  }
   const Scaling scaling(data, spec);
   const Candidates free(scaling, spec, spec.sharing);
   const Parameters& first = free.first();
@@ -147,6 +163,7 @@ Fit fit_mode(const Context& context, const Data& data, const Spec& spec) {
   const Vector noises = best.parameters->model().noise.at(theta, data, scaling.data().x);
   fit.at_rounding = noise >= 0 && spec.prior != Prior::botorch &&
                     noises.minCoeff() < 1.01 * scaling.data().rounding;
+  fit.mode = {best.parameters->model().by_name(theta), best.at.value};
   fit.converged = best.at.converged;
   const double rows = spec.objective == Objective::marginal ? solver->shares().sum() : data.rows();
   fit.log_posterior = scaling.log_jacobian(rows) - best.at.value;

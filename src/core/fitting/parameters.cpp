@@ -24,6 +24,10 @@ Parameters::Parameters(const Scaling& scaling, const Spec& spec, int kernel, Sha
   }
   beliefs.insert(beliefs.end(), basis_.size(), {0, kInfinity, 0, kInfinity, 1});
   set_beliefs(beliefs, spec.prior);
+  if (!spec.start.theta.empty()) {
+    const Vector given = free(model_->flatten(spec.start.theta));
+    start = given.array().isFinite().select(given, start);
+  }
   base_ = base_.array().isNaN().select(model_->defaults(scaling.data()), base_);
 }
 

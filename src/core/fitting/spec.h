@@ -19,6 +19,13 @@ struct Sampling {
   int seed = 0;
 };
 
+// A point that a search has reached, in a fit's own units (scaling.h).
+struct Start {
+  Values theta;
+  double value =
+      kInfinity;  // of the objective. A search from here gives up if it cannot beat this.
+};
+
 struct Spec {
   std::vector<std::shared_ptr<const Kernel>> kernels;  // the one with the highest mode is kept
   Sharing sharing;
@@ -35,6 +42,7 @@ struct Spec {
   Objective objective = Objective::marginal;
   Values given;       // by the user, in the data's units
   bool thins = true;  // near copies, where they would mislead
+  Start start;        // in place of the usual one, as far as it goes
   int max_iterations = 200;
   double tolerance = 0;              // 0 leaves it to tolerance_for()
   int neighbours = 0;                // for Vecchia's approximation; 0 is exact
@@ -78,6 +86,7 @@ struct Fit {
   Rows informative;          // among the rows that count, if only these decided the parameters
   bool at_rounding = false;  // the noise is no more than that of rounding the responses
   double step = 0;           // to this, if so
+  Start mode;
   double log_posterior = kNaN;
   int parameters = 0;     // how many were estimated
   double determined = 0;  // and how many of them the rows, rather than the prior, decided

@@ -61,11 +61,11 @@ class Race {
   }
 
   // All kernels run in the first stage.
-  void run(Solver& solver, Field field, double tolerance) {
+  void run(Solver& solver, Field field, double tolerance, double rival = kInfinity) {
     if (!std::isfinite(leader().at.value)) field = Field::all;
     const int count = field == Field::all ? length(modes_)
                                           : close(solver, field == Field::close ? kCloseBehind : 0);
-    Effort effort{tolerance, kInfinity, field != Field::best};
+    Effort effort{tolerance, rival, field != Field::best && std::isinf(spec_.start.value)};
     for (int k = 0; k < length(modes_); ++k) {
       Minimum& at = modes_[k].at;
       at.value = kInfinity;
@@ -152,7 +152,7 @@ Mode best_mode(Solver& solver, const std::vector<Parameters>& kernels, const Spe
     }
   }
   race.evaluations = 0;
-  race.run(solver, field_for(solver.size()), spec.tolerance_for(solver.size()));
+  race.run(solver, field_for(solver.size()), spec.tolerance_for(solver.size()), spec.start.value);
   evaluations += race.evaluations;
   return race.leader();
 }

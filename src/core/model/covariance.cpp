@@ -26,6 +26,7 @@ int count_factors(const Kernel& kernel, Count count) {
 bool has_shape(const Factor& f) { return f.map != Map::linear && facts(f.profile).shape; }
 bool has_period(const Factor& f) { return f.map == Map::circle; }
 bool has_share(const Factor& f) { return f.optional; }
+int weights(const Factor& f) { return f.rank * length(f.inputs); }
 
 const char* shape_name(const Kernel& kernel) {
   for (const auto& term : kernel.terms) {
@@ -51,6 +52,12 @@ Belief lengthscale_belief(const Factor& factor, Prior prior, int inputs, int row
   Belief belief = distance_belief(prior, inputs, rows);
   if (factor.optional) belief = {0, 1.5, belief.lower, belief.upper, 0.5};
   return belief;
+}
+
+// The directions may leave an axis nothing to do, so its length-scale may be far longer.
+Belief beside_directions(Belief belief) {
+  return {belief.centre + 3, 2 * belief.sd, belief.lower, std::max(belief.upper, 1e7),
+          belief.start};
 }
 
 // A fit leaves degrees as they are, so a belief about them is stretched to the rows' extent.
@@ -89,8 +96,12 @@ Covariance::Covariance(std::shared_ptr<const Kernel> choice, bool warped, Layout
       period(layout.add("period", count_factors(*kernel, has_period))),
       share(layout.add("share", count_factors(*kernel, has_share))),
       weight(layout.add("weight", length(kernel->terms) - 1)),
+      direction(layout.add("direction", count_factors(*kernel, weights))),
+      direction_scale(layout.add("direction_scale",
+                                 count_factors(*kernel, [](const Factor& f) { return f.rank; }))),
       curvature(layout.add("input_warp", warped ? kernel->inputs : 0)) {
-  Placed next{nullptr, 0, {lengthscale.start}, shape.start, period.start, share.start};
+  Placed next{nullptr,      0,           {lengthscale.start}, shape.start,
+              period.start, share.start, direction.start,     direction_scale.start};
   const auto take = [](bool has, int& slot) { return has ? slot++ : -1; };
   for (int t = 0; t < length(kernel->terms); ++t) {
     for (const Factor& f : kernel->terms[t]) {
@@ -100,13 +111,16 @@ Covariance::Covariance(std::shared_ptr<const Kernel> choice, bool warped, Layout
         slots[k] = kernel->named ? lengthscale.start + f.inputs[k] : next.lengthscale[0]++;
       }
       factors.push_back({&f, t, std::move(slots), take(has_shape(f), next.shape),
-                         take(has_period(f), next.period), take(has_share(f), next.share)});
+                         take(has_period(f), next.period), take(has_share(f), next.share),
+                         next.direction, next.direction_scale});
+      next.direction_scale += f.rank;
+      next.direction += weights(f);
     }
   }
 }
 
 bool Covariance::needs_span() const {
-  return curvature.size +
+  return curvature.size + direction.size +
              count_factors(*kernel, [](const Factor& f) { return f.map == Map::linear; }) >
          0;
 }
@@ -124,6 +138,7 @@ int Covariance::lengthscale_of(int input) const {
 void Covariance::set_defaults(Vector& theta) const {
   theta.head(size()).setOnes();
   lengthscale.of(theta).setConstant(kInfinity);
+  direction.of(theta).setZero();
   curvature.of(theta).setZero();
 }
 
@@ -150,6 +165,8 @@ void Covariance::add_lengthscales(Unknowns& unknowns, const Data& data, Prior pr
                                                    : Rows{j};
       if (varying(along) == 0) continue;
       Unknown own{placed.lengthscale[k], lengthscale_belief(factor, prior, count, data.rows())};
+      if (factor.rank > 0 && !data.factor[j] && !located)
+        own.belief = beside_directions(own.belief);
       const bool degrees = factor.map != Map::circle && kernel->is_on_sphere(j);
       if (degrees) {
         own.belief = in_degrees(own.belief, data, along);
@@ -194,6 +211,15 @@ void Covariance::add_unknowns(Unknowns& unknowns, const Data& data, Prior prior,
     if (placed.share >= 0 && data.varies(j)) {
       unknowns.push_back({placed.share, {-1, 2.5, 1e-6, 1 - 1e-6, 0.5, 0, Coordinate::logit}});
     }
+    for (int k = 0; k < weights(*placed.factor); ++k) {
+      const int input = placed.factor->inputs[k % length(placed.factor->inputs)];
+      if (data.factor[input] || !data.varies(input)) continue;
+      unknowns.push_back(
+          {placed.direction + k, {0, kDirectionSd, -1e4, 1e4, 0, 0, Coordinate::plain}});
+    }
+  }
+  for (int r = 0; r < direction_scale.size; ++r) {
+    unknowns.push_back({direction_scale.start + r, {0, kDirectionScaleSd, 1e-5, 1e4, 1}});
   }
   for (int t = 0; t < weight.size; ++t) {
     unknowns.push_back({weight.start + t, {-2, 4, 1e-10, 1e6, 0.1}});

@@ -8,18 +8,26 @@
 
 namespace gpcv {
 
+// The prior sd of a direction's weights, and of the log of its length-scale.
+constexpr double kDirectionSd = 1;
+constexpr double kDirectionScaleSd = 1.7;
+
 // A factor, and where its parameters are in theta; -1 for one that it lacks.
 struct Placed {
   const Factor* factor;
   int term;
   Rows lengthscale;
   int shape, period, share;
+  int direction, direction_scale;  // the first of each
 };
 
 struct Covariance {
   std::shared_ptr<const Kernel> kernel;
   Block lengthscale;  // infinite for an input that is ignored
   Block scale, shape, period, share, weight;
+  // Each direction has a weight for each input over its span, and a length-scale. With both, the
+  // search can change the second and keep the direction exactly.
+  Block direction, direction_scale;
   Block curvature;  // of each input's warp, if they have one
   Span span;        // set by the model, if needs_span()
   std::vector<Placed> factors;

@@ -46,13 +46,50 @@ Matrix on_globe(const Vector& east, const Vector& north) {
   return out * (360 / kTurn);
 }
 
+// Each direction is a column, after those of the axes.
+void map_directions(Features& out, const Covariance& covariance, const Placed& placed,
+                    const Vector& theta, const Data& training, const MatrixRef& x,
+                    bool derivatives) {
+  const Rows& inputs = placed.factor->inputs;
+  const int count = length(inputs);
+  const int rank = placed.factor->rank;
+  const auto curvature = [&](int j) {
+    return covariance.curvature.size > 0 ? theta[covariance.curvature.start + j] : 0;
+  };
+  Matrix along = Matrix::Zero(x.rows(), count);
+  Matrix slopes = along;
+  for (int k = 0; k < count; ++k) {
+    const int j = inputs[k];
+    const double range = training.factor[j] ? 0 : covariance.span.range(theta, j);
+    for (int i = 0; range > 0 && i < x.rows(); ++i) {
+      const Warped at = warped((x(i, j) - covariance.span.low(theta, j)) / range, curvature(j));
+      along(i, k) = at.value;
+      slopes(i, k) = at.slope;
+    }
+  }
+  for (int r = 0; r < rank; ++r) {
+    const int column = out.depth - rank + r;
+    const int first = placed.direction + r * count;
+    const double inverse = 1 / theta[placed.direction_scale + r];
+    out.points.col(column) = product(along, theta.segment(first, count)) * inverse;
+    out.contributions.push_back({placed.direction_scale + r, column, 1});
+    for (int k = 0; derivatives && k < count; ++k) {
+      add_tangent(out, first + k, column, along.col(k) * inverse);
+      if (covariance.curvature.size == 0) continue;
+      const double times = theta[first + k] * std::hypot(kCurvatureUnit, curvature(inputs[k]));
+      add_tangent(out, covariance.curvature.start + inputs[k], column,
+                  slopes.col(k) * (times * inverse));
+    }
+  }
+}
+
 void map_scale(Features& out, const Covariance& covariance, const Placed& placed,
                const Vector& theta, const Data& training, const MatrixRef& x, bool derivatives) {
   const Rows& inputs = placed.factor->inputs;
   const Place& place = covariance.kernel->place;
   const bool globe = place.globe && place.is_in(*placed.factor);
   const Matrix chords = globe ? on_globe(x.col(place.east), x.col(place.north)) : Matrix();
-  out.points.resize(x.rows(), out.depth = length(inputs) + (globe ? 1 : 0));
+  out.points.resize(x.rows(), out.depth = length(inputs) + (globe ? 1 : 0) + placed.factor->rank);
   for (int k = 0; k < length(inputs); ++k) {
     const int j = inputs[k];
     const double inverse = 1 / theta[placed.lengthscale[k]];
@@ -61,8 +98,8 @@ void map_scale(Features& out, const Covariance& covariance, const Placed& placed
     if (globe && place.has(j)) {
       out.points.col(k) = chords.col(j == place.north ? 2 : 0) * inverse;
       if (j == place.north) continue;
-      out.points.col(out.depth - 1) = chords.col(1) * inverse;
-      out.contributions.push_back({placed.lengthscale[k], out.depth - 1, 1});
+      out.points.col(length(inputs)) = chords.col(1) * inverse;
+      out.contributions.push_back({placed.lengthscale[k], length(inputs), 1});
       continue;
     }
     const double range = covariance.curvature.size > 0 ? covariance.span.range(theta, j) : 0;
@@ -80,6 +117,8 @@ void map_scale(Features& out, const Covariance& covariance, const Placed& placed
     if (derivatives)
       add_tangent(out, covariance.curvature.start + j, k, v * std::hypot(kCurvatureUnit, c));
   }
+  if (placed.factor->rank > 0)
+    map_directions(out, covariance, placed, theta, training, x, derivatives);
 }
 
 void map_circle(Features& out, const Placed& placed, const Vector& theta, const Vector& along,

@@ -26,6 +26,14 @@ Kernel Kernel::by_name(const std::string& name, int inputs, const Place& place) 
   return out;
 }
 
+Kernel Kernel::with_rank(int rank) const {
+  Kernel out = *this;
+  for (auto& term : out.terms) {
+    for (Factor& factor : term) factor.rank = rank;
+  }
+  return out;
+}
+
 bool Kernel::is_on_sphere(int input) const {
   if (place.globe && place.has(input)) return true;
   for (const auto& term : terms) {

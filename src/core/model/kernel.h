@@ -17,6 +17,7 @@ struct Factor {
   Map map;
   Rows inputs;
   bool optional = false;  // it enters as 1 - share + share * k
+  int rank = 0;           // directions, along each of which a gap adds to the squared distance
 
   int lengthscales() const { return map == Map::sphere ? 1 : length(inputs); }
 };
@@ -40,6 +41,8 @@ struct Kernel {
 
   // A profile of one distance, "product" or "anova".
   static Kernel by_name(const std::string& name, int inputs, const Place& place);
+
+  Kernel with_rank(int rank) const;  // in every factor
 
   bool is_on_sphere(int input) const;
 };

@@ -32,6 +32,12 @@ Vector Model::flatten(const Values& values) const {
   return theta;
 }
 
+Values Model::by_name(const Vector& theta) const {
+  Values out;
+  for (const Block& block : layout.blocks()) out[block.name] = block.of(theta);
+  return out;
+}
+
 Vector Model::defaults(const Data& data) const {
   Vector theta = Vector::Zero(layout.size());
   covariance.set_defaults(theta);

@@ -48,7 +48,8 @@ struct Model {
   int spread() const { return response.shape.start; }
 
   Vector flatten(const Values& values) const;  // NaN for those that are not there
-  Vector defaults(const Data& data) const;     // for those that are neither given nor unknown
+  Values by_name(const Vector& theta) const;
+  Vector defaults(const Data& data) const;  // for those that are neither given nor unknown
   Unknowns unknowns(const Data& data, Prior prior, Sharing sharing, const Warp& warp,
                     const Vector& given) const;
 

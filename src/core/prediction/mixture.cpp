@@ -10,9 +10,7 @@ namespace gpcv {
 namespace {
 
 Member with_form(Member member, const Form& form) {
-  Values values;
-  for (const Block& block : member.model->layout.blocks())
-    values[block.name] = block.of(member.theta);
+  const Values values = member.model->by_name(member.theta);
   member.model = std::make_shared<const Model>(form);
   member.theta = member.model->flatten(values);
   return member;
