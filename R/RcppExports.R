@@ -21,8 +21,8 @@ core_predict_jointly <- function(pointer, rows, noisy, runtime) {
     .Call(`_gpcv_core_predict_jointly`, pointer, rows, noisy, runtime)
 }
 
-core_simulate_new <- function(pointer, rows, noisy, count, seed, stream, runtime) {
-    .Call(`_gpcv_core_simulate_new`, pointer, rows, noisy, count, seed, stream, runtime)
+core_simulate_new <- function(pointer, rows, noisy, count, seed, stream, normals, runtime) {
+    .Call(`_gpcv_core_simulate_new`, pointer, rows, noisy, count, seed, stream, normals, runtime)
 }
 
 core_nearby_noise <- function(rows, x) {
@@ -109,8 +109,8 @@ core_residual_covariance <- function(component, plan, runtime) {
     .Call(`_gpcv_core_residual_covariance`, component, plan, runtime)
 }
 
-core_simulate <- function(components, count, seed, stream, runtime) {
-    .Call(`_gpcv_core_simulate`, components, count, seed, stream, runtime)
+core_simulate <- function(components, count, seed, stream, normals, runtime) {
+    .Call(`_gpcv_core_simulate`, components, count, seed, stream, normals, runtime)
 }
 
 core_null_draws <- function(component, plan, count, seed, stream, runtime) {

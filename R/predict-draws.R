@@ -5,6 +5,9 @@
 #' those of pass or fail are 1 or 0, for one trial. Without the noise, they are expected counts and
 #' chances.
 #'
+#' Several outputs are drawn together, with the correlation that their held-out errors show. So a
+#' sum or a difference of outputs gets a sound interval too.
+#'
 #' @inheritParams predict.gpcv_model
 #' @inheritParams saas_fit
 #' @param nsim The number of draws. There may be 50 million values in all.
@@ -41,11 +44,12 @@ simulate.gpcv_model <- function(
   } else if (NROW(newdata) == rows) {
     rownames(newdata)
   }
+  normals <- shared_normals(object, rows, nsim, seed)
   tables <- lapply(seq_along(new), function(s) {
     draws <- if (repeats) {
-      call_core(core_simulate, core_mixture(object, s), nsim, seed, s)
+      call_core(core_simulate, core_mixture(object, s), nsim, seed, s, normals(s))
     } else {
-      draw_targets(object, s, new[[s]], observation_noise, nsim, seed)
+      draw_targets(object, s, new[[s]], observation_noise, nsim, seed, normals(s))
     }
     dimnames(draws) <- list(labels, paste0("sim_", seq_len(nsim)))
     as.data.frame(draws)
@@ -54,13 +58,51 @@ simulate.gpcv_model <- function(
 }
 
 # Rows x count, with NA where an input is missing.
-draw_targets <- function(model, s, targets, noisy, count, seed) {
+draw_targets <- function(model, s, targets, noisy, count, seed, normals = NULL) {
   whole <- complete_targets(targets)
   out <- matrix(NA_real_, nrow(targets[[1]]$x), count)
   if (length(whole) > 0) {
     targets <- target_rows(targets, whole)
+    normals <- rows_of(normals, whole)
     mixture <- core_mixture(model, s)
-    out[whole, ] <- emulate(core_simulate_new, mixture, targets, noisy, count, seed, s)
+    out[whole, ] <- emulate(core_simulate_new, mixture, targets, noisy, count, seed, s, normals)
   }
   out
+}
+
+# A function that gives one series' standard normals, rows x count; or NULL for a lone output.
+shared_normals <- function(model, rows, count, seed, correlation = error_correlation(model)) {
+  if (length(model$data$outputs) == 1) {
+    return(function(s) NULL)
+  }
+  # A correlation of pairs that share different rows may be indefinite.
+  parts <- eigen(correlation, symmetric = TRUE)
+  root <- parts$vectors %*% (sqrt(pmax(parts$values, 0)) * t(parts$vectors))
+  root <- root / rep(sqrt(colSums(root^2)), each = nrow(root))
+  normals <- with_own_seed(seed, stats::rnorm(rows * count * nrow(root)))
+  dim(normals) <- c(rows * count, nrow(root))
+  normals <- normals %*% root
+  function(s) matrix(normals[, s], rows, count)
+}
+
+# Series x series, from the rows that each pair shares. The elements of a batch are apart.
+error_correlation <- function(model) {
+  z <- held_scores(model)
+  measured <- !is.na(z)
+  z[!measured] <- 0
+  squares <- crossprod(z^2, measured)
+  out <- crossprod(z) / sqrt(squares * t(squares))
+  batch <- series_batch(model$data, seq_len(ncol(z)))
+  out[crossprod(measured) < least_tested_rows | outer(batch, batch, "!=") | is.na(out)] <- 0
+  `diag<-`(out, 1)
+}
+
+# Rows x series: the z of the closed form, ranked so that no gross error decides a correlation.
+held_scores <- function(model) {
+  plans <- fold_plans(model$data, NULL, seed = 1)
+  series <- held_series(model, plans, "fixed", cv_options())
+  vapply(series, FUN.VALUE = model$data$y[, 1], function(one) {
+    z <- ask(one$predictive, "z", one$observed)
+    qnorm((rank(z, na.last = "keep") - 0.5) / sum(!is.na(z)))
+  })
 }

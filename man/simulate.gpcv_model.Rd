@@ -36,6 +36,10 @@ a total, or the chance that one setting beats another. Draws of counts are whole
 those of pass or fail are 1 or 0, for one trial. Without the noise, they are expected counts and
 chances.
 }
+\details{
+Several outputs are drawn together, with the correlation that their held-out errors show. So a
+sum or a difference of outputs gets a sound interval too.
+}
 \examples{
 fit <- gp_fit(dist ~ speed, cars)
 draws <- simulate(fit, 1000, seed = 1, newdata = data.frame(speed = c(15, 17)))

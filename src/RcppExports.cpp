@@ -69,8 +69,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_simulate_new
-Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP count, int seed, SEXP stream, SEXP runtime);
-RcppExport SEXP _gpcv_core_simulate_new(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP count, int seed, SEXP stream, SEXP normals, SEXP runtime);
+RcppExport SEXP _gpcv_core_simulate_new(SEXP pointerSEXP, SEXP rowsSEXP, SEXP noisySEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP normalsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
@@ -79,8 +79,9 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type normals(normalsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_simulate_new(pointer, rows, noisy, count, seed, stream, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_simulate_new(pointer, rows, noisy, count, seed, stream, normals, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -318,16 +319,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_simulate
-Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP stream, SEXP runtime);
-RcppExport SEXP _gpcv_core_simulate(SEXP componentsSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP stream, SEXP normals, SEXP runtime);
+RcppExport SEXP _gpcv_core_simulate(SEXP componentsSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP normalsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type components(componentsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type normals(normalsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_simulate(components, count, seed, stream, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_simulate(components, count, seed, stream, normals, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -589,7 +591,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_release", (DL_FUNC) &_gpcv_core_release, 1},
     {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
     {"_gpcv_core_predict_jointly", (DL_FUNC) &_gpcv_core_predict_jointly, 4},
-    {"_gpcv_core_simulate_new", (DL_FUNC) &_gpcv_core_simulate_new, 7},
+    {"_gpcv_core_simulate_new", (DL_FUNC) &_gpcv_core_simulate_new, 8},
     {"_gpcv_core_nearby_noise", (DL_FUNC) &_gpcv_core_nearby_noise, 2},
     {"_gpcv_core_instruction_sets", (DL_FUNC) &_gpcv_core_instruction_sets, 0},
     {"_gpcv_core_default_instruction_set", (DL_FUNC) &_gpcv_core_default_instruction_set, 0},
@@ -611,7 +613,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 4},
     {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 4},
     {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 3},
-    {"_gpcv_core_simulate", (DL_FUNC) &_gpcv_core_simulate, 5},
+    {"_gpcv_core_simulate", (DL_FUNC) &_gpcv_core_simulate, 6},
     {"_gpcv_core_null_draws", (DL_FUNC) &_gpcv_core_null_draws, 6},
     {"_gpcv_core_outlier", (DL_FUNC) &_gpcv_core_outlier, 3},
     {"_gpcv_core_gross_rows", (DL_FUNC) &_gpcv_core_gross_rows, 2},

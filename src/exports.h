@@ -17,7 +17,7 @@ Rcpp::List core_predict(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP r
 Rcpp::List core_predict_jointly(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP count,
-                                      int seed, SEXP stream, SEXP runtime);
+                                      int seed, SEXP stream, SEXP normals, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_nearby_noise(SEXP rows, SEXP x);
 
@@ -71,7 +71,8 @@ Rcpp::List core_closed_form(SEXP components, SEXP plan, bool noisy, SEXP runtime
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_residual_covariance(SEXP component, SEXP plan, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP stream, SEXP runtime);
+Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP stream, SEXP normals,
+                                  SEXP runtime);
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_null_draws(SEXP component, SEXP plan, SEXP count, int seed, int stream,
                            SEXP runtime);

@@ -52,6 +52,12 @@ Matrix to_matrix(SEXP values) {
   return Eigen::Map<const Matrix>(numbers.begin(), numbers.nrow(), numbers.ncol());
 }
 
+Matrix to_normals(SEXP values, int rows, int count) {
+  Matrix out = to_matrix(values);
+  require(out.size() == 0 || (out.rows() == rows && out.cols() == count));
+  return out;
+}
+
 Rows to_rows(SEXP numbers, int limit) {
   const Rcpp::IntegerVector given(numbers);
   Rows rows(given.begin(), given.end());

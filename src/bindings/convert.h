@@ -18,6 +18,7 @@ T get(SEXP list, const char* name) {
 int to_count(SEXP value, int least, int most = 1000000);
 Vector to_vector(SEXP values);  // NULL gives an empty one
 Matrix to_matrix(SEXP values);
+Matrix to_normals(SEXP values, int rows, int count);  // of that size, or empty
 Rows to_rows(SEXP numbers, int limit);
 
 // convert(element) for each element of a list.

@@ -84,13 +84,15 @@ Rcpp::List core_predict_jointly(SEXP pointer, const Rcpp::List& rows, bool noisy
 }
 
 Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP count,
-                                      int seed, SEXP stream, SEXP runtime) {
+                                      int seed, SEXP stream, SEXP normals, SEXP runtime) {
   Handle& handle = to_handle(pointer);
   const std::vector<Targets> targets = to_targets(rows, handle, true);
+  const int size = to_count(count, 1);
+  const Matrix shared = to_normals(normals, static_cast<int>(targets[0].x.rows()), size);
   Matrix draws;
   run(runtime, handle.monitor, [&](const Context& context) {
-    draws = simulate_new(context, handle.components, targets, noisy, to_count(count, 1), seed,
-                         to_count(stream, 0));
+    draws = simulate_new(context, handle.components, targets, noisy, size, seed,
+                         to_count(stream, 0), shared);
   });
   return from_matrix(draws);
 }

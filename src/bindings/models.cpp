@@ -73,11 +73,13 @@ Rcpp::NumericVector core_residual_covariance(SEXP component, SEXP plan, SEXP run
       runtime, [&](const Context& context) { return residual_covariance(context, one, folds); }));
 }
 
-Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP stream,
+Rcpp::NumericVector core_simulate(SEXP components, SEXP count, int seed, SEXP stream, SEXP normals,
                                   SEXP runtime) {
   const Mixture mixture = to_mixture(components);
+  const int size = to_count(count, 1);
+  const Matrix shared = to_normals(normals, mixture[0].data.rows(), size);
   const Matrix draws = result_of(runtime, [&](const Context& context) {
-    return simulate(context, mixture, to_count(count, 1), seed, to_count(stream, 0), true);
+    return simulate(context, mixture, size, seed, to_count(stream, 0), true, shared);
   });
   return from_matrix(draws);
 }

@@ -85,3 +85,12 @@ plug_in_medians <- function(fit, new) {
   fit$fits[[1]]$members[[1]]["uncertainty"] <- list(NULL)
   predict(fit, new, point = "median")$.pred
 }
+
+# A damped wave for each run, with a level of its own and noise at each time.
+curves <- function(n, times = 12, seed = 1, sd = 0.02) {
+  withr::local_seed(seed)
+  x <- data.frame(a = runif(n), b = runif(n))
+  t <- seq(0.1, 2, length.out = times)
+  y <- exp(-outer(x$a, t)) * cos(outer(1 + 2 * x$b, t)) + rnorm(n, sd = 2 * sd)
+  list(x = x, y = `colnames<-`(y + rnorm(n * times, sd = sd), paste0("t", seq_len(times))))
+}

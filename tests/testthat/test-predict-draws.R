@@ -51,3 +51,29 @@ test_that("two new levels are as unlike each other as any two levels", {
     expect_lt(correlation[1, 3], 0.4)
   }
 })
+
+test_that("outputs are drawn with the correlation of their held-out errors", {
+  withr::local_seed(1)
+  d <- data.frame(a = runif(80), shared = rnorm(80, sd = 0.3))
+  d$u <- sin(4 * d$a) + d$shared + rnorm(80, sd = 0.1)
+  d$v <- d$a - d$shared + rnorm(80, sd = 0.1)
+  d$w <- d$a^2 + rnorm(80, sd = 0.3)
+  d$v[1:20] <- NA
+  fit <- quietly(gp_fit(cbind(u, v, w) ~ a, d))
+  new <- data.frame(a = c(0.2, 0.7))
+  for (rows in list(new, NULL)) {
+    draws <- sapply(simulate(fit, 2000, 1, rows), function(one) unlist(one[nrow(one), ]))
+    expect_lt(abs(cor(draws)["u", "v"] + 0.9), 0.07)
+    expect_lt(abs(cor(draws)["u", "w"]), 0.25)
+  }
+  spread <- apply(simulate(fit, 4000, 1, new)$v, 1, sd)
+  expect_close(spread, predict(fit, new)$.sd_v, 0.05)
+})
+
+test_that("the interval for a sum over a curve holds", {
+  d <- curves(60)
+  new <- curves(300, seed = 2)
+  totals <- Reduce(`+`, simulate(gp_fit(d$x, d$y), 300, 1, new$x))
+  limits <- apply(totals, 1, quantile, c(0.025, 0.975))
+  expect_gt(mean(rowSums(new$y) > limits[1, ] & rowSums(new$y) < limits[2, ]), 0.9)
+})

@@ -69,24 +69,31 @@ Matrix standard_normals(int rows, int count, Random& random) {
   return Matrix::NullaryExpr(rows, count, [&] { return random.normal(); });
 }
 
-// Normal scores with the joint's correlation, which rounding may have left indefinite.
-Matrix scores(const Context& context, const Joint& joint, const Matrix& normals) {
+Matrix take_columns(const Matrix& from, const Rows& columns) {
+  Matrix out(from.rows(), length(columns));
+  for (int j = 0; j < length(columns); ++j) out.col(j) = from.col(columns[j]);
+  return out;
+}
+
+}  // namespace
+
+Matrix correlated(const Context& context, const Matrix& correlation, const Vector& variance,
+                  const Matrix& normals) {
   Cholesky cholesky(context);
   for (int power = -14; power < 0; power += 2) {
-    const Vector jitter = std::pow(10, power) * joint.variance.cwiseInverse().cwiseMax(1);
-    if (!cholesky.factor(joint.correlation, jitter)) continue;
+    const Vector jitter = std::pow(10, power) * variance.cwiseInverse().cwiseMax(1);
+    if (!cholesky.factor(correlation, jitter)) continue;
     return (1 + jitter.array()).rsqrt().matrix().asDiagonal() * cholesky.times(normals);
   }
   throw FitError("the covariance of the new rows cannot be factorised");
 }
 
-}  // namespace
-
 Matrix simulate(const Context& context, const Mixture& mixture, int count, int seed, int stream,
-                bool repeats) {
+                bool repeats, const Matrix& normals) {
   const Data& all = mixture.at(0).data;
   Random random(seed, stream);
-  const Matrix normals = standard_normals(length(measured_rows(all.y)), count, random).transpose();
+  const Matrix apart =
+      standard_normals(normals.size() > 0 ? 0 : length(measured_rows(all.y)), count, random);
   const auto draw = [&](const Source& source, const Rows& columns) {
     const Component& component = mixture[source.component];
     const Member& member = component.members[source.member];
@@ -95,7 +102,8 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
     const Warp warp = member.warp();
     const Data training = repeats ? conditioning_data(context, given, member) : warp.apply(given);
     const auto solver = conditioned(context, training, member);
-    const Matrix own = take_rows(normals, columns).leftCols(training.rows()).transpose();
+    const Matrix own = normals.size() > 0 ? take_rows(take_columns(normals, columns), kept.rows)
+                                          : take_columns(apart, columns).topRows(training.rows());
     Matrix draws = repeats ? solver->simulate_repeats(own) : solver->simulate(own);
     if (!repeats) add_gross_errors(draws, member, random);
     return kept.spread(draws.unaryExpr([&](double v) { return warp.inverse(v); }));
@@ -108,7 +116,7 @@ Matrix simulate(const Context& context, const Mixture& mixture, int count, int s
 // Gross errors strike row by row. Other tails are doubt about the scale, which all rows share.
 Matrix simulate_new(const Context& context, std::vector<Emulators>& components,
                     const std::vector<Targets>& targets, bool noisy, int count, int seed,
-                    int stream) {
+                    int stream, const Matrix& normals) {
   const int rows = static_cast<int>(targets.at(0).x.rows());
   Random random(seed, stream);
   const auto draw = [&](const Source& source, const Rows& columns) {
@@ -116,7 +124,9 @@ Matrix simulate_new(const Context& context, std::vector<Emulators>& components,
     const Member& member = component.members()[source.member];
     const Joint joint = component.jointly(source.member, targets.at(source.component), noisy);
     const Tails::Shape tails = member.model->tails.at(member.theta);
-    Matrix draws = scores(context, joint, standard_normals(rows, length(columns), random));
+    Matrix draws = correlated(context, joint.correlation, joint.variance,
+                              normals.size() > 0 ? take_columns(normals, columns)
+                                                 : standard_normals(rows, length(columns), random));
     for (int j = 0; j < draws.cols(); ++j) {
       for (int i = 0, k = 0; i < rows; ++i) {
         if (i == 0 || (noisy && tails.extra > 0)) k = random.uniform() < tails.share ? 1 : 0;
