@@ -25,6 +25,10 @@ core_simulate_new <- function(pointer, rows, noisy, count, seed, stream, normals
     .Call(`_gpcv_core_simulate_new`, pointer, rows, noisy, count, seed, stream, normals, runtime)
 }
 
+core_link_values <- function(rows) {
+    .Call(`_gpcv_core_link_values`, rows)
+}
+
 core_nearby_noise <- function(rows, x) {
     .Call(`_gpcv_core_nearby_noise`, rows, x)
 }
@@ -89,6 +93,14 @@ core_fit <- function(components, runtime) {
     .Call(`_gpcv_core_fit`, components, runtime)
 }
 
+core_fit_chain <- function(component, runtime) {
+    .Call(`_gpcv_core_fit_chain`, component, runtime)
+}
+
+core_direction_gain <- function(component, runtime) {
+    .Call(`_gpcv_core_direction_gain`, component, runtime)
+}
+
 core_estimated <- function(component, runtime) {
     .Call(`_gpcv_core_estimated`, component, runtime)
 }
@@ -99,6 +111,10 @@ core_exact_size <- function(component) {
 
 core_refit <- function(series, plan, noisy, runtime) {
     .Call(`_gpcv_core_refit`, series, plan, noisy, runtime)
+}
+
+core_refit_chain <- function(component, plan, holding, runtime) {
+    .Call(`_gpcv_core_refit_chain`, component, plan, holding, runtime)
 }
 
 core_closed_form <- function(components, plan, noisy, runtime) {

@@ -85,6 +85,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_link_values
+Rcpp::NumericVector core_link_values(SEXP rows);
+RcppExport SEXP _gpcv_core_link_values(SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_link_values(rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_nearby_noise
 Rcpp::NumericVector core_nearby_noise(SEXP rows, SEXP x);
 RcppExport SEXP _gpcv_core_nearby_noise(SEXP rowsSEXP, SEXP xSEXP) {
@@ -259,6 +269,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_fit_chain
+Rcpp::List core_fit_chain(SEXP component, SEXP runtime);
+RcppExport SEXP _gpcv_core_fit_chain(SEXP componentSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_chain(component, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_direction_gain
+double core_direction_gain(SEXP component, SEXP runtime);
+RcppExport SEXP _gpcv_core_direction_gain(SEXP componentSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_direction_gain(component, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_estimated
 Rcpp::List core_estimated(SEXP component, SEXP runtime);
 RcppExport SEXP _gpcv_core_estimated(SEXP componentSEXP, SEXP runtimeSEXP) {
@@ -290,6 +322,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_refit(series, plan, noisy, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_refit_chain
+Rcpp::List core_refit_chain(SEXP component, SEXP plan, SEXP holding, SEXP runtime);
+RcppExport SEXP _gpcv_core_refit_chain(SEXP componentSEXP, SEXP planSEXP, SEXP holdingSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type holding(holdingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_refit_chain(component, plan, holding, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -592,6 +637,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_predict", (DL_FUNC) &_gpcv_core_predict, 4},
     {"_gpcv_core_predict_jointly", (DL_FUNC) &_gpcv_core_predict_jointly, 4},
     {"_gpcv_core_simulate_new", (DL_FUNC) &_gpcv_core_simulate_new, 8},
+    {"_gpcv_core_link_values", (DL_FUNC) &_gpcv_core_link_values, 1},
     {"_gpcv_core_nearby_noise", (DL_FUNC) &_gpcv_core_nearby_noise, 2},
     {"_gpcv_core_instruction_sets", (DL_FUNC) &_gpcv_core_instruction_sets, 0},
     {"_gpcv_core_default_instruction_set", (DL_FUNC) &_gpcv_core_default_instruction_set, 0},
@@ -608,9 +654,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_cover", (DL_FUNC) &_gpcv_core_cover, 3},
     {"_gpcv_core_between_clusters", (DL_FUNC) &_gpcv_core_between_clusters, 1},
     {"_gpcv_core_fit", (DL_FUNC) &_gpcv_core_fit, 2},
+    {"_gpcv_core_fit_chain", (DL_FUNC) &_gpcv_core_fit_chain, 2},
+    {"_gpcv_core_direction_gain", (DL_FUNC) &_gpcv_core_direction_gain, 2},
     {"_gpcv_core_estimated", (DL_FUNC) &_gpcv_core_estimated, 2},
     {"_gpcv_core_exact_size", (DL_FUNC) &_gpcv_core_exact_size, 1},
     {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 4},
+    {"_gpcv_core_refit_chain", (DL_FUNC) &_gpcv_core_refit_chain, 4},
     {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 4},
     {"_gpcv_core_residual_covariance", (DL_FUNC) &_gpcv_core_residual_covariance, 3},
     {"_gpcv_core_simulate", (DL_FUNC) &_gpcv_core_simulate, 6},

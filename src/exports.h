@@ -19,6 +19,8 @@ Rcpp::List core_predict_jointly(SEXP pointer, const Rcpp::List& rows, bool noisy
 Rcpp::NumericVector core_simulate_new(SEXP pointer, const Rcpp::List& rows, bool noisy, SEXP count,
                                       int seed, SEXP stream, SEXP normals, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_link_values(SEXP rows);
+// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_nearby_noise(SEXP rows, SEXP x);
 
 // bindings/facts.cpp
@@ -61,11 +63,17 @@ Rcpp::NumericVector core_between_clusters(SEXP rows);
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_fit(SEXP components, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
+Rcpp::List core_fit_chain(SEXP component, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
+double core_direction_gain(SEXP component, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
 Rcpp::List core_estimated(SEXP component, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
 int core_exact_size(SEXP component);
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_refit(SEXP series, SEXP plan, bool noisy, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_refit_chain(SEXP component, SEXP plan, SEXP holding, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_closed_form(SEXP components, SEXP plan, bool noisy, SEXP runtime);
 // [[Rcpp::export(rng = false)]]

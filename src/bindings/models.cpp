@@ -3,6 +3,7 @@
 #include "core/folds/closed_form.h"
 #include "core/folds/null.h"
 #include "core/folds/refit.h"
+#include "core/links/choice.h"
 #include "core/prediction/draws.h"
 #include "core/scores/outliers.h"
 #include "exports.h"
@@ -31,12 +32,28 @@ Rcpp::List core_fit(SEXP components, SEXP runtime) {
   return from_each(fits, from_fit);
 }
 
+Rcpp::List core_fit_chain(SEXP component, SEXP runtime) {
+  const Component last = to_component(component);
+  return from_each(
+      result_of(runtime, [&](const Context& context) { return fit_chain(context, last); }),
+      from_fit);
+}
+
+double core_direction_gain(SEXP component, SEXP runtime) {
+  const Component one = to_component(component);
+  return result_of(runtime, [&](const Context& context) {
+    const Component own = conditional(context, one);
+    return direction_gain(context, own.data, own.spec);
+  });
+}
+
 Rcpp::List core_estimated(SEXP component, SEXP runtime) {
   const Component one = to_component(component);
   const bool given = one.spec.given.count("lengthscale") > 0;
   const auto [gap, freedom] = result_of(runtime, [&](const Context& context) {
-    return given ? gap_to_mode(context, one.data, one.spec, one.members.at(0))
-                 : std::pair(kInfinity, 1);
+    if (!given) return std::pair(kInfinity, 1);
+    const Component own = conditional(context, one);
+    return gap_to_mode(context, own.data, own.spec, own.members.at(0));
   });
   return named_list({{"count", Rcpp::wrap(estimated_count(one.data, one.spec))},
                      {"given", Rcpp::wrap(given)},
@@ -55,6 +72,17 @@ Rcpp::List core_refit(SEXP series, SEXP plan, bool noisy, SEXP runtime) {
   const std::vector<Fold> folds = to_folds(plan, rows);
   const auto fits = result_of(
       runtime, [&](const Context& context) { return refit(context, mixtures, folds, noisy); });
+  return from_each(fits, [](const auto& each) { return from_each(each, from_fold_fit); });
+}
+
+Rcpp::List core_refit_chain(SEXP component, SEXP plan, SEXP holding, SEXP runtime) {
+  const Component last = to_component(component);
+  const Holding how{get<bool>(holding, "noisy"), get<bool>(holding, "refits"),
+                    to_count(field(holding, "given"), 0)};
+  require(!last.members.empty());
+  const std::vector<Fold> folds = to_folds(plan, last.data.rows());
+  const auto fits = result_of(
+      runtime, [&](const Context& context) { return refit_chain(context, last, folds, how); });
   return from_each(fits, [](const auto& each) { return from_each(each, from_fold_fit); });
 }
 
@@ -124,5 +152,7 @@ Rcpp::NumericVector core_null_outliers(SEXP components, int candidates, SEXP cou
 
 double core_log_likelihood(SEXP component, SEXP runtime) {
   const Component one = to_component(component);
-  return result_of(runtime, [&](const Context& context) { return log_likelihood(context, one); });
+  return result_of(runtime, [&](const Context& context) {
+    return log_likelihood(context, conditional(context, one));
+  });
 }

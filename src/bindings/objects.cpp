@@ -1,5 +1,6 @@
 #include "objects.h"
 
+#include "core/links/chain.h"
 #include "forms.h"
 
 namespace gpcv {
@@ -50,6 +51,15 @@ Member to_member(SEXP member, const Data& data) {
           get<double>(member, "weight")};
 }
 
+// One that follows so many outputs in a chain.
+Component to_output(SEXP component, int sources) {
+  Component out{with_link_columns(to_data(field(component, "data")), sources), {}, {}};
+  out.spec = to_spec(field(component, "spec"), out.data);
+  const auto convert = [&](SEXP member) { return to_member(member, out.data); };
+  out.members = with_weight(to_each(field(component, "members"), convert));
+  return out;
+}
+
 }  // namespace
 
 Data to_data(SEXP data) {
@@ -74,10 +84,17 @@ Data to_data(SEXP data) {
 }
 
 Component to_component(SEXP component) {
-  Component out{to_data(field(component, "data")), {}, {}};
-  out.spec = to_spec(field(component, "spec"), out.data);
-  const auto convert = [&](SEXP member) { return to_member(member, out.data); };
-  out.members = with_weight(to_each(field(component, "members"), convert));
+  SEXP sources = field(component, "sources");
+  Component out = to_output(component, Rf_length(sources));
+  if (Rf_isNull(sources)) return out;
+  int place = 0;
+  out.sources = to_each(sources, [&](SEXP source) {
+    Component own = to_output(source, place++);
+    require(own.data.rows() == out.data.rows() && own.members.empty() == out.members.empty());
+    require(own.data.inputs() + kLinkColumns * (Rf_length(sources) - place + 1) ==
+            out.data.inputs());
+    return own;
+  });
   return out;
 }
 

@@ -63,23 +63,13 @@ void try_direction(const Context& context, const Data& data, const std::vector<S
                    const Fitter& fit, std::vector<Fit>& fits) {
   int best = -1;
   for (int k = 0; k < length(recipe); ++k) {
-    const Kernel& kernel = *recipe[k].kernels.at(0);
-    const bool plain = kernel.named && kernel.terms[0].size() == 1 && !has_directions(recipe[k]);
-    if (plain && std::isfinite(fits[k].log_posterior) &&
-        (best < 0 || is_worse(fits[best], fits[k])))
-      best = k;
+    const bool fitted = std::isfinite(fits[k].log_posterior) && can_rotate(data, recipe[k]);
+    if (fitted && (best < 0 || is_worse(fits[best], fits[k]))) best = k;
   }
-  int numeric = 0;
-  for (int j = 0; j < recipe[0].kernels[0]->inputs; ++j)
-    numeric += !data.factor[j] && data.varies(j);
-  if (best < 0 || numeric < 2) return;
-  Spec spec = with_rank(recipe[best], 1);
-  spec.kernels = {
-      std::make_shared<const Kernel>(fits[best].members[0].model->form.kernel->with_rank(1))};
+  if (best < 0) return;
   try {
-    spec = started(context, spec.fixed_warp().apply(data), spec, fits[best]);
-    spec.start.value = fits[best].mode.value - numeric;  // no weight costs less than a log unit
-    Fit turned = fit_member(context, data, spec, fit);
+    Fit turned =
+        fit_member(context, data, challenger(context, data, recipe[best], fits[best]), fit);
     turned.evaluations += fits[best].evaluations;
     if (is_worse(fits[best], turned)) fits[best] = std::move(turned);
   } catch (const FitError&) {

@@ -14,6 +14,12 @@ double range_of(const Data& data, int input) {
   return data.factor[input] ? 0 : data.x.col(input).maxCoeff() - data.x.col(input).minCoeff();
 }
 
+int numeric_inputs(const Data& data, const Spec& spec) {
+  int count = 0;
+  for (int j = 0; j < spec.kernels.at(0)->inputs; ++j) count += range_of(data, j) > 0 ? 1 : 0;
+  return count;
+}
+
 // Of the mean at some rows, over the range of each of the kernel's inputs.
 Matrix mean_slopes(const Context& context, const Data& data, const Member& member) {
   const Data training = member.model->response.shape.size > 0 ? member.warp().apply(data) : data;
@@ -82,6 +88,20 @@ Spec started(const Context& context, const Data& data, Spec spec, const Fit& axe
   }
   spec.start.theta = model->by_name(theta);
   return spec;
+}
+
+bool can_rotate(const Data& data, const Spec& spec) {
+  const Kernel& kernel = *spec.kernels.at(0);
+  return kernel.named && kernel.terms[0].size() == 1 && !kernel.terms[0][0].optional &&
+         !has_directions(spec) && numeric_inputs(data, spec) > 1;
+}
+
+// No weight costs less than a log unit.
+Spec challenger(const Context& context, const Data& data, Spec spec, const Fit& axes) {
+  spec.kernels = {axes.members.at(0).model->form.kernel};
+  Spec out = started(context, spec.fixed_warp().apply(data), with_rank(spec, 1), axes);
+  out.start.value = axes.mode.value - numeric_inputs(data, spec);
+  return out;
 }
 
 double directions_cost(const Member& member) {

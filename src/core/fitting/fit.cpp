@@ -6,6 +6,7 @@
 #include "blend.h"
 #include "core/model/settings.h"
 #include "core/solvers/pooled.h"
+#include "directions.h"
 #include "mode.h"
 #include "posterior.h"
 #include "saas.h"
@@ -126,6 +127,20 @@ int estimated_count(const Data& data, const Spec& spec) {
   const Parameters parameters(Scaling(spec.fixed_warp().apply(counted_data(data)), spec), spec, 0,
                               spec.sharing);
   return std::max(parameters.size() - parameters.basis().size(), spec.kernels.size() > 1 ? 1 : 0);
+}
+
+double direction_gain(const Context& context, const Data& data, const Spec& spec) {
+  constexpr int kMostRows = 200;
+  Data rows = rows_to_fit(data, spec);
+  rows = rows.subset(evenly(sorted_order(rows.y), kMostRows));
+  if (!can_rotate(rows, spec)) return 0;
+  try {
+    const Fit axes = fit_single(context, rows, spec);
+    const Fit turned = fit_single(context, rows, challenger(context, rows, spec, axes));
+    return turned.log_posterior - directions_cost(turned.members.at(0)) - axes.log_posterior;
+  } catch (const FitError&) {
+    return 0;
+  }
 }
 
 int exact_size(const Data& data, const Spec& spec) {

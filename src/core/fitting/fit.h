@@ -16,6 +16,9 @@ Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool r
 // How many numbers and choices, other than the trend, a fit takes from its rows.
 int estimated_count(const Data& data, const Spec& spec);
 
+// How many log units a direction would gain, once it has paid for itself; on a sample of many rows.
+double direction_gain(const Context& context, const Data& data, const Spec& spec);
+
 // The rows that an exact fit would factorise: copies count once, and so do pooled replicates.
 int exact_size(const Data& data, const Spec& spec);
 

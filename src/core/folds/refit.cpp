@@ -1,9 +1,49 @@
 #include "refit.h"
 
 #include "core/fitting/fit.h"
-#include "core/prediction/emulator.h"
+#include "core/links/choice.h"
 
 namespace gpcv {
+namespace {
+
+Fit unchanged(const Component& output) {
+  Fit fit;
+  fit.members = output.members;
+  for (Member& member : fit.members) member.uncertainty = {};
+  return fit;
+}
+
+std::vector<FoldFit> chain_fold(const Context& context, const Component& last, const Fold& fold,
+                                const Holding& holding) {
+  const std::vector<const Component*> outputs = outputs_of(last);
+  std::vector<FoldFit> out(outputs.size());
+  int needed = length(outputs);
+  while (needed > 0 && measured(outputs[needed - 1]->data.y, fold.test).empty()) --needed;
+  const int inputs = outputs[0]->data.inputs();
+  Chain chain(context, {}, false);
+  Request request{holding.noisy, false, Matrix(length(fold.test), 0)};
+  try {
+    for (int k = 0; k < needed; ++k) {
+      const Component& output = *outputs[k];
+      const Data train = chain.filled(output.data.subset(fold.training_rows(output.data.rows())));
+      const Data test = output.data.subset(fold.test);
+      Fit fit = holding.refits ? fit_link(context, train, output.spec, k) : unchanged(output);
+      chain.add(train, fit.members);
+      out[k].predictive = chain.predict(k, test.x.leftCols(inputs), test.noise, request);
+      if (k < holding.given) append_columns(request.known, link_values(test, inputs));
+      for (Member& member : fit.members) member.uncertainty = {};
+      out[k].fits = {std::move(fit)};
+    }
+  } catch (const FitError& error) {
+    for (int k = 0; k < needed; ++k) {
+      const bool lost = out[k].fits.empty() && !measured(outputs[k]->data.y, fold.test).empty();
+      if (lost) out[k].failure = error.what();
+    }
+  }
+  return out;
+}
+
+}  // namespace
 
 FoldFit refit_fold(const Context& context, const Mixture& mixture, const Fold& fold, bool noisy) {
   if (measured(mixture.at(0).data.y, fold.test).empty()) return {};
@@ -37,6 +77,19 @@ std::vector<std::vector<FoldFit>> refit(const Context& context,
                        refit_fold(inner, mixtures[i / count], folds[i % count], noisy);
                    context.monitor->step();
                  });
+  return out;
+}
+
+std::vector<std::vector<FoldFit>> refit_chain(const Context& context, const Component& last,
+                                              const std::vector<Fold>& folds,
+                                              const Holding& holding) {
+  std::vector<std::vector<FoldFit>> out(last.sources.size() + 1,
+                                        std::vector<FoldFit>(folds.size()));
+  for_each_model(context, length(folds), last.data.rows(), [&](int f, const Context& inner) {
+    std::vector<FoldFit> each = chain_fold(inner, last, folds[f], holding);
+    for (int k = 0; k < length(each); ++k) out[k][f] = std::move(each[k]);
+    context.monitor->step();
+  });
   return out;
 }
 

@@ -22,4 +22,16 @@ std::vector<std::vector<FoldFit>> refit(const Context& context,
                                         const std::vector<Mixture>& mixtures,
                                         const std::vector<Fold>& folds, bool noisy);
 
+// How a chain is held out. A held-out row hides all its outputs but the first so many, which are
+// `given` to the later ones. Unless it `refits`, each output keeps its members.
+struct Holding {
+  bool noisy, refits;
+  int given;
+};
+
+// One entry for each output of the chain and fold. Each fold is one step of the monitor.
+std::vector<std::vector<FoldFit>> refit_chain(const Context& context, const Component& last,
+                                              const std::vector<Fold>& folds,
+                                              const Holding& holding);
+
 }  // namespace gpcv

@@ -336,4 +336,16 @@ Vector ask(const Context& context, const Predictive& predictive, Question questi
   return out;
 }
 
+Matrix linear_moments(const Context& context, Predictive predictive) {
+  predictive.normalise();
+  if (predictive.warp.link == Link::log) predictive.warp = {};
+  const Vector none = Vector::Zero(predictive.rows());
+  Matrix out = ask(
+      context, predictive, [](const Distribution& d, double) { return d.mean(); }, none);
+  append_columns(out, ask(
+                          context, predictive,
+                          [](const Distribution& d, double) { return d.variance(); }, none));
+  return out;
+}
+
 }  // namespace gpcv

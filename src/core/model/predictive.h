@@ -76,4 +76,7 @@ using Question = double (*)(const Distribution&, double);
 Vector ask(const Context& context, const Predictive& predictive, Question question,
            const Vector& at);
 
+// Each row's mean and variance, as two columns. Under a logarithm, they are those of the log.
+Matrix linear_moments(const Context& context, Predictive predictive);
+
 }  // namespace gpcv

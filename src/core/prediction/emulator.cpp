@@ -129,6 +129,16 @@ Matrix new_level_variances(Vector variance, const Member& member, const Data& tr
 
 }  // namespace
 
+Vector Doubt::effect(const Member& member, int inputs) const {
+  const Trend& trend = member.model->trend;
+  Vector out = Vector::Zero(loadings.rows());
+  for (int k = 0; k < length(trend.columns); ++k) {
+    const auto column = trend.columns[k].input - (inputs - loadings.cols());
+    if (column >= 0) out += loadings.col(column) * trend.mean.of(member.theta)[k + 1];
+  }
+  return out;
+}
+
 // One member, conditioned on its rows.
 class Emulator {
  public:
@@ -157,6 +167,9 @@ class Emulator {
     if (!training_.known_noise()) latent.variance += noise * (inflation - 1);
     new_levels_ = new_level_variances(latent.variance, member_, training_, targets.x);
     latent.variance += new_levels_.rowwise().sum();
+    for (const Doubt& doubt : targets.doubts) {
+      latent.variance += doubt.effect(member_, training_.inputs()).cwiseAbs2();
+    }
     if (noisy) noise = new_noise(context_, member_, training_, targets, mean, std::move(noise));
     variance_ = latent.variance + inflation * (latent.allowance - seen);
     if (noisy) variance_ += noise;
@@ -168,6 +181,12 @@ class Emulator {
   Joint jointly(const Targets& targets, bool noisy) {
     Joint out{marginals(targets, noisy, false), predictor_->covariance(targets.x), {}};
     share_new_levels(out.correlation, targets.x);
+    for (const Doubt& doubt : targets.doubts) {
+      const Vector sd =
+          doubt.effect(member_, training_.inputs()) / std::sqrt(member_.uncertainty.inflation);
+      if (doubt.correlation.size() > 0)
+        out.correlation += sd.asDiagonal() * doubt.correlation * sd.asDiagonal();
+    }
     const double scale = member_.model->scale(member_.theta);
     const Vector variance = noisy ? Vector(variance_ / member_.uncertainty.inflation)
                                   : out.correlation.diagonal().cwiseMax(kVarianceFloor * scale);

@@ -5,10 +5,19 @@
 
 namespace gpcv {
 
+// One independent source of error in the last columns of some new rows, where those were predicted.
+struct Doubt {
+  Matrix loadings;       // rows x those columns: how far one sd of it moves each
+  Matrix correlation{};  // between the rows; empty if they have none, or it is not needed
+
+  Vector effect(const Member& member, int inputs) const;  // on the member's trend
+};
+
 // New rows for one component.
 struct Targets {
   MatrixRef x;
   Vector noise;  // known variances in the response's units: NaN, or empty, where there are none
+  std::vector<Doubt> doubts{};
 };
 
 // One member's predictions, and the correlation of their normal scores.

@@ -24,6 +24,13 @@ std::vector<Member> with_weight(std::vector<Member> members) {
   return members;
 }
 
+int heaviest(const std::vector<Member>& members) {
+  require(!members.empty());
+  const auto lighter = [](const Member& a, const Member& b) { return a.weight < b.weight; };
+  return static_cast<int>(std::max_element(members.begin(), members.end(), lighter) -
+                          members.begin());
+}
+
 std::unique_ptr<Solver> conditioned(const Context& context, const Data& training,
                                     const Member& member, bool derivatives) {
   auto solver = make_solver(context, training, *member.model);
@@ -75,21 +82,19 @@ double log_likelihood(const Context& context, const Component& component) {
 }
 
 Component unwarped(Component component) {
-  const auto lighter = [](const Member& a, const Member& b) { return a.weight < b.weight; };
   std::vector<Member>& members = component.members;
-  require(!members.empty());
-  const auto at = std::max_element(members.begin(), members.end(), lighter);
-  const Member heaviest = *at;
+  const int at = heaviest(members);
+  const Member leader = members[at];
   if (!component.spec.recipe.empty()) {
-    component.spec = Spec(component.spec.recipe.at(at - members.begin()));
+    component.spec = Spec(component.spec.recipe.at(at));
   }
-  if (heaviest.weight != members.back().weight || heaviest.weight != members[0].weight) {
-    members = {heaviest};
+  if (leader.weight != members.back().weight || leader.weight != members[0].weight) {
+    members = {leader};
   }
-  component.data = heaviest.warp().apply(std::move(component.data));
+  component.data = leader.warp().apply(std::move(component.data));
   component.data.low = component.data.high = {};
-  if (const Noise& noise = heaviest.model->noise; noise.unit > 0) {
-    component.data.noise.setConstant(component.data.rows(), noise.inferred(heaviest.theta));
+  if (const Noise& noise = leader.model->noise; noise.unit > 0) {
+    component.data.noise.setConstant(component.data.rows(), noise.inferred(leader.theta));
   }
   component.spec = component.spec.unwarped();
   for (Member& member : members) {

@@ -11,13 +11,16 @@ namespace gpcv {
 struct Component {
   Data data;
   Spec spec;
-  std::vector<Member> members;  // those with weight
+  std::vector<Member> members;       // those with weight
+  std::vector<Component> sources{};  // the outputs before it, if it is in a chain (links/chain.h)
 };
 
 // Components have the same responses and bounds, but each has inputs of its own.
 using Mixture = std::vector<Component>;
 
 std::vector<Member> with_weight(std::vector<Member> members);
+
+int heaviest(const std::vector<Member>& members);  // the first of them
 
 // A member's solver on its training rows. Both must outlive it.
 std::unique_ptr<Solver> conditioned(const Context& context, const Data& training,
