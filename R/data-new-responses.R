@@ -1,0 +1,67 @@
+# The responses of new rows, read as the model's were.
+
+# As read_responses(), with the `outputs`, `rows` and `labels` that name its cells. Outputs other
+# than the `wanted` need not be there, and are NA.
+read_new_responses <- function(data, newdata, env, wanted = NULL) {
+  like <- as_read(data)
+  outputs <- like$trials %||% like$outputs
+  at <- if (is.null(data$long) && !is.null(wanted)) wanted else seq_along(outputs)
+  labels <- printed_rows(newdata)
+  columns <- new_responses(like, as_frame(newdata, "newdata"), env, outputs[at])
+  like <- list(
+    outputs = outputs[at],
+    output_units = like$output_units[at],
+    classes = like$classes[at]
+  )
+  read <- naming_rows(labels, read_responses(columns, like))
+  n <- nrow(read$y)
+  if (!is.null(data$long)) {
+    level <- row_levels(data, newdata) %||% missing_column(data$long$name, newdata, "newdata")
+    outputs <- data$outputs
+    read <- by_levels(read, level, length(outputs))
+  } else if (!is.null(wanted)) {
+    ends <- intersect(c("y", "low", "high"), names(read))
+    read[ends] <- lapply(read[ends], function(own) {
+      own[, match(seq_along(outputs), at), drop = FALSE]
+    })
+  }
+  c(read, list(outputs = outputs, rows = seq_len(n), n_given = n, labels = labels))
+}
+
+new_responses <- function(data, frame, env, outputs) {
+  if (is.null(data$formula)) {
+    spare <- setdiff(names(frame), names(data$types))
+    only <- length(data$outputs) == 1 && length(spare) == 1 && data$outputs == "y"
+    names <- if (only) spare else outputs
+    require_columns(frame, names, "newdata")
+    if (only && names != "y") {
+      inform("The response is taken to be ", ticked(names), ", the only column that is no input.")
+    }
+    return(lapply(.subset(frame, names), plain_column))
+  }
+  terms <- response_terms(data$formula)
+  terms <- if (all(outputs %in% names(terms))) terms[outputs] else terms
+  wanted <- intersect(term_variables(terms), names(data$frame))
+  require_columns(frame, wanted, "newdata")
+  frame <- as.list(plain_columns(frame))
+  frame[wanted] <- Map(like_training, frame[wanted], data$frame[wanted], wanted)
+  # A response such as scale(y) keeps the training rows' centre and spread.
+  terms <- lapply(terms, freeze, data$frame, env)
+  columns <- flatten_responses(evaluate_terms(terms, frame, env))
+  if (all(outputs %in% names(columns))) columns[outputs] else columns
+}
+
+check_support <- function(new, s, warp) {
+  y <- new$y[, s]
+  row <- which(warp$link == "log" & y <= 0)[1]
+  if (!is.na(row)) {
+    fix <- "Correct the value, or fit a model that allows it."
+    cell_error(
+      new$outputs[s],
+      row_names(new, row),
+      format(y[row]),
+      ", which the model rules out",
+      fix
+    )
+  }
+}
