@@ -16,6 +16,7 @@ cv_covariance <- function(cv) {
   if (
     !cv$method %in% c("fixed", "holdout") ||
       !any_series(cv, "own") ||
+      is_linked(cv$model) ||
       any_series(cv, "mixture") ||
       any_series(cv, "tails")
   ) {

@@ -8,23 +8,32 @@
 #   transfer    the skill() `where` these folds cannot tell it: at a new "setting", where few were
 #               split by row; at a new "site", which these `inputs` mark; or between "clusters"
 
-cv_options <- function(observation_noise = TRUE, untransform = TRUE, weights = "equal") {
-  list(
+cv_options <- function(
+  observation_noise = TRUE,
+  untransform = TRUE,
+  weights = "equal",
+  given = NULL
+) {
+  options <- list(
     observation_noise = check_flag(observation_noise),
     untransform = check_flag(untransform),
     weights = check_choice(weights, c("equal", "psis"))
   )
+  c(options, if (!is.null(given)) list(given = given))
 }
 
 # `plans` has one plan for each series, or one for all.
 run_cv <- function(model, plans, method, options = cv_options()) {
-  series <- held_series(model, plans, method, options)
+  run <- knowing(model, options$given)
+  series <- held_series(run, plans, method, options)
   for (s in seq_along(series)) {
     report_failures(series[[s]], model$data, s)
-    series[[s]]$facts <- result_facts(model, model$data, s, series[[s]], method, options)
-    series[[s]]$facts$transfer <- transfer_skill(model, s, series[[s]]$plan, method, options)
+    series[[s]]$facts <- result_facts(run, model$data, s, series[[s]], method, options)
+    series[[s]]$facts$transfer <- transfer_skill(run, s, series[[s]]$plan, method, options)
   }
-  new_cv_results(model, model$data, series, method, options)
+  cv <- new_cv_results(model, model$data, series, method, options)
+  cv$pooled <- if (!is.null(run$known)) run
+  cv
 }
 
 # Series that share a plan are run together.
@@ -48,6 +57,9 @@ result_facts <- function(model, data, s, series, method, options) {
   facts$pile <- unmodelled_pile(data, s, series$predictive$warp)
   estimated <- facts$parameters > 0
   facts$refitted <- estimated && method == "refit"
+  if (facts$refitted && !is.null(facts$remedies$rotated)) {
+    facts$hints <- c(facts$hints, rotation_hint(model, s, facts$remedies))
+  }
   facts$optimistic <- facts$seen || (estimated && method == "fixed" && options$weights == "equal")
   facts
 }

@@ -2,6 +2,9 @@
 
 #' @export
 held_out.gpcv_model <- function(model, plan, series, method, options) {
+  if (!is.null(model$data$chain)) {
+    return(chain_series(model, plan, series, method, options$observation_noise))
+  }
   if (method == "refit") {
     return(refit_series(model, plan, series, options$observation_noise))
   }
@@ -10,10 +13,48 @@ held_out.gpcv_model <- function(model, plan, series, method, options) {
 
 refit_series <- function(model, plan, series, noisy) {
   problem <- list(series = lapply(series, core_mixture, model = model), noisy = noisy)
-  lapply(over_folds(refit_folds, problem, plan), function(folds) {
-    fits <- pluck(folds, "fits")
-    c(join_folds(folds, plan), list(fits = fits, transforms = pluck(fits, 1)))
-  })
+  lapply(over_folds(refit_folds, problem, plan), join_refits, plan)
+}
+
+join_refits <- function(folds, plan) {
+  fits <- pluck(folds, "fits")
+  c(join_folds(folds, plan), list(fits = fits, transforms = pluck(fits, 1)))
+}
+
+# A chain has no closed form, so fixed hyperparameters cost a factorisation for each fold too.
+chain_series <- function(model, plan, series, method, noisy) {
+  at <- match(series, model$data$chain)
+  if (method == "fixed" && !is_approximate(model)) {
+    most <- max(10, floor(most_chain_work / nrow(model$data$y)^3))
+    fix <- "Use cross_validate(fit, 10, hyperparameters = \"fixed\")."
+    check_limit(length(plan$test), most, "fold", "On so many rows, a linked closed form", fix)
+  }
+  last <- core_component(model, model$data$chain[max(at)])
+  problem <- list(
+    last = last,
+    noisy = noisy,
+    refits = method == "refit",
+    given = length(model$known)
+  )
+  outcomes <- lapply(over_folds(chain_folds, problem, plan)[at], join_refits, plan)
+  if (method == "refit") outcomes else Map(at_own_values, outcomes, series, list(model))
+}
+
+most_chain_work <- 2e12
+
+chain_folds <- function(problem, plan, label) {
+  if (!is.null(plan$padding)) {
+    plan$train <- lapply(plan$test, function(rows) {
+      seq_along(plan$unit)[-setdiff(rows, plan$padding)]
+    })
+  }
+  holding <- problem[c("noisy", "refits", "given")]
+  call_core(core_refit_chain, problem$last, plan, holding, label = label, steps = length(plan$test))
+}
+
+at_own_values <- function(outcome, s, model) {
+  transforms <- rep(series_fits(model, s)[1], length(outcome$failure))
+  c(outcome[c("predictive", "failure")], list(transforms = transforms))
 }
 
 refit_folds <- function(problem, plan, label) {
@@ -70,6 +111,7 @@ series_facts.gpcv_model <- function(model, s) {
     noise = noise,
     simulator = simulator,
     tails = tails,
+    carried = if (carries_errors(model, s)) TRUE,
     remedies = remedies,
     hints = remedy_hints(remedies, model$data, s)
   )
@@ -93,13 +135,17 @@ new_outcomes.gpcv_model <- function(model, newdata, y, rows, env) {
     predictive <- predict_targets(model, s, new[[s]], TRUE)
     at <- which(!is.na(y[, s] + predictive$location[, 1]))
     at <- at[!y[at, s] %in% predictive$warp$bounds & !is_whole(model$data, s)]
-    joint <- if (length(at) %in% seq_len(most_joint_rows) && !is_approximate(model)) {
+    out <- list(predictive = predictive, failure = "")
+    if (length(at) %in% seq_len(most_joint_rows) && !is_approximate(model)) {
       one <- predict_jointly(model, s, target_rows(new[[s]], at), TRUE)
       z <- ask(one$predictive, "z", y[at, s])
       count <- series_facts(model, s)$parameters
       freedom <- if (count > 0) max(3, length(measured_rows(model$data, s)) - count) else Inf
-      joint_errors(at, z, one$predictive$scale[, 1], one$correlation, freedom)
+      out$joint <- joint_errors(at, z, one$predictive$scale[, 1], one$correlation, freedom)
+      if (carries_errors(model, s) && nrow(y) <= most_joint_rows) {
+        out$correlation <- `[<-`(diag(nrow(y)), at, at, one$correlation)
+      }
     }
-    list(predictive = predictive, failure = "", joint = joint)
+    out
   })
 }

@@ -19,6 +19,7 @@
 #'   a vector `y`, the response is the column `y`, or else the only column that is no input.
 #' @param groups A label for each row of `newdata`, or one of its columns. Rows that share a label
 #'   count as one observation.
+#' @inheritParams cross_validate
 #' @return A [cv_results] object, in which `.row` is the position in `newdata`.
 #' @examples
 #' summer <- na.omit(airquality[airquality$Month < 9, ])
@@ -26,14 +27,15 @@
 #' fit <- gp_fit(Ozone ~ Wind + Temp, summer, outcome_transform = "log")
 #' cv_holdout(fit, september)
 #' @export
-cv_holdout <- function(model, newdata, groups = NULL) {
+cv_holdout <- function(model, newdata, groups = NULL, given = NULL) {
   env <- parent.frame()
-  given <- model
+  outer <- model
   model <- as_model(model)
+  options <- cv_options(given = check_given(given, model))
   if (missing(newdata)) {
     fail("`newdata` is missing.", "Give the new rows, or use cross_validate() for the model's own.")
   }
-  newdata <- explain_errors(inner_rows(given, newdata, TRUE), "Cannot prepare `newdata`")
+  newdata <- explain_errors(inner_rows(outer, newdata, TRUE), "Cannot prepare `newdata`")
   if (length(model$data$batch) > 0) {
     fail("A batch of models has no one table of new rows.", "Use predict() and as_cv_results().")
   }
@@ -46,7 +48,8 @@ cv_holdout <- function(model, newdata, groups = NULL) {
     inform(rank_note(ranked))
     model <- without_order(model, ranked)
   }
-  pooled <- map_data(model, function(data, owner) {
+  run <- knowing(model, options$given)
+  pooled <- map_data(run, function(data, owner) {
     pooled_data(data, new, quietly(model_inputs(owner, newdata, env))[[1]], newdata)
   })
   count <- length(new$rows)
@@ -61,13 +64,13 @@ cv_holdout <- function(model, newdata, groups = NULL) {
     train = list(count + seq_along(model$data$rows))
   )
   exact <- replace(new$y, which(new$low < new$high), NA)
-  outcomes <- quietly(new_outcomes(model, newdata, exact, new$rows, env))
+  outcomes <- quietly(new_outcomes(run, newdata, exact, new$rows, env))
   series <- lapply(seq_along(outcomes), function(s) {
     own <- with_blocks(c(plan, scattered = TRUE), pooled$data, s, by_order = FALSE)
     one <- new_series(outcomes[[s]], s, pooled$data, own, cv_options())
-    c(one, list(facts = holdout_facts(model, pooled$data, s, one)))
+    c(one, list(facts = holdout_facts(run, pooled$data, s, one)))
   })
-  cv <- new_cv_results(model, pooled$data, series, "holdout", cv_options())
+  cv <- new_cv_results(model, pooled$data, series, "holdout", options)
   cv$pooled <- if (traits(model)$own) pooled
   cv
 }
@@ -81,15 +84,27 @@ holdout_facts <- function(model, data, s, series) {
 # The new rows that have their inputs and a response, as data.R has them.
 new_rows <- function(model, newdata, env) {
   data <- model$data
-  labels <- printed_rows(newdata)
   x <- model_inputs(model, newdata, env)
   if (nrow(x[[1]]) == 0) {
     fail("`newdata` has no rows.")
   }
-  responses <- new_responses(data, as_frame(newdata, "newdata"), env)
-  outputs <- data$trials %||% data$outputs
-  read <- naming_rows(labels, read_responses(responses, replace(data, "outputs", list(outputs))))
-  new <- new_data(x, read$y, NULL, data$types, outputs, labels = labels, more = read)
+  read <- read_new_responses(data, newdata, env)
+  more <- read[intersect(c("low", "high"), names(read))]
+  # The long form's gaps are no missing values.
+  told <- if (is.null(data$long) || anyNA(x, TRUE) || any(rowSums(!is.na(read$y)) == 0)) {
+    identity
+  } else {
+    quietly
+  }
+  new <- told(new_data(
+    x,
+    read$y,
+    NULL,
+    data$types,
+    read$outputs,
+    labels = read$labels,
+    more = more
+  ))
   if (!is.null(data$trials)) {
     new <- as_trials(new)
   }
@@ -100,42 +115,6 @@ new_rows <- function(model, newdata, env) {
     Map(check_support, list(new), seq_along(warps), warps)
   }
   without_copies(new, data)
-}
-
-new_responses <- function(data, frame, env) {
-  if (is.null(data$formula)) {
-    spare <- setdiff(names(frame), names(data$types))
-    only <- length(data$outputs) == 1 && length(spare) == 1 && data$outputs == "y"
-    names <- if (only) spare else data$trials %||% data$outputs
-    require_columns(frame, names, "newdata")
-    if (only && names != "y") {
-      inform("The response is taken to be ", ticked(names), ", the only column that is no input.")
-    }
-    return(lapply(.subset(frame, names), plain_column))
-  }
-  terms <- response_terms(data$formula)
-  wanted <- intersect(term_variables(terms), names(data$frame))
-  require_columns(frame, wanted, "newdata")
-  frame <- as.list(plain_columns(frame))
-  frame[wanted] <- Map(like_training, frame[wanted], data$frame[wanted], wanted)
-  # A response such as scale(y) keeps the training rows' centre and spread.
-  terms <- lapply(terms, freeze, data$frame, env)
-  flatten_responses(evaluate_terms(terms, frame, env))
-}
-
-check_support <- function(new, s, warp) {
-  y <- new$y[, s]
-  row <- which(warp$link == "log" & y <= 0)[1]
-  if (!is.na(row)) {
-    fix <- "Correct the value, or fit a model that allows it."
-    cell_error(
-      new$outputs[s],
-      row_names(new, row),
-      format(y[row]),
-      ", which the model rules out",
-      fix
-    )
-  }
 }
 
 without_copies <- function(new, data) {

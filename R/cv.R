@@ -28,7 +28,8 @@
 #'   With `NULL` or a number, rows with the same or nearly the same inputs are held out together, so
 #'   the result is about a new setting. A design with fewer than 10 settings is split by row, so the
 #'   result is about a repeat run; if an input is numeric, the verdict answers for a new setting
-#'   too. The printout says which. Each output gets the folds that it would have alone.
+#'   too. The printout says which. Each output gets the folds that it would have alone,
+#'   unless the outputs are linked.
 #' @param ... Must be empty.
 #' @param hyperparameters `"refit"` or `"fixed"`.
 #' @param groups A label for each row, or a column in the model's formula, bare or quoted. Rows
@@ -44,6 +45,9 @@
 #'   dates. See below.
 #' @param data For a hetGP model with replicates, the inputs that it was fitted to. hetGP regroups
 #'   its rows, so without them `.row` is in its order, and labels for your rows are refused.
+#' @param given For a model with `linked` outputs, the names of those that will be known where you
+#'   predict, such as a cheap simulation. A held-out row hides all the others. A given output is
+#'   itself predicted without its own value.
 #' @inheritParams saas_fit
 #' @section Folds that match a target:
 #' Only rows like the target's are held out: those with its levels, in about its proportions, and
@@ -81,7 +85,8 @@ cross_validate <- function(
   observation_noise = TRUE,
   untransform = TRUE,
   target = NULL,
-  data = NULL
+  data = NULL,
+  given = NULL
 ) {
   check_no_dots(...)
   if (!is.null(target)) {
@@ -89,7 +94,7 @@ cross_validate <- function(
   }
   model <- model_with_data(model, data)
   method <- check_choice(hyperparameters, c("refit", "fixed"))
-  options <- cv_options(observation_noise, untransform)
+  options <- cv_options(observation_noise, untransform, given = check_given(given, model))
   folds <- label_argument(rlang::enquo(folds), model$data, "folds")
   groups <- label_argument(rlang::enquo(groups), model$data, "groups")
   strata <- label_argument(rlang::enquo(strata), model$data, "strata")

@@ -1,4 +1,4 @@
-# A series is one output of one batch element. Each is an independent model.
+# A series is one output of one batch element. Each has a fit of its own.
 
 series_names <- function(data) {
   if (length(data$batch) == 0) {

@@ -131,8 +131,9 @@ error_growth <- function(error, shifts, spread, unit) {
   c(share, ask_core(core_pooled_mean, (growth + luck - share * spread) / mean(spread), unit)[2])
 }
 
-# For each fold with a share in the work: its `test` and `train` rows, and its `fits`. The closed
-# form has none, and its many small folds are joined, as each would need a factorisation.
+# For each fold with a share in the work: its `test` and `train` rows, and its `fits` and those of
+# its `sources`. The closed form has none, and its many small folds are joined, as each would need a
+# factorisation.
 importance_folds <- function(cv, s) {
   series <- cv$series[[s]]
   plan <- series$plan
@@ -144,7 +145,9 @@ importance_folds <- function(cv, s) {
     f <- p$fold[own[1]]
     left_out <- unlist(plan$test[part == part[f]])
     train <- if (joined) seq_along(plan$unit)[-left_out] else training_rows(plan, f)
-    list(test = p$row[own], train = train, fits = series$fits[[f]])
+    sources <- cv$series[sources_of(pooled_model(cv)$data, s)]
+    sources <- lapply(sources, function(source) source$fits[[f]][[1]])
+    list(test = p$row[own], train = train, fits = series$fits[[f]], sources = sources)
   })
 }
 
@@ -162,6 +165,9 @@ swapped_points.gpcv_model <- function(model, s, fold, swaps) {
   for (k in seq_along(mixture)) {
     members <- fold$fits[[k]]$members %||% mixture[[k]]$members
     mixture[[k]]$members <- lapply(members, replace, "uncertainty", NULL)
+  }
+  for (k in which(lengths(fold$sources) > 0)) {
+    mixture[[1]]$sources[[k]]$members <- fold$sources[[k]]$members
   }
   point_of(emulate(core_predict, mixture, as_targets(model, x), FALSE, keep = FALSE))
 }

@@ -111,9 +111,9 @@ most_loo_steps <- 50
 curve_step <- function(model, folds, groups, seed) {
   n <- length(first_trials(model$data))
   most <- if (traits(model)$sampled) 0 else most_loo_steps
-  rows <- series_data(model$data, 1)
+  rows <- series_data(as_one_series(model$data), 1)
   units <- max(
-    (if (is.null(groups)) natural_units(rows, NULL, model$data$rows) else grouping(groups))$ids
+    (if (is.null(groups)) natural_units(rows, NULL, run_ids(model$data)) else grouping(groups))$ids
   )
   if (units < 2 || any(colSums(!is.na(model$data$y)) < 2)) {
     return(NULL)

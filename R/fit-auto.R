@@ -15,10 +15,10 @@
 #'
 #' @inheritParams gp_fit
 #' @param x A formula or the inputs, as for [gp_fit()]. Or a gpcv model, which brings its data,
-#'   family, bounds, kernel formula, trend and approximation, and any `"log"` or `"robust"`.
+#'   family, bounds, kernel formula, trend, links and approximation, and any `"log"` or `"robust"`.
 #' @param kernel A kernel of your own, such as one with a periodic term, to add to the members.
-#' @param mean,approximation,family As for [gp_fit()], and the same for every member. `NULL` is its
-#'   default, or the model's own.
+#' @param mean,approximation,family,linked As for [gp_fit()], and the same for every member. `NULL`
+#'   is its default, or the model's own.
 #' @return A `gpcv_auto` model.
 #' @seealso [cv_improve()]
 #' @examples
@@ -37,15 +37,17 @@ gp_auto <- function(
   kernel = NULL,
   mean = NULL,
   approximation = NULL,
-  family = NULL
+  family = NULL,
+  linked = NULL
 ) {
   check_no_dots(...)
   config <- list(bounds = bounds, kernel = kernel, mean = mean, approximation = approximation)
-  config["family"] <- list(family)
+  config[c("family", "linked")] <- list(family, if (!is.null(linked)) check_linked(linked))
   noise <- rlang::enquo(noise_var)
   if (missing(x) || !inherits(x, "gpcv_model")) {
     given <- data_arguments(if (!missing(x)) x, y, formula, data)
-    return(fit_auto(read_data(given[[1]], given[[2]], noise, trend_formula(mean)), config))
+    extra <- extra_terms(trend_formula(mean), linked)
+    return(fit_auto(read_data(given[[1]], given[[2]], noise, extra), config))
   }
   if (!is.null(y %||% formula %||% data) || !rlang::quo_is_null(noise)) {
     fail("A model brings its own data.", "Give the model alone, or a formula and data.")
@@ -58,7 +60,7 @@ gp_auto <- function(
   unset <- setdiff(names(inherited), names(Filter(Negate(is.null), config)))
   config[unset] <- inherited[unset]
   env <- parent.frame()
-  trend <- updated_trend(model, list(mean = mean), env)
+  trend <- updated_trend(model, list(mean = mean, linked = linked), env)
   fit_auto(updated_data(model$data, NULL, NULL, NULL, env, trend), config)
 }
 
@@ -71,7 +73,8 @@ inherited_config <- function(config, bounded) {
     noise_model = intersect(config$noise_model, "robust"),
     neighbours = config$neighbours %||% config$control$neighbours
   )
-  Filter(length, c(config[names(config) %in% c("bounds", "mean", "approximation", "family")], kept))
+  shared <- names(config) %in% c("bounds", "mean", "approximation", "family", "linked")
+  Filter(length, c(config[shared], kept))
 }
 
 # The members, as changes to the defaults of gp_fit().
@@ -93,10 +96,11 @@ auto_recipe <- function(model) {
   recipe[lengths(recipe) > 0]
 }
 
-fit_auto <- function(data, config) {
-  check_row_limit(length(data$rows))
+fit_auto <- function(data, config) fit_model(data, config, unfitted_auto)
+
+unfitted_auto <- function(data, config) {
   config$family <- config$family %||% "auto"
-  data <- with_families(data, config, reads_numbers = TRUE)
+  data <- with_chain(with_families(data, config, reads_numbers = TRUE), config)
   check_responses(data, positive = identical(config$outcome_transform, "log"))
   if (!is.null(config$kernel)) {
     config$kernel <- kernel_text(config$kernel, "kernel")
@@ -119,7 +123,7 @@ fit_auto <- function(data, config) {
   }
   model$data <- onto_bounds(data, pluck(pluck(pluck(recipes, 1), "warp"), "bounds"))
   model$neighbours <- model_neighbours(model, defaults)
-  fit_series(model, "Fitting", ncol(data$y))
+  model
 }
 
 #' @export

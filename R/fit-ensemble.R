@@ -47,6 +47,12 @@ joint_data <- function(each) {
 }
 
 check_fellow <- function(fit, first, name) {
+  if (is_linked(fit)) {
+    fail(
+      paste0("`", name, "` has linked outputs."),
+      "For a mixture of those, use gp_auto(linked = )."
+    )
+  }
   shared <- c("y", "low", "high", "rows", "batch")
   if (!identical(fit$data[shared], first$data[shared])) {
     fail(

@@ -1,8 +1,8 @@
 #' Fit a Gaussian process
 #'
 #' Fits a Gaussian process regression at the posterior mode of its hyperparameters. Several
-#' outputs, and the elements of a batch, are independent models. `vignette("methods")` gives the
-#' priors and formulas.
+#' outputs are separate models unless they are `linked`, and so are the elements of a batch.
+#' `vignette("methods")` gives the priors and formulas.
 #'
 #' @section Responses:
 #' * **Pass or fail** may be logical, two classes of text or of a factor, or 0 and 1. The model is a
@@ -21,6 +21,15 @@
 #' bounds, a noise model, the leave-one-out objective or BoTorch's prior. Beside outputs of other
 #' kinds it leaves the warp, bounds and noise model to them. Alone, logicals or 0 and 1 are read as
 #' a measurement if any of these options is given.
+#'
+#' @section Linked outputs:
+#' With `linked = TRUE`, outputs learn from each other, as a dear simulation does from a cheap one.
+#' Write `NA` where an output was not measured; the rows need not nest. The outputs form a chain:
+#' those with more rows come first, and ties keep the formula's order. Each leans on the earlier
+#' ones through its trend, as far as its rows bear that out, and carries their uncertainty.
+#'
+#' If one column holds all the responses, name the column that says whose each is, as in
+#' `linked = "source"`. Its 2 to 8 levels are then the outputs.
 #'
 #' @section Kernel formulas:
 #' A formula adds and multiplies kernels, each over the inputs that it names, or `.` for all:
@@ -112,6 +121,8 @@
 #' @param approximation `"none"`, `"vecchia"`, or `"auto"`, which is exact up to 20,000 rows.
 #' @param family `"gaussian"` for a measurement, `"binary"` or `"count"`; for several outputs, one
 #'   for each, or some by name. `"auto"` finds pass or fail, and takes all else for measurements.
+#' @param linked `TRUE` lets several outputs learn from each other. The name of a column does the
+#'   same for its levels. See below.
 #' @param control See [gp_control()].
 #' @return A `gpcv_fit`: a plain list that [saveRDS()] can keep.
 #' @seealso [predict.gpcv_model()], [cross_validate()], [gpcv-methods]
@@ -143,7 +154,8 @@ gp_fit <- function(
   bounds = NULL,
   noise_model = "constant",
   approximation = "auto",
-  family = "auto"
+  family = "auto",
+  linked = FALSE
 ) {
   check_no_dots(...)
   config <- check_config(list(
@@ -159,15 +171,26 @@ gp_fit <- function(
     bounds = bounds,
     noise_model = noise_model,
     approximation = approximation,
-    family = family
+    family = family,
+    linked = linked
   ))
   given <- data_arguments(if (!missing(x)) x, y, formula, data)
-  fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var), trend_formula(mean)), config)
+  extra <- extra_terms(trend_formula(mean), linked)
+  fit_gp(read_data(given[[1]], given[[2]], rlang::enquo(noise_var), extra), config)
 }
 
 fit_gp <- function(data, config) {
-  check_row_limit(length(data$rows))
-  data <- with_families(with_sphere(data, config$kernel), config)
+  model <- fit_model(data, config, unfitted_gp)
+  if (!all(unlist(pluck(model$fits, "converged")))) {
+    warn(
+      "The optimiser stopped at its limit of steps. Raise it with gp_control(max_iterations = )."
+    )
+  }
+  model
+}
+
+unfitted_gp <- function(data, config) {
+  data <- with_sphere(with_chain(with_families(data, config), config), config$kernel)
   model <- list(data = data, config = config, given = given_values(config, data))
   check_responses(data, positive = config$outcome_transform == "log")
   model <- new_object(model, c("gpcv_fit", "gpcv_model"))
@@ -177,12 +200,6 @@ fit_gp <- function(data, config) {
   }
   model$data <- onto_bounds(data, pluck(pluck(specs, "warp"), "bounds"))
   model$neighbours <- model_neighbours(model, config)
-  model <- fit_series(model, "Fitting", ncol(data$y))
-  if (!all(unlist(pluck(model$fits, "converged")))) {
-    warn(
-      "The optimiser stopped at its limit of steps. Raise it with gp_control(max_iterations = )."
-    )
-  }
   model
 }
 

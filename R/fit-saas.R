@@ -89,7 +89,7 @@ shape_values.gpcv_saas <- function(model, fits) each_member_values(model, fits)
 
 # Iterations x chains x parameters, in the data's units.
 saas_draws <- function(model, s) {
-  values <- do.call(rbind, lapply(model$fits[[s]]$members, member_terms, model$data))
+  values <- do.call(rbind, lapply(model$fits[[s]]$members, member_terms, model$data, s))
   values <- values[, is.finite(values[1, ]), drop = FALSE]
   dims <- c(model$config$num_samples, model$config$chains, ncol(values))
   array(values, dims, list(NULL, NULL, colnames(values)))

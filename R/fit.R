@@ -1,8 +1,21 @@
 # The one way in which a model gets its fits.
 
+# `unfitted(data, config)` checks the options against the data, and gives a model without fits.
+fit_model <- function(data, config, unfitted) {
+  check_row_limit(length(data$rows))
+  model <- unfitted(as_read(data), config)
+  fit_series(model, "Fitting", ncol(model$data$y))
+}
+
 fit_series <- function(model, label, steps) {
-  series <- lapply(seq_len(ncol(model$data$y)), core_component, fit = model)
-  model$fits <- call_core(core_fit, series, label = label, steps = steps)
+  chain <- model$data$chain
+  model$fits <- if (is.null(chain)) {
+    series <- lapply(seq_len(ncol(model$data$y)), core_component, fit = model)
+    call_core(core_fit, series, label = label, steps = steps)
+  } else {
+    last <- core_component(model, chain[length(chain)])
+    call_core(core_fit_chain, last, label = label, steps = steps)[order(chain)]
+  }
   for (note in reading_notes(model, all = FALSE)) {
     inform(note)
   }

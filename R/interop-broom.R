@@ -43,7 +43,7 @@ tidy.gpcv_model <- function(x, ...) {
   x <- current_model(x)
   for_outputs(x, function(s) {
     values <- unlist(lapply(unname(components(x)), function(fit) {
-      lapply(fit$fits[[s]]$members, member_terms, fit$data)
+      lapply(fit$fits[[s]]$members, member_terms, fit$data, s)
     }))
     terms <- split(unname(values), factor(names(values), unique(names(values))))
     summary <- function(f) vapply(terms, f, 1, USE.NAMES = FALSE)
@@ -136,7 +136,7 @@ augment.gpcv_model <- function(x, data = NULL, newdata = NULL, ...) {
   residuals <- as.matrix(stats::residuals(x))
   columns <- c(
     predict(x, ...),
-    side_by_side(x$data, function(s) list(.resid = unname(residuals[, s])))
+    side_by_side(as_read(x$data), function(s) list(.resid = unname(residuals[, s])))
   )
   add_columns(augmented_frame(x$data, data)[unique(x$data$rows), , drop = FALSE], columns)
 }

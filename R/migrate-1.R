@@ -17,7 +17,7 @@ from_format_1.gpcv_model <- function(x) {
   model <- list(data = x$data, config = x$settings)
   if (is.null(x$settings$chains)) {
     added <- list(bounds = NULL, noise_model = "constant", approximation = "auto")
-    model$config <- c(x$settings, added, family = "gaussian")
+    model$config <- c(x$settings, added, family = "gaussian", linked = FALSE)
     model$given <- given_values(model$config, x$data)
   }
   new_object(c(model, list(fits = fits)), class(x))

@@ -12,7 +12,7 @@ from_format_2.gpcv_model <- function(x) {
   x$fits <- Map(fit_of_format_2, x$fits, asplit(x$data$y, 2))
   x <- renamed(x, settings = "config")
   if (!inherits(x, "gpcv_saas")) {
-    x$config$family <- "gaussian"
+    x$config[c("family", "linked")] <- list("gaussian", FALSE)
   }
   new_object(x, class(x))
 }

@@ -40,6 +40,7 @@ check_config <- function(config) {
   check_choice(config$prior, c("default", "botorch", "none"), "prior")
   check_choice(config$objective, c("mll", "loo"), "objective")
   check_choice(config$approximation, c("auto", "none", "vecchia"), "approximation")
+  check_linked(config$linked)
   made <- "made by gp_control()"
   config$control <- current(config$control, "gpcv_control", made, name = "control")
   config

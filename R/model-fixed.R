@@ -27,6 +27,7 @@ other_parameters <- c(
   "period",
   "share",
   "weight",
+  "link",
   "direction",
   "direction_scale",
   "input_warp",

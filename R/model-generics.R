@@ -44,6 +44,7 @@ series_facts <- function(model, s) UseMethod("series_facts")
 #                `varies`
 #   simulator    whether it seems to have no noise
 #   tails        whether a member has two normals
+#   carried      whether its predictions carry the errors of other outputs
 #   remedies     those that apply (repair-remedies.R), and `hints` at those that the data call for
 model_facts <- function(parameters = 0, seen = FALSE, simulator = FALSE, tails = FALSE, ...) {
   list(parameters = parameters, seen = seen, simulator = simulator, tails = tails, ...)
@@ -74,6 +75,14 @@ refit <- function(model, data, config) UseMethod("refit")
 
 # The value of hyperparameters(), from a fit for each series and component.
 shape_values <- function(model, fits) UseMethod("shape_values")
+
+# For rows that new_targets() has made: a predictive for each series; that of series `s`; and its
+# heaviest member's `predictive`, with the `correlation` of its normal scores.
+predict_outputs <- function(model, new, noisy) UseMethod("predict_outputs")
+
+predict_targets <- function(model, s, targets, noisy) UseMethod("predict_targets")
+
+predict_jointly <- function(model, s, targets, noisy) UseMethod("predict_jointly")
 
 # A learner's predictive for each series at the rows `test` of the user's data, after training on
 # `train`.

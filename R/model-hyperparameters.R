@@ -4,7 +4,8 @@
 #' constant input. `outputscale` and `noise` are variances. They and `mean` are on the response's
 #' scale, or its log under `outcome_transform = "log"`. A trend's `mean` is an intercept and
 #' a coefficient for each numeric column and each level after the first. There is no `noise` when it
-#' was known. `vignette("methods")` defines the parameters that only some models have.
+#' was known. `vignette("methods")` defines the parameters that only some models have. A linked
+#' output's `link` has its trend's coefficients on the outputs before it.
 #'
 #' @param fit A model, or the result of a refit cross-validation.
 #' @return A list that [gp_fit()] takes as `fixed`: `lengthscale`, `outputscale`, `noise`, `mean`,
@@ -27,7 +28,9 @@ hyperparameters <- function(fit) {
 
 #' @export
 shape_values.gpcv_fit <- function(model, fits) {
-  each <- lapply(pluck(fits, 1), function(fit) member_values(fit$members[[1]], model$data))
+  each <- lapply(seq_along(fits), function(s) {
+    member_values(fits[[s]][[1]]$members[[1]], model$data, s)
+  })
   by_output(model$data, each)
 }
 
@@ -40,6 +43,6 @@ fold_hyperparameters <- function(cv) {
     )
   }
   lapply(seq_len(max(lengths(fits))), function(fold) {
-    shape_values(cv$model, lapply(fits, function(each) each[fold][[1]]))
+    shape_values(pooled_model(cv), lapply(fits, function(each) each[fold][[1]]))
   })
 }

@@ -6,11 +6,17 @@
 
 # One series of a single fit, as the core takes it.
 core_component <- function(fit, s) {
-  list(
-    data = series_data(fit$data, s),
-    spec = core_spec(fit, s),
-    members = fit$fits[[s]]$members %||% list()
-  )
+  alone <- function(s) {
+    list(
+      data = series_data(fit$data, s),
+      spec = core_spec(fit, s),
+      members = fit$fits[[s]]$members %||% list()
+    )
+  }
+  if (is.null(fit$data$chain)) {
+    return(alone(s))
+  }
+  c(alone(s), list(sources = lapply(sources_of(fit$data, s), alone)))
 }
 
 core_mixture <- function(model, s) {
@@ -30,11 +36,13 @@ series_members <- function(model, s) {
 heaviest <- function(members) members[[which.max(gather(members, "weight", 0))]]
 
 # One member in the form of gp_fit()'s `fixed`.
-member_values <- function(member, data, named = !isFALSE(data$named)) {
-  values <- member$values
-  if (is.null(values)) {
+member_values <- function(member, data, s, named = !isFALSE(data$named)) {
+  if (is.null(member)) {
     return(NULL)
   }
+  links <- member_links(member, data, s)
+  member <- without_links(member, data)
+  values <- c(member$values, if (!is.null(links)) list(link = links))
   if (named) {
     names(values$lengthscale) <- names(lengthscale_inputs(member$form$terms, data))
     names(values$mean) <- if (!is.null(member$form$trend)) mean_names(member$form$trend, data)
@@ -57,13 +65,14 @@ member_values <- function(member, data, named = !isFALSE(data$named)) {
 each_member_values <- function(model, fits) {
   members <- lapply(pluck(fits, 1), function(fit) with_weight(fit$members))
   lapply(seq_len(max(lengths(members))), function(k) {
-    by_output(model$data, lapply(members, function(each) member_values(each[k][[1]], model$data)))
+    values <- function(s) member_values(members[[s]][k][[1]], model$data, s)
+    by_output(model$data, lapply(seq_along(members), values))
   })
 }
 
 # One member as a named vector.
-member_terms <- function(member, data) {
-  values <- member_values(member, data, named = TRUE)
+member_terms <- function(member, data, s) {
+  values <- member_values(member, data, s, named = TRUE)
   measured <- c("input_range", "warp_range", "least_noise", "bounds")
   unlist(lapply(setdiff(names(values), c("kernel", measured)), function(name) {
     parts <- names(values[[name]]) %||% if (length(values[[name]]) > 1) seq_along(values[[name]])

@@ -75,13 +75,16 @@ fitted.gpcv_model <- function(object, ...) {
   check_no_dots(...)
   object <- current_model(object)
   points <- lapply(predict_series(object, NULL, NULL, TRUE), point_of)
-  by_column(object$data, points, unique(object$data$rows))
+  if (!is.null(object$data$long)) {
+    points <- list(own_level(points, row_levels(object$data)))
+  }
+  by_column(as_read(object$data), points, unique(object$data$rows))
 }
 
 #' @rdname gpcv-methods
 #' @export
 residuals.gpcv_model <- function(object, ...) {
-  data <- current_model(object)$data
+  data <- as_read(current_model(object)$data)
   shares <- c(rowsum(data$y, data$rows) / tabulate(as_ids(data$rows)))
   gap_to(fitted.gpcv_model(object, ...), data$low %||% shares, data$high %||% shares)
 }

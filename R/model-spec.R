@@ -35,7 +35,7 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
   if (!is.null(given$input_warp)) {
     spec$input_transform <- "warp"
   }
-  spec
+  with_given_links(spec, data, s)
 }
 
 check_spec <- function(spec, data, s) {

@@ -8,7 +8,7 @@ update.gpcv_model <- function(object, formula. = NULL, ..., data = NULL, noise_v
   env <- parent.frame()
   trend <- updated_trend(object, list(...), env)
   new <- updated_data(object$data, formula., data, noise, env, trend)
-  gone <- setdiff(object$data$outputs, new$outputs)
+  gone <- setdiff(as_read(object$data)$outputs, new$outputs)
   refit(object, new, change_config(without_outputs(object$config, gone), ...))
 }
 
@@ -26,13 +26,14 @@ updated_trend <- function(model, changes, env) {
   mean <- changes[["mean"]] %||% model$config$mean
   own <- is.list(mean) || inherits(mean, "formula")
   changed <- !is.null(changes[["mean"]]) && (own || !is.null(model$data$trend_only))
-  list(
-    formula = trend_formula(mean, if (is.list(mean)) env else environment(mean)),
-    changed = changed
-  )
+  linked <- check_linked(changes[["linked"]] %||% model$config$linked %||% FALSE)
+  formula <- trend_formula(mean, if (is.list(mean)) env else environment(mean))
+  relinked <- !is.null(changes[["linked"]]) && !is.null(as_read(model$data)$trend_only)
+  list(formula = extra_terms(formula, linked), changed = changed || relinked)
 }
 
 updated_data <- function(old, change, frame, noise, env, trend) {
+  old <- as_read(old)
   same <- is.null(change %||% frame) && !(trend$changed && !is.null(old$terms))
   if (same && is.null(noise)) {
     return(old)

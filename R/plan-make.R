@@ -24,17 +24,27 @@ fold_plans <- function(
     draw_seed <- function() seed <<- take_seed(seed)
     plans <- by_measured_rows(data, function(rows, kept) {
       units <- if (!is.null(groups)) grouping(groups[kept])
-      units <- units %||% natural_units(rows, folds, data$rows[kept])
+      units <- units %||% natural_units(rows, folds, run_ids(data)[kept])
+      units$kinds <- if (!is.null(data$chain)) as_ids(is.na(data$y) %*% 2^seq_len(ncol(data$y)))
       automatic_plan(units, folds, strata[kept], repeats, draw_seed, most)
     })
     plans <- lapply(plans, replace, "asked", list(if (is.null(c(groups, strata))) asked))
-    return(if (is.null(groups)) plans else Map(with_blocks, plans, list(data), seq_along(plans)))
+    return(
+      if (is.null(groups)) {
+        plans
+      } else {
+        Map(with_blocks, plans, list(as_one_series(data)), seq_along(plans))
+      }
+    )
   }
   if (!is.null(strata) || repeats > 1) {
     fail("`strata` and `repeats` only apply to shuffled folds.", "Set `folds` to a number.")
   }
   if (identical(folds, "loo") && !is.null(groups)) {
     return(list(with_blocks(unit_plan(grouping(groups)), data)))
+  }
+  if (identical(folds, "loo") && !is.null(data$long)) {
+    return(list(unit_plan(list(ids = run_ids(data), noun = "run"))))
   }
   list(described_plan(given_plan(folds, data), data, groups))
 }
@@ -48,6 +58,10 @@ described_plan <- function(plan, data, groups) {
   if (!is.null(groups) && splits(plan, plan$unit)) {
     fail("These folds put rows of one group on both sides of a split.", "Set `folds` to a number.")
   }
+  if (!is.null(data$long) && splits(plan, run_ids(data))) {
+    plan$about <- c(plan$about, "Other outputs' rows at the same inputs stay in training.")
+  }
+  data <- as_one_series(data)
   rows <- series_data(data, 1)
   if (splits(plan, setting_ids(rows, near = nrow(rows$x) <= most_rows_linked))) {
     plan$about <- c(plan$about, split_note)
@@ -59,7 +73,9 @@ described_plan <- function(plan, data, groups) {
 most_rows_linked <- 1000
 
 # Each series gets the folds that it would have alone: make(its measured rows, their numbers).
+# Linked outputs share theirs.
 by_measured_rows <- function(data, make) {
+  data <- as_one_series(data)
   if (length(data$x) == 1 && !anyNA(data$y)) {
     return(list(make(series_data(data, 1), seq_along(data$rows))))
   }
@@ -73,6 +89,14 @@ by_measured_rows <- function(data, make) {
     plans[first == s] <- list(widen_plan(plan, kept, length(data$rows)))
   }
   plans
+}
+
+# The rows of linked outputs, as if they were of one.
+as_one_series <- function(data) {
+  if (!is.null(data$chain)) {
+    data$y <- matrix(rowMeans(data$y, na.rm = TRUE))
+  }
+  data
 }
 
 split_note <- "Replicates are split, so this is about a repeat run of a known setting."
@@ -136,7 +160,9 @@ shuffled_plan <- function(units, k, strata, repeats, seed) {
       c(units$note, paste0("Ask for at most ", max(ids), "."))
     )
   }
-  stratum <- if (is.null(strata)) rep(1L, length(ids)) else stratum_ids(strata, k)
+  # Each fold gets its share of a scarce output's rows.
+  kinds <- units$kinds %||% rep(1L, length(ids))
+  stratum <- if (is.null(strata)) kinds else stratum_ids(strata, k)
   test <- lapply(seq_len(repeats), function(round) {
     split(seq_along(ids), ask_core(core_assign_folds, ids, stratum, k, seed, round))
   })

@@ -20,10 +20,11 @@ rank_note <- function(inputs) {
 
 without_order <- function(model, inputs) {
   fits <- lapply(components(model), function(fit) {
-    for (name in intersect(inputs, names(fit$data$types))) {
-      fit$data$types[[name]]$kind <- "factor"
+    data <- as_read(fit$data)
+    for (name in intersect(inputs, names(data$types))) {
+      data$types[[name]]$kind <- "factor"
     }
-    quietly(refit(fit, fit$data, fit$config))
+    quietly(refit(fit, data, fit$config))
   })
   if (inherits(model, "gpcv_ensemble")) new_ensemble(fits) else fits[[1]]
 }

@@ -4,7 +4,8 @@ most_target_folds <- 50
 
 # A plan for each series. `target` has a matrix of inputs for each batch element.
 target_plans <- function(data, target, folds, groups, seed, most) {
-  groups <- row_labels(groups, data, "groups") %||% as_ids(data$rows)
+  groups <- row_labels(groups, data, "groups") %||% run_ids(data)
+  data <- as_one_series(data)
   lapply(seq_len(ncol(data$y)), function(s) {
     n <- length(measured_rows(data, s))
     count <- check_count(
@@ -78,9 +79,14 @@ matched_plan <- function(data, s, target, groups, count, seed = NULL) {
 
 # Folds like the places between the rows, if those lie in clusters; or NULL.
 between_clusters_plan <- function(data, s, count) {
+  runs <- run_ids(data)
+  if (!is.null(data$chain)) {
+    data <- as_one_series(data)
+    s <- 1
+  }
   points <- ask_core(core_between_clusters, scaled_rows(data, s))
   if (length(points) > 0) {
-    matched_plan(data, s, points, as_ids(data$rows), count)
+    matched_plan(data, s, points, runs, count)
   }
 }
 

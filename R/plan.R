@@ -10,6 +10,7 @@
 #   scattered whether one fold's rows may lie far apart all the same, or NULL
 #   time     for forecasts, the input that they look along, or 0 for the order of the rows
 #   asked    the `folds` and `repeats`, if the rest followed from the model's inputs; or NULL
+#   padding  rows that the output lacks, and that are in a fold only to have a place; or NULL
 #   about    how the folds were made, in words
 
 new_plan <- function(test, unit, about, round = rep(1L, length(test)), train = NULL, label = NULL) {
@@ -74,6 +75,7 @@ widen_plan <- function(plan, kept, n) {
   first <- !duplicated(plan$round)
   plan$test <- lapply(plan$test, function(rows) kept[rows])
   plan$test[first] <- lapply(plan$test[first], c, seq_len(n)[-kept])
+  plan$padding <- seq_len(n)[-kept]
   plan$unit <- replace(rep(1L, n), kept, plan$unit)
   plan$settings <- if (!is.null(plan$settings)) replace(rep(1L, n), kept, plan$settings)
   plan

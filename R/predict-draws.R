@@ -32,7 +32,10 @@ simulate.gpcv_model <- function(
   nsim <- check_count(nsim)
   seed <- take_seed(seed)
   object <- current_model(object)
-  repeats <- check_flag(observation_noise) && is.null(newdata) && !has_interval_rows(object)
+  repeats <- check_flag(observation_noise) &&
+    is.null(newdata) &&
+    !is_linked(object) &&
+    !has_interval_rows(object)
   new <- new_targets(object, newdata, NULL, observation_noise, parent.frame())
   rows <- nrow(new[[1]][[1]]$x)
   check_draw_limit(nsim, rows * length(new))
@@ -45,16 +48,22 @@ simulate.gpcv_model <- function(
     rownames(newdata)
   }
   normals <- shared_normals(object, rows, nsim, seed)
-  tables <- lapply(seq_along(new), function(s) {
-    draws <- if (repeats) {
+  each <- lapply(seq_along(new), function(s) {
+    if (repeats) {
       call_core(core_simulate, core_mixture(object, s), nsim, seed, s, normals(s))
     } else {
       draw_targets(object, s, new[[s]], observation_noise, nsim, seed, normals(s))
     }
-    dimnames(draws) <- list(labels, paste0("sim_", seq_len(nsim)))
-    as.data.frame(draws)
   })
-  by_output(object$data, tables)
+  as_table <- function(draws) {
+    as.data.frame(`dimnames<-`(draws, list(labels, paste0("sim_", seq_len(nsim)))))
+  }
+  level <- row_levels(object$data, newdata)
+  if (is.null(level)) {
+    by_output(object$data, lapply(each, as_table))
+  } else {
+    as_table(own_level(each, level))
+  }
 }
 
 # Rows x count, with NA where an input is missing.

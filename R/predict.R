@@ -24,9 +24,16 @@
 #' @param calibration A result of [cv_calibrate()] for this model: the same rows and options.
 #' @param point `"mean"` or `"median"`. `NULL` is the mean, but the median under
 #'   `outcome_transform = "log"`, where a far tail can decide the mean.
+#' @param given For a model with `linked` outputs, the names of those that `newdata` has. They help
+#'   to predict the others, wherever they are not `NA`. A given output is itself predicted without
+#'   its own value. If the model does not lean on these outputs first, it is fitted again in that
+#'   order; to save that time, put them first in its formula.
+#' @param long Stack the outputs, rather than set them side by side?
 #' @param ... Must be empty.
 #' @return A data frame with a row for each row of `newdata`: the point `.pred`, `.sd`,
-#'   `.pred_lower` and `.pred_upper`, each suffixed `_<output>` when there are several.
+#'   `.pred_lower` and `.pred_upper`, each suffixed `_<output>` when there are several. With
+#'   `long = TRUE`, it has a row for each `.row` and `.output`, and no suffixes. Under
+#'   `linked = "source"`, each row is predicted for its own source, if `newdata` has that column.
 #' @examples
 #' fit <- gp_fit(dist ~ speed, cars)
 #' new <- data.frame(speed = c(10, 20, 30))
@@ -41,7 +48,9 @@ predict.gpcv_model <- function(
   noise_var = NULL,
   calibration = NULL,
   ...,
-  point = NULL
+  point = NULL,
+  given = NULL,
+  long = FALSE
 ) {
   check_no_dots(...)
   object <- current_model(object)
@@ -55,14 +64,18 @@ predict.gpcv_model <- function(
   if (!is.null(noise) && !"gaussian" %in% (object$data$family %||% "gaussian")) {
     fail("`noise_var` does not apply to counts, or to pass or fail.", "Remove it.")
   }
-  calibration <- calibration_for(object, calibration, observation_noise)
+  check_flag(long)
+  given <- check_given(given, object)
+  calibration <- calibration_for(object, calibration, observation_noise, given)
+  object <- knowing(object, given)
   new <- new_targets(object, newdata, noise, observation_noise, parent.frame())
-  new_table(side_by_side(object$data, function(s) {
-    calibrated <- function(noisy) {
-      stretch(predict_targets(object, s, new[[s]], noisy), calibration$factor[s])
+  predictives <- predict_outputs(object, new, observation_noise)
+  each <- lapply(seq_along(new), function(s) {
+    calibrated <- function(predictive) stretch(predictive, calibration$factor[s])
+    predictive <- limited <- calibrated(predictives[[s]])
+    if (is_binary(predictive) && observation_noise) {
+      limited <- calibrated(predict_targets(object, s, new[[s]], FALSE))
     }
-    predictive <- calibrated(observation_noise)
-    limited <- if (is_binary(predictive) && observation_noise) calibrated(FALSE) else predictive
     z <- calibrated_z(calibration, s, level)
     widened <- if (!is.null(calibration$scores)) z / level_z(level)
     list(
@@ -71,24 +84,50 @@ predict.gpcv_model <- function(
       .pred_lower = ask(limited, "quantile", -z),
       .pred_upper = ask(limited, "quantile", z)
     )
-  }))
+  })
+  prediction_table(each, object$data, newdata, long)
+}
+
+# `each` has the columns of each series.
+prediction_table <- function(each, data, newdata, long) {
+  joined <- function(join) {
+    lapply(setNames(nm = names(each[[1]])), function(name) join(pluck(each, name)))
+  }
+  if (long) {
+    rows <- if (is.null(newdata)) unique(data$rows) else seq_along(each[[1]]$.pred)
+    labels <- list(.row = rows, .output = rep(series_names(data), each = length(rows)))
+    return(new_table(c(labels, joined(unlist))))
+  }
+  level <- row_levels(data, newdata)
+  if (is.null(level)) {
+    return(new_table(side_by_side(data, function(s) each[[s]])))
+  }
+  new_table(joined(function(columns) own_level(columns, level)))
 }
 
 # A predictive for each series.
 predict_series <- function(model, newdata, noise, noisy, env = globalenv()) {
-  new <- new_targets(model, newdata, noise, noisy, env)
-  lapply(seq_len(ncol(model$data$y)), function(s) predict_targets(model, s, new[[s]], noisy))
+  predict_outputs(model, new_targets(model, newdata, noise, noisy, env), noisy)
 }
 
-# For each series and component, the inputs `x` of the new rows and their known `noise`.
+#' @export
+predict_outputs.default <- function(model, new, noisy) {
+  lapply(seq_along(new), function(s) predict_targets(model, s, new[[s]], noisy))
+}
+
+# For each series and component: the inputs `x` of the new rows, their known `noise`, and the
+# outputs that are `known` there.
 new_targets <- function(model, newdata, noise, noisy, env) {
   new <- lapply(components(model), function(fit) {
     own <- if (is.null(newdata)) keep_rows(fit$data, first_trials(fit$data))
     x <- own$x %||% encode_newdata(fit$data, newdata, env)
     list(x = x, noise = if (noisy) new_noise(fit$data, noise, newdata, nrow(x[[1]])))
   })
+  known <- known_values(model, newdata, new[[1]]$x[[1]], env)
   lapply(seq_len(ncol(model$data$y)), function(s) {
-    lapply(new, function(part) list(x = series_inputs(part, s), noise = part$noise[, s]))
+    lapply(new, function(part) {
+      list(x = series_inputs(part, s), noise = part$noise[, s], known = known)
+    })
   })
 }
 
@@ -99,7 +138,7 @@ own_targets <- function(model, s, noisy) {
 }
 
 target_rows <- function(targets, rows) {
-  lapply(targets, function(part) list(x = part$x[rows, , drop = FALSE], noise = part$noise[rows]))
+  lapply(targets, function(part) lapply(part, rows_of, rows))
 }
 
 complete_targets <- function(targets) {
@@ -123,14 +162,15 @@ shared_columns <- function(part, whole) {
   match(columns(part), columns(whole))
 }
 
-predict_targets <- function(model, s, targets, noisy) {
+#' @export
+predict_targets.default <- function(model, s, targets, noisy) {
   steps <- nrow(targets[[1]]$x) * length(series_members(model, s))
   mixture <- core_mixture(model, s)
   emulate(core_predict, mixture, targets, noisy, label = "Predicting", steps = steps)
 }
 
-# The heaviest member's `predictive`, and the `correlation` of its normal scores.
-predict_jointly <- function(model, s, targets, noisy) {
+#' @export
+predict_jointly.default <- function(model, s, targets, noisy) {
   emulate(core_predict_jointly, core_mixture(model, s), targets, noisy)
 }
 
@@ -165,5 +205,5 @@ emulator_bytes <- function(mixture) {
     exact <- is.null(component$members[[1]]$form$neighbours) && n <= core_most_exact_rows()
     length(with_weight(component$members)) * n * (exact * 4 * n + 500 + 60 * ncol(component$data$x))
   }
-  sum(vapply(mixture, each, 1))
+  sum(vapply(c(mixture, mixture[[1]]$sources), each, 1))
 }

@@ -7,6 +7,9 @@ print_model <- function(model, title, print_series) {
   for (s in utils::head(seq_along(names), most_printed)) {
     logged <- series_members(model, s)[[1]]$form$warp$link == "log"
     heading(if (logged) paste0("log(", names[s], ")") else names[s])
+    for (note in link_note(model, s)) {
+      say(note, indent = 2)
+    }
     print_series(s)
   }
   say_omitted(length(names), "hyperparameters()")
@@ -45,7 +48,7 @@ print.gpcv_fit <- function(x, ...) {
   fit <- current_model(x)
   print_model(fit, "Gaussian process", function(s) {
     member <- series_members(fit, s)[[1]]
-    h <- member_values(member, fit$data, named = TRUE)
+    h <- member_values(member, fit$data, s, named = TRUE)
     say_kernel(h, unlist(core_spec(fit, s)$kernels), period_words(member, fit$data))
     trend <- if (length(h$mean) > 1) "Linear trend" else paste("Mean", number(h$mean))
     noise <- noise_sentence(noise_facts(fit, s))

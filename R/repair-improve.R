@@ -25,14 +25,18 @@ cv_improve <- function(cv) {
   cv <- current_results(cv, "cv")
   check_improvable(cv)
   plans <- pluck(cv$series, "plan")
-  if (!is.null(cv$calibration) || !identical(cv$options, cv_options())) {
-    cv <- run_cv(cv$model, plans, "refit")
+  options <- cv_options(given = cv$options$given)
+  if (!is.null(cv$calibration) || !identical(cv$options, options)) {
+    cv <- run_cv(cv$model, plans, "refit", options)
   }
   offers <- lapply(seq_along(plans), function(s) offers_for(cv, s, name))
   all <- unlist(offers, recursive = FALSE)
   all <- all[!duplicated(gather(all, "call", ""))]
   models <- setNames(lapply(all, function(offer) tried(offer$make())), gather(all, "call", ""))
-  results <- lapply(Filter(length, models), function(model) tried(run_cv(model, plans, "refit")))
+  results <- lapply(Filter(length, models), function(model) {
+    result <- tried(run_cv(model, plans, "refit", options))
+    if (!is.null(result)) c(result, list(found = pluck(diagnose(result), "found")))
+  })
   sited <- any(gather(pluck(pluck(cv$series, "facts"), "transfer"), "where", "") == "site")
   table <- for_outputs(cv, class = "gpcv_remedies", function(s) {
     site_gain <- if (sited) site_scorer(cv, s)
@@ -56,7 +60,7 @@ no_remedies <- list(
 )
 
 check_improvable <- function(cv) {
-  if (!facts_of(cv, 1)$own) {
+  if (!inherits(cv$model, "gpcv_model")) {
     fail(
       "Only gpcv's own models have remedies.",
       "Fit gp_auto() to the same data, and give both results to cv_compare()."
@@ -97,7 +101,7 @@ tried <- function(code) tryCatch(quietly(code), gpcv_error = function(e) NULL)
 score_offer <- function(offer, result, cv, s) {
   gain <- crps_gain(cv, result, s)
   if (!is.null(gain)) {
-    c(offer[c("remedy", "call")], gain, findings = toString(diagnose(result)[[s]]$found))
+    c(offer[c("remedy", "call")], gain, findings = toString(result$found[[s]]))
   }
 }
 

@@ -11,7 +11,9 @@ remedy_labels <- c(
   inferred = "noise that is inferred",
   rougher = "a rougher kernel",
   anova = "effects that may add",
-  trend = "a linear trend"
+  rotated = "a direction that is not an axis",
+  trend = "a linear trend",
+  linked = "links between the outputs"
 )
 
 # Each that applies, as arguments of update(). `form` is that of the fitted member.
@@ -34,11 +36,32 @@ remedies_for <- function(model, s, form, simulator) {
     if (noisy) noise_remedies(config, form, model$data),
     list(
       inferred = inferring_noise(model$data, fixed),
-      trend = if (!"mean" %in% fixed && numeric && is.null(form$trend)) list(mean = "linear")
+      trend = if (
+        !"mean" %in% fixed && numeric && !any(form$trend[, 1] <= length(model$data$types))
+      ) {
+        list(mean = "linear")
+      }
     ),
-    if (any_kernel) kernel_remedies(form$kernel, length(model$data$types))
+    if (any_kernel) kernel_remedies(form$kernel, length(model$data$types)),
+    list(
+      rotated = if (free && can_rotate(form, model$data)) list(kernel = "rotated"),
+      linked = if (free && can_link(model)) list(linked = TRUE)
+    )
   )
   out[lengths(out) > 0]
+}
+
+can_rotate <- function(form, data) {
+  numeric <- sum(!is_factor(data)[seq_along(kernel_inputs(data))])
+  form$kernel %in% kernels()$name && is.null(form$rank) && numeric %in% 2:most_rotated
+}
+
+# Directions among more inputs take more rows than a fold can quickly fit.
+most_rotated <- 30
+
+can_link <- function(model) {
+  several <- length(model$data$outputs) > 1 && length(model$data$batch) == 0
+  several && !is_linked(model) && !identical(model$config$mean, "zero")
 }
 
 noise_remedies <- function(config, form, data) {
@@ -120,7 +143,15 @@ remedy_question <- function(changes) {
 # A sentence for each remedy that the data call for, whatever the held-out errors show.
 remedy_hints <- function(remedies, data, s) {
   wide <- if (!is.null(remedies$inputs)) wide_inputs(data, s)
+  chained <- !is.null(remedies$linked) && length(data$outputs) <= most_chained
+  partners <- if (chained) link_partners(data, s)
   c(
+    if (length(partners) > 0) {
+      paste0(
+        paste("This output follows", listing(ticked(data$outputs[partners]))),
+        paste(", which more rows have.", remedy_question(remedies$linked))
+      )
+    },
     if (length(wide) > 0) {
       paste0(
         paste(listing(ticked(readable(wide))), "may act on a log scale, over several decades. "),
@@ -134,6 +165,20 @@ remedy_hints <- function(remedies, data, s) {
     }
   )
 }
+
+rotation_hint <- function(model, s, remedies) {
+  component <- core_component(model, s)
+  component$spec$kernels <- list(component$members[[1]]$form$kernel)
+  if (call_core(core_direction_gain, component) > plain_direction_gain) {
+    paste(
+      "The response changes along a direction that is not an axis.",
+      remedy_question(remedies$rotated)
+    )
+  }
+}
+
+# In log units, once the direction has paid for itself: odds of 150 to 1.
+plain_direction_gain <- 5
 
 # Those whose lower half of the distinct values is lost in a corner of their range.
 wide_inputs <- function(data, s) {

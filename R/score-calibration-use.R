@@ -1,7 +1,7 @@
 # Applying a calibration to predictions.
 
 # The calibration that predict() applies, with its outputs in the model's order.
-calibration_for <- function(model, calibration, observation_noise) {
+calibration_for <- function(model, calibration, observation_noise, given) {
   if (is.null(calibration)) {
     return(NULL)
   }
@@ -11,6 +11,9 @@ calibration_for <- function(model, calibration, observation_noise) {
   cv <- current_results(calibration)
   if (is_conformal(cv) && !observation_noise) {
     fail("Conformal intervals are for new measurements.", "Set observation_noise = TRUE.")
+  }
+  if (!setequal(cv$options$given, given)) {
+    fail("`calibration` was learned with other outputs `given`.", "Give both calls the same.")
   }
   at <- vapply(seq_len(ncol(model$data$y)), calibrated_series, 1L, model, cv)
   if (anyNA(at)) {

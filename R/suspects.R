@@ -188,7 +188,11 @@ gross_rows <- function(model, s) {
 suspect_test <- function(cv, s, nsim, spoilt) {
   facts <- facts_of(cv, s)
   affordable <- can_afford(cv, s, (suspect_rules$candidates + 1) * nsim)
-  if (cv$method == "holdout" || is_approximate(cv$model)) {
+  if (
+    cv$method == "holdout" ||
+      is_approximate(cv$model) ||
+      length(sources_of(pooled_model(cv)$data, s)) > 0
+  ) {
     suspect_by_z
   } else if (facts$single && facts$parameters > 0 && affordable && !is_whole(cv$data, s)) {
     suspect_by_refit

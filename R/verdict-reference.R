@@ -1,13 +1,15 @@
 # What z look like when the model is right. The test, the bands and the limits read the same draws,
 # which are correlated as these say:
-#   "simulated"    one of gpcv's own models, cross-validated on the same folds
+#   "simulated"    one of gpcv's own models, cross-validated on the same folds, unless it
+#                  carries the errors of other outputs
 #   "covariance"   the errors' covariance, which came with the predictions
 #   "blocks"       each unit's errors may be all alike, as nothing more is known
 #   "independent"  the same, where every unit is one row
 
 reference_kind <- function(cv, s, p) {
   series <- cv$series[[s]]
-  if (series$facts$own && fixed_seconds(series$plan) <= most_reference_seconds) {
+  own <- series$facts$own && !isTRUE(series$facts$carried)
+  if (own && fixed_seconds(series$plan) <= most_reference_seconds) {
     "simulated"
   } else if (!is.null(series$correlation)) {
     "covariance"
@@ -66,7 +68,8 @@ correlated <- function(correlation, normals) {
   crossprod(root, normals(nrow(root)))[order(attr(root, "pivot")), , drop = FALSE]
 }
 
-# The model with every row of the result, which after cv_holdout() are more than it was fitted to.
+# The model as the folds ran it: with any `given` outputs known, and with every row of the result,
+# which after cv_holdout() are more than it was fitted to.
 pooled_model <- function(cv) cv$pooled %||% cv$model
 
 model_draws <- function(cv, s, p, count, seed) {

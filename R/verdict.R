@@ -20,6 +20,7 @@ results_notes <- function(cv) {
   lost <- unique(unlist(Map(lost_rows, cv$series, asplit(cv$data$y, 2))))
   stalled <- sum(cv$fold_fits$converged == FALSE, na.rm = TRUE) * !any_series(cv, "sampled")
   c(
+    given_note(cv),
     plan_notes(cv),
     approximation_note(cv$model),
     reading_notes(cv$model),

@@ -16,7 +16,8 @@ cross_validate(
   observation_noise = TRUE,
   untransform = TRUE,
   target = NULL,
-  data = NULL
+  data = NULL,
+  given = NULL
 )
 }
 \arguments{
@@ -40,7 +41,8 @@ from the same rows.
 With \code{NULL} or a number, rows with the same or nearly the same inputs are held out together, so
 the result is about a new setting. A design with fewer than 10 settings is split by row, so the
 result is about a repeat run; if an input is numeric, the verdict answers for a new setting
-too. The printout says which. Each output gets the folds that it would have alone.}
+too. The printout says which. Each output gets the folds that it would have alone,
+unless the outputs are linked.}
 
 \item{...}{Must be empty.}
 
@@ -67,6 +69,10 @@ dates. See below.}
 
 \item{data}{For a hetGP model with replicates, the inputs that it was fitted to. hetGP regroups
 its rows, so without them \code{.row} is in its order, and labels for your rows are refused.}
+
+\item{given}{For a model with \code{linked} outputs, the names of those that will be known where you
+predict, such as a cheap simulation. A held-out row hides all the others. A given output is
+itself predicted without its own value.}
 }
 \value{
 A \link{cv_results} object. Print it for a verdict.

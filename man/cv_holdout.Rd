@@ -4,7 +4,7 @@
 \alias{cv_holdout}
 \title{Judge a fitted model on new rows}
 \usage{
-cv_holdout(model, newdata, groups = NULL)
+cv_holdout(model, newdata, groups = NULL, given = NULL)
 }
 \arguments{
 \item{model}{As for \code{\link[=cross_validate]{cross_validate()}}. A \code{\link[=cv_learner]{cv_learner()}} is fitted once, to all of its rows. Of
@@ -15,6 +15,10 @@ a vector \code{y}, the response is the column \code{y}, or else the only column 
 
 \item{groups}{A label for each row of \code{newdata}, or one of its columns. Rows that share a label
 count as one observation.}
+
+\item{given}{For a model with \code{linked} outputs, the names of those that will be known where you
+predict, such as a cheap simulation. A held-out row hides all the others. A given output is
+itself predicted without its own value.}
 }
 \value{
 A \link{cv_results} object, in which \code{.row} is the position in \code{newdata}.

@@ -15,12 +15,13 @@ gp_auto(
   kernel = NULL,
   mean = NULL,
   approximation = NULL,
-  family = NULL
+  family = NULL,
+  linked = NULL
 )
 }
 \arguments{
 \item{x}{A formula or the inputs, as for \code{\link[=gp_fit]{gp_fit()}}. Or a gpcv model, which brings its data,
-family, bounds, kernel formula, trend and approximation, and any \code{"log"} or \code{"robust"}.}
+family, bounds, kernel formula, trend, links and approximation, and any \code{"log"} or \code{"robust"}.}
 
 \item{y}{With a formula, the data frame. Otherwise the responses: a vector, a matrix or data
 frame with a column for each output, or a \verb{batch x n (x m)} array.}
@@ -42,8 +43,8 @@ warp is then learned between a straight line and a logit.}
 
 \item{kernel}{A kernel of your own, such as one with a periodic term, to add to the members.}
 
-\item{mean, approximation, family}{As for \code{\link[=gp_fit]{gp_fit()}}, and the same for every member. \code{NULL} is its
-default, or the model's own.}
+\item{mean, approximation, family, linked}{As for \code{\link[=gp_fit]{gp_fit()}}, and the same for every member. \code{NULL}
+is its default, or the model's own.}
 }
 \value{
 A \code{gpcv_auto} model.

@@ -23,7 +23,8 @@ gp_fit(
   bounds = NULL,
   noise_model = "constant",
   approximation = "auto",
-  family = "auto"
+  family = "auto",
+  linked = FALSE
 )
 }
 \arguments{
@@ -90,14 +91,17 @@ both of the last two.}
 
 \item{family}{\code{"gaussian"} for a measurement, \code{"binary"} or \code{"count"}; for several outputs, one
 for each, or some by name. \code{"auto"} finds pass or fail, and takes all else for measurements.}
+
+\item{linked}{\code{TRUE} lets several outputs learn from each other. The name of a column does the
+same for its levels. See below.}
 }
 \value{
 A \code{gpcv_fit}: a plain list that \code{\link[=saveRDS]{saveRDS()}} can keep.
 }
 \description{
 Fits a Gaussian process regression at the posterior mode of its hyperparameters. Several
-outputs, and the elements of a batch, are independent models. \code{vignette("methods")} gives the
-priors and formulas.
+outputs are separate models unless they are \code{linked}, and so are the elements of a batch.
+\code{vignette("methods")} gives the priors and formulas.
 }
 \section{Responses}{
 
@@ -119,6 +123,17 @@ Counts take no known noise, censoring or \code{"log"}. Pass or fail takes none o
 bounds, a noise model, the leave-one-out objective or BoTorch's prior. Beside outputs of other
 kinds it leaves the warp, bounds and noise model to them. Alone, logicals or 0 and 1 are read as
 a measurement if any of these options is given.
+}
+
+\section{Linked outputs}{
+
+With \code{linked = TRUE}, outputs learn from each other, as a dear simulation does from a cheap one.
+Write \code{NA} where an output was not measured; the rows need not nest. The outputs form a chain:
+those with more rows come first, and ties keep the formula's order. Each leans on the earlier
+ones through its trend, as far as its rows bear that out, and carries their uncertainty.
+
+If one column holds all the responses, name the column that says whose each is, as in
+\code{linked = "source"}. Its 2 to 8 levels are then the outputs.
 }
 
 \section{Kernel formulas}{

@@ -19,7 +19,8 @@ A length-scale is in its input's units (days for dates, seconds for times), and 
 constant input. \code{outputscale} and \code{noise} are variances. They and \code{mean} are on the response's
 scale, or its log under \code{outcome_transform = "log"}. A trend's \code{mean} is an intercept and
 a coefficient for each numeric column and each level after the first. There is no \code{noise} when it
-was known. \code{vignette("methods")} defines the parameters that only some models have.
+was known. \code{vignette("methods")} defines the parameters that only some models have. A linked
+output's \code{link} has its trend's coefficients on the outputs before it.
 }
 \examples{
 fit <- gp_fit(stack.loss ~ ., stackloss)

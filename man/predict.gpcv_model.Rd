@@ -12,7 +12,9 @@
   noise_var = NULL,
   calibration = NULL,
   ...,
-  point = NULL
+  point = NULL,
+  given = NULL,
+  long = FALSE
 )
 }
 \arguments{
@@ -37,10 +39,19 @@ them, and otherwise takes the noise of the nearest training rows.}
 
 \item{point}{\code{"mean"} or \code{"median"}. \code{NULL} is the mean, but the median under
 \code{outcome_transform = "log"}, where a far tail can decide the mean.}
+
+\item{given}{For a model with \code{linked} outputs, the names of those that \code{newdata} has. They help
+to predict the others, wherever they are not \code{NA}. A given output is itself predicted without
+its own value. If the model does not lean on these outputs first, it is fitted again in that
+order; to save that time, put them first in its formula.}
+
+\item{long}{Stack the outputs, rather than set them side by side?}
 }
 \value{
 A data frame with a row for each row of \code{newdata}: the point \code{.pred}, \code{.sd},
-\code{.pred_lower} and \code{.pred_upper}, each suffixed \verb{_<output>} when there are several.
+\code{.pred_lower} and \code{.pred_upper}, each suffixed \verb{_<output>} when there are several. With
+\code{long = TRUE}, it has a row for each \code{.row} and \code{.output}, and no suffixes. Under
+\code{linked = "source"}, each row is predicted for its own source, if \code{newdata} has that column.
 }
 \description{
 For hyperparameters that were estimated, the variance allows for their uncertainty (not under

@@ -38,12 +38,20 @@ without_changes <- function(answers, name) {
   answers
 }
 
+# Earlier releases drew each output from normals of its own. With those, the draws are as they were.
+local_separate_draws <- function(frame = parent.frame()) {
+  shared <- shared_normals
+  utils::assignInNamespace("shared_normals", function(...) function(s) NULL, "gpcv")
+  withr::defer(utils::assignInNamespace("shared_normals", shared, "gpcv"), frame)
+}
+
 expect_answers <- function(actual, expected, name) {
   actual <- without_changes(actual, name)
   testthat::expect_equal(actual, without_changes(expected, name), tolerance = 1e-6, label = name)
 }
 
 test_that("every model of format 1 answers as it did", {
+  local_separate_draws()
   for (name in names(saved$models)) {
     expect_identical(saved$models[[name]]$format_version, 1L)
     expected <- saved$answers$models[[name]]
@@ -195,6 +203,7 @@ test_that("every object that format 2 added answers as it did", {
 })
 
 test_that("every option and kind of data that release 0.2.0 saved answers as it did", {
+  local_separate_draws()
   release <- lapply(readRDS(test_path("fixtures", "format-2-all.rds")), function(part) {
     kinds <- c("models", "results")
     part[kinds] <- lapply(part[kinds], runnable)
