@@ -29,7 +29,12 @@ run_cv <- function(model, plans, method, options = cv_options()) {
   for (s in seq_along(series)) {
     report_failures(series[[s]], model$data, s)
     series[[s]]$facts <- result_facts(run, model$data, s, series[[s]], method, options)
-    series[[s]]$facts$transfer <- transfer_skill(run, s, series[[s]]$plan, method, options)
+  }
+  for (alike in alike_series(model$data, pluck(series, "plan"))) {
+    skills <- transfer_skills(run, alike, series[[alike[1]]]$plan, method, options)
+    for (k in seq_along(skills)) {
+      series[[alike[k]]]$facts$transfer <- skills[[k]]
+    }
   }
   cv <- new_cv_results(model, model$data, series, method, options)
   cv$pooled <- if (!is.null(run$known)) run
@@ -83,8 +88,20 @@ is_loggable <- function(data, s, series) {
   all(links == "identity") && !is_logarithm(data, s) && all(data$y[, s] > 0, na.rm = TRUE)
 }
 
-transfer_skill <- function(model, s, plan, method, options) {
-  other <- if (options$untransform && !isTRUE(plan$blocked)) other_plan(model, s, plan, method)
+# Sets of series that have the same rows and the same folds.
+alike_series <- function(data, plans) {
+  series <- seq_along(plans)
+  rows <- lapply(series, function(s) c(series_batch(data, s), which(is.na(data$y[, s]))))
+  first <- function(items) {
+    vapply(items, function(item) Position(\(one) identical(one, item), items), 1L)
+  }
+  apart <- is.null(data$chain %||% data$curve)
+  split(series, paste(first(plans), if (apart) first(rows)))
+}
+
+transfer_skills <- function(model, series, plan, method, options) {
+  asked <- options$untransform && !isTRUE(plan$blocked)
+  other <- if (asked) other_plan(model, series[1], plan, method)
   if (is.null(other)) {
     return(NULL)
   }
@@ -92,10 +109,12 @@ transfer_skill <- function(model, s, plan, method, options) {
   if (traits(model)$own && other$where == "clusters") {
     method <- "fixed"
   }
-  cv <- bare_result(model, s, other, method, replace(options, "weights", "equal"))
-  if (length(usable(cv$series[[s]])) > 0) {
-    c(skill(cv, s), list(where = other$where, inputs = other$inputs))
-  }
+  cv <- bare_result(model, series, other, method, replace(options, "weights", "equal"))
+  lapply(series, function(s) {
+    if (length(usable(cv$series[[s]])) > 0) {
+      c(skill(cv, s), list(where = other$where, inputs = other$inputs))
+    }
+  })
 }
 
 # Folds for the question that `plan` leaves open, and `where` that is; or NULL.
@@ -116,11 +135,11 @@ other_plan <- function(model, s, plan, method) {
   if (!is.null(between)) c(between, where = "clusters")
 }
 
-# One series on one plan, with enough of a result around it to be scored.
+# Some series on one plan, with enough of a result around them to be scored.
 bare_result <- function(model, s, plan, method, options) {
   series <- list()
-  outcome <- held_out(model, plan, s, method, options)[[1]]
-  series[[s]] <- new_series(outcome, s, model$data, plan, options)
+  outcomes <- held_out(model, plan, s, method, options)
+  series[s] <- Map(new_series, outcomes, s, MoreArgs = list(model$data, plan, options))
   list(data = model$data, series = series)
 }
 

@@ -104,14 +104,15 @@ data_from_columns <- function(table, noise, labels) {
 # y = x is an ordinary straight line.
 check_swept_response <- function(x, y, swept) {
   swept <- swept[swept %in% colnames(if (ncol(x) > 1) x else y)]
-  for (s in seq_len(ncol(y))) {
-    row <- match(FALSE, is.na(y[, s]))
-    first <- abs(x[row, swept])
-    for (f in list(identity, log, log10, sqrt)) {
-      for (j in swept[abs(f(first)) %in% abs(y[row, s])]) {
-        copy <- same_values(suppressWarnings(f(x[, j])), y[, s])
-        if (copy && length(unique(y[, s])) > 1) response_is_input(j)
-      }
+  rows <- max.col(t(!is.na(y)), "first")
+  first <- abs(x[rows, swept, drop = FALSE])
+  for (f in list(identity, log, log10, sqrt)) {
+    alike <- which(abs(f(first)) == abs(y[cbind(rows, seq_along(rows))]), arr.ind = TRUE)
+    for (k in seq_len(nrow(alike))) {
+      name <- swept[alike[k, 2]]
+      own <- y[, alike[k, 1]]
+      copy <- same_values(suppressWarnings(f(x[, name])), own)
+      if (copy && length(unique(own)) > 1) response_is_input(name)
     }
   }
 }
