@@ -26,7 +26,8 @@
 #' @param outputs The names or numbers of the outputs to take, or `NULL` for all.
 #' @param ... For `plot()`, `outputs`. Otherwise it must be empty.
 #' @return A ggplot. `plot()` draws it too.
-#' @seealso [plot_map()] and [plot_distance()], for space and time.
+#' @seealso [plot_map()] and [plot_distance()], for space and time; [plot_curves()], for many
+#'   outputs.
 #' @examples
 #' cv <- cross_validate(gp_fit(mpg ~ wt + hp + factor(cyl), mtcars))
 #' autoplot(cv)

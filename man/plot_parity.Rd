@@ -72,5 +72,6 @@ plot_calibration(cv)
 plot_residuals(cv)
 }
 \seealso{
-\code{\link[=plot_map]{plot_map()}} and \code{\link[=plot_distance]{plot_distance()}}, for space and time.
+\code{\link[=plot_map]{plot_map()}} and \code{\link[=plot_distance]{plot_distance()}}, for space and time; \code{\link[=plot_curves]{plot_curves()}}, for many
+outputs.
 }
