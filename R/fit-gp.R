@@ -31,6 +31,12 @@
 #' If one column holds all the responses, name the column that says whose each is, as in
 #' `linked = "source"`. Its 2 to 8 levels are then the outputs.
 #'
+#' More than 8 linked outputs are a curve, and are modelled through their leading principal
+#' components. That is quicker, and it smooths noise along the curve, but outputs that have little
+#' in common are better left apart. They must be plain measurements, each in at least three quarters
+#' of the rows. A curve takes no `bounds`, `fixed` values or known noise but 0, and the other
+#' options apply to its components. See [plot_curves()].
+#'
 #' @section Kernel formulas:
 #' A formula adds and multiplies kernels, each over the inputs that it names, or `.` for all:
 #' `~ rbf(t) + periodic(t, period = 1) * rbf(t) + matern12(t)`. Beside the named kernels there are
@@ -124,7 +130,7 @@
 #' @param linked `TRUE` lets several outputs learn from each other. The name of a column does the
 #'   same for its levels. See below.
 #' @param control See [gp_control()].
-#' @return A `gpcv_fit`: a plain list that [saveRDS()] can keep.
+#' @return A `gpcv_fit`, or for a curve a `gpcv_curve`: a plain list that [saveRDS()] can keep.
 #' @seealso [predict.gpcv_model()], [cross_validate()], [gpcv-methods]
 #' @examples
 #' fit <- gp_fit(stack.loss ~ ., stackloss)
@@ -133,6 +139,10 @@
 #' gp_fit(cbind(mpg, qsec) ~ wt + hp + factor(cyl), mtcars, kernel = "matern52")
 #' gp_fit(count ~ spray, InsectSprays, family = "count")
 #' gp_fit(cbind(ncases, ncontrols) ~ agegp + alcgp, esoph, family = "binary")
+#'
+#' # Fuel use is known for a third of the cars, and power for all.
+#' few <- transform(mtcars, mpg = replace(mpg, seq_len(32) %% 3 > 0, NA))
+#' gp_fit(cbind(mpg, hp) ~ wt, few, linked = TRUE)
 #' gp_fit(cars$speed, cars$dist, outcome_transform = "log")
 #' @export
 gp_fit <- function(
@@ -181,7 +191,7 @@ gp_fit <- function(
 
 fit_gp <- function(data, config) {
   model <- fit_model(data, config, unfitted_gp)
-  if (!all(unlist(pluck(model$fits, "converged")))) {
+  if (!all(unlist(pluck((model$scores %||% model)$fits, "converged")))) {
     warn(
       "The optimiser stopped at its limit of steps. Raise it with gp_control(max_iterations = )."
     )

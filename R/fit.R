@@ -3,7 +3,11 @@
 # `unfitted(data, config)` checks the options against the data, and gives a model without fits.
 fit_model <- function(data, config, unfitted) {
   check_row_limit(length(data$rows))
-  model <- unfitted(as_read(data), config)
+  data <- as_read(data)
+  if (isTRUE(config$linked) && length(data$outputs) > most_chained) {
+    return(fit_curve(data, config, unfitted))
+  }
+  model <- unfitted(data, config)
   fit_series(model, "Fitting", ncol(model$data$y))
 }
 

@@ -84,6 +84,13 @@ predict_targets <- function(model, s, targets, noisy) UseMethod("predict_targets
 
 predict_jointly <- function(model, s, targets, noisy) UseMethod("predict_jointly")
 
+# A function that draws series `s` at its complete rows `new[[s]]`, rows x count, from its standard
+# `normals` if those are not NULL.
+drawer <- function(model, new, noisy, count, seed) UseMethod("drawer")
+
+# Rows x series: held-out errors, on any scale that keeps their correlation.
+held_scores <- function(model) UseMethod("held_scores")
+
 # A learner's predictive for each series at the rows `test` of the user's data, after training on
 # `train`.
 predict_fold <- function(learner, train, test, noisy) UseMethod("predict_fold")

@@ -5,7 +5,8 @@
 #' scale, or its log under `outcome_transform = "log"`. A trend's `mean` is an intercept and
 #' a coefficient for each numeric column and each level after the first. There is no `noise` when it
 #' was known. `vignette("methods")` defines the parameters that only some models have. A linked
-#' output's `link` has its trend's coefficients on the outputs before it.
+#' output's `link` has its trend's coefficients on the outputs before it. A curve has the
+#' hyperparameters of its principal components.
 #'
 #' @param fit A model, or the result of a refit cross-validation.
 #' @return A list that [gp_fit()] takes as `fixed`: `lengthscale`, `outputscale`, `noise`, `mean`,
@@ -23,6 +24,7 @@ hyperparameters <- function(fit) {
     return(fold_hyperparameters(current_results(fit)))
   }
   fit <- current_model(fit)
+  fit <- if (is.null(fit$curve)) fit else score_model(fit)
   shape_values(fit, lapply(seq_len(ncol(fit$data$y)), series_fits, model = fit))
 }
 

@@ -11,11 +11,11 @@ check_linked <- function(linked) {
   linked
 }
 
-is_linked <- function(model) !is.null(model$data$chain) || inherits(model, "gpcv_curve")
+is_linked <- function(model) !is.null(model$data$chain %||% model$data$curve)
 
 # Outputs that are to come `first` do, and then those with more rows.
 with_chain <- function(data, config) {
-  data$chain <- NULL
+  data$chain <- data$curve <- NULL
   if (isFALSE(config$linked %||% FALSE)) {
     return(data)
   }
@@ -154,7 +154,7 @@ known_values <- function(model, newdata, x, env) {
   } else {
     read_new_responses(data, newdata, env, model$known)
   }
-  link <- if (identical(model$config$outcome_transform, "log")) "log" else "identity"
+  link <- if (is_logged(model)) "log" else "identity"
   series <- intersect(data$chain %||% model$known, model$known)
   values <- lapply(series, function(s) {
     check_support(new, s, list(link = link))

@@ -43,7 +43,7 @@ logLik.gpcv_model <- function(object, ...) {
   object <- current_model(object)
   if (!traits(object)$single) {
     fail(
-      "A mixture has no single likelihood.",
+      "A mixture or a curve has no single likelihood.",
       "Compare it by cross-validation, with cv_compare()."
     )
   }

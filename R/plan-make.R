@@ -93,7 +93,7 @@ by_measured_rows <- function(data, make) {
 
 # The rows of linked outputs, as if they were of one.
 as_one_series <- function(data) {
-  if (!is.null(data$chain)) {
+  if (!is.null(data$chain %||% data$curve)) {
     data$y <- matrix(rowMeans(data$y, na.rm = TRUE))
   }
   data

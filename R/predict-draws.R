@@ -48,13 +48,12 @@ simulate.gpcv_model <- function(
     rownames(newdata)
   }
   normals <- shared_normals(object, rows, nsim, seed)
-  each <- lapply(seq_along(new), function(s) {
-    if (repeats) {
-      call_core(core_simulate, core_mixture(object, s), nsim, seed, s, normals(s))
-    } else {
-      draw_targets(object, s, new[[s]], observation_noise, nsim, seed, normals(s))
-    }
-  })
+  draw <- if (repeats) {
+    function(s, normals) call_core(core_simulate, core_mixture(object, s), nsim, seed, s, normals)
+  } else {
+    complete_drawer(object, new, observation_noise, nsim, seed)
+  }
+  each <- lapply(seq_along(new), function(s) draw(s, normals(s)))
   as_table <- function(draws) {
     as.data.frame(`dimnames<-`(draws, list(labels, paste0("sim_", seq_len(nsim)))))
   }
@@ -66,17 +65,31 @@ simulate.gpcv_model <- function(
   }
 }
 
-# Rows x count, with NA where an input is missing.
-draw_targets <- function(model, s, targets, noisy, count, seed, normals = NULL) {
-  whole <- complete_targets(targets)
-  out <- matrix(NA_real_, nrow(targets[[1]]$x), count)
-  if (length(whole) > 0) {
-    targets <- target_rows(targets, whole)
-    normals <- rows_of(normals, whole)
-    mixture <- core_mixture(model, s)
-    out[whole, ] <- emulate(core_simulate_new, mixture, targets, noisy, count, seed, s, normals)
+# As drawer(), with NA where an input is missing.
+complete_drawer <- function(model, new, noisy, count, seed) {
+  whole <- lapply(new, complete_targets)
+  draw <- if (any(lengths(whole) > 0)) {
+    drawer(model, Map(target_rows, new, whole), noisy, count, seed)
   }
-  out
+  function(s, normals = NULL) {
+    out <- matrix(NA_real_, nrow(new[[s]][[1]]$x), count)
+    if (length(whole[[s]]) > 0) {
+      out[whole[[s]], ] <- draw(s, rows_of(normals, whole[[s]]))
+    }
+    out
+  }
+}
+
+#' @export
+drawer.default <- function(model, new, noisy, count, seed) {
+  function(s, normals) {
+    emulate(core_simulate_new, core_mixture(model, s), new[[s]], noisy, count, seed, s, normals)
+  }
+}
+
+# Of one series alone.
+draw_targets <- function(model, s, targets, noisy, count, seed) {
+  complete_drawer(model, replace(vector("list", s), s, list(targets)), noisy, count, seed)(s)
 }
 
 # A function that gives one series' standard normals, rows x count; or NULL for a lone output.
@@ -106,8 +119,9 @@ error_correlation <- function(model) {
   `diag<-`(out, 1)
 }
 
-# Rows x series: the z of the closed form, ranked so that no gross error decides a correlation.
-held_scores <- function(model) {
+# Ranked, so that no gross error decides a correlation.
+#' @export
+held_scores.default <- function(model) {
   plans <- fold_plans(model$data, NULL, seed = 1)
   series <- held_series(model, plans, "fixed", cv_options())
   vapply(series, FUN.VALUE = model$data$y[, 1], function(one) {

@@ -149,7 +149,7 @@ report_model <- function(cv) {
     whole <- if (length(data$types) <= most_listed_inputs) full_formula(data, baseenv())
     tag("p", "Formula: ", tag("code", readable(deparse1(whole %||% data$formula))))
   }
-  own <- any_series(cv, "own")
+  own <- inherits(cv$model, "gpcv_model")
   printed <- if (!is.null(cv$model)) {
     text <- withr::with_options(list(width = 80), utils::capture.output(print(cv$model)))
     tag("pre", paste(cli::ansi_strip(text), collapse = "\n"))

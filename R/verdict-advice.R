@@ -264,7 +264,9 @@ advisers <- list(
       cause = "The model is too stiff to follow the response there, or lacks an input.",
       action = c(
         if (is.null(map_inputs(cv$data))) "See plot_residuals()." else "See plot_map().",
-        if (!facts$own) "Give the model a term that can curve, or compare it with gp_auto().",
+        if (!inherits(cv$model, "gpcv_model")) {
+          "Give the model a term that can curve, or compare it with gp_auto()."
+        },
         try_remedy(facts, "rougher", "anova")
       )
     )

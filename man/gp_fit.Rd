@@ -96,7 +96,7 @@ for each, or some by name. \code{"auto"} finds pass or fail, and takes all else 
 same for its levels. See below.}
 }
 \value{
-A \code{gpcv_fit}: a plain list that \code{\link[=saveRDS]{saveRDS()}} can keep.
+A \code{gpcv_fit}, or for a curve a \code{gpcv_curve}: a plain list that \code{\link[=saveRDS]{saveRDS()}} can keep.
 }
 \description{
 Fits a Gaussian process regression at the posterior mode of its hyperparameters. Several
@@ -134,6 +134,12 @@ ones through its trend, as far as its rows bear that out, and carries their unce
 
 If one column holds all the responses, name the column that says whose each is, as in
 \code{linked = "source"}. Its 2 to 8 levels are then the outputs.
+
+More than 8 linked outputs are a curve, and are modelled through their leading principal
+components. That is quicker, and it smooths noise along the curve, but outputs that have little
+in common are better left apart. They must be plain measurements, each in at least three quarters
+of the rows. A curve takes no \code{bounds}, \code{fixed} values or known noise but 0, and the other
+options apply to its components. See \code{\link[=plot_curves]{plot_curves()}}.
 }
 
 \section{Kernel formulas}{
@@ -194,6 +200,10 @@ fit
 gp_fit(cbind(mpg, qsec) ~ wt + hp + factor(cyl), mtcars, kernel = "matern52")
 gp_fit(count ~ spray, InsectSprays, family = "count")
 gp_fit(cbind(ncases, ncontrols) ~ agegp + alcgp, esoph, family = "binary")
+
+# Fuel use is known for a third of the cars, and power for all.
+few <- transform(mtcars, mpg = replace(mpg, seq_len(32) \%\% 3 > 0, NA))
+gp_fit(cbind(mpg, hp) ~ wt, few, linked = TRUE)
 gp_fit(cars$speed, cars$dist, outcome_transform = "log")
 }
 \seealso{

@@ -12,6 +12,59 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_fit_curve
+Rcpp::List core_fit_curve(SEXP component, SEXP responses, SEXP runtime);
+RcppExport SEXP _gpcv_core_fit_curve(SEXP componentSEXP, SEXP responsesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_curve(component, responses, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_refit_curve
+Rcpp::List core_refit_curve(SEXP component, SEXP responses, SEXP plan, bool noisy, SEXP given, SEXP runtime);
+RcppExport SEXP _gpcv_core_refit_curve(SEXP componentSEXP, SEXP responsesSEXP, SEXP planSEXP, SEXP noisySEXP, SEXP givenSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_refit_curve(component, responses, plan, noisy, given, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_read_out
+Rcpp::List core_read_out(SEXP curve, SEXP scores, bool noisy, SEXP given, SEXP values);
+RcppExport SEXP _gpcv_core_read_out(SEXP curveSEXP, SEXP scoresSEXP, SEXP noisySEXP, SEXP givenSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type curve(curveSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< bool >::type noisy(noisySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_read_out(curve, scores, noisy, given, values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_correlated
+Rcpp::NumericVector core_correlated(SEXP correlation, SEXP normals, SEXP runtime);
+RcppExport SEXP _gpcv_core_correlated(SEXP correlationSEXP, SEXP normalsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type normals(normalsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_correlated(correlation, normals, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_emulators
 SEXP core_emulators(SEXP components, bool keeps, SEXP runtime);
 RcppExport SEXP _gpcv_core_emulators(SEXP componentsSEXP, SEXP keepsSEXP, SEXP runtimeSEXP) {
@@ -631,6 +684,10 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_gpcv_core_fit_curve", (DL_FUNC) &_gpcv_core_fit_curve, 3},
+    {"_gpcv_core_refit_curve", (DL_FUNC) &_gpcv_core_refit_curve, 6},
+    {"_gpcv_core_read_out", (DL_FUNC) &_gpcv_core_read_out, 5},
+    {"_gpcv_core_correlated", (DL_FUNC) &_gpcv_core_correlated, 3},
     {"_gpcv_core_emulators", (DL_FUNC) &_gpcv_core_emulators, 3},
     {"_gpcv_core_token", (DL_FUNC) &_gpcv_core_token, 0},
     {"_gpcv_core_release", (DL_FUNC) &_gpcv_core_release, 1},

@@ -3,6 +3,18 @@
 
 #include <Rcpp/Lightest>
 
+// bindings/curves.cpp
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_fit_curve(SEXP component, SEXP responses, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_refit_curve(SEXP component, SEXP responses, SEXP plan, bool noisy, SEXP given,
+                            SEXP runtime);
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_read_out(SEXP curve, SEXP scores, bool noisy, SEXP given, SEXP values);
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_correlated(SEXP correlation, SEXP normals, SEXP runtime);
+
 // bindings/emulators.cpp
 
 // [[Rcpp::export(rng = false)]]

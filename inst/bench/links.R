@@ -167,6 +167,75 @@ parts$kriging <- function() {
   ))
 }
 
+# Curves --------------------------------------------------------------------------------------------
+
+curve_of <- function(d, f, noise = 0) {
+  function() {
+    x <- uniform(400, d)
+    y <- t(apply(x, 1, f, seq(0.02, 1, length.out = 200)))
+    list(x = x, y = y + rnorm(length(y), sd = noise * sd(y)))
+  }
+}
+damped <- function(x, t) (1 + x[3]) * exp(-(1 + 2 * x[1]) * t) * cos((4 + 4 * x[2]) * t)
+kinetics <- function(x, t) {
+  (1 + x[3]) * (exp(-(0.5 + 2 * x[1]) * t) - exp(-(4 + 8 * x[2]) * t)) + x[4] * t / 5
+}
+peak <- function(x, t) (1 + x[3]) * exp(-((t - 0.3 - 0.4 * x[1]) / (0.1 + 0.1 * x[2]))^2)
+
+curve_problems <- function() {
+  stations <- real("colorado")
+  problems <- list(
+    damped = curve_of(3, damped),
+    noisy_damped = curve_of(3, damped, 0.05),
+    kinetics = curve_of(4, kinetics),
+    noisy_kinetics = curve_of(4, kinetics, 0.05),
+    peak = curve_of(3, peak),
+    noisy_peak = curve_of(3, peak, 0.05),
+    colorado = if (!is.null(stations)) {
+      function() list(x = stations[1:3], y = as.matrix(stations[-(1:3)]))
+    }
+  )
+  Filter(Negate(is.null), problems)
+}
+
+curve_scores <- function(problem, rows, linked) {
+  set.seed(1)
+  d <- problem()
+  train <- sample(nrow(d$x), rows)
+  y <- d$y[-train, ]
+  seconds <- function(code) system.time(code)[["elapsed"]]
+  fitting <- seconds(fit <- quietly(gp_fit(d$x[train, ], d$y[train, ], linked = linked)))
+  new <- predict(fit, d$x[-train, ], long = TRUE)
+  totals <- Reduce(`+`, lapply(simulate(fit, 200, 1, d$x[-train, ]), as.matrix))
+  limits <- apply(totals, 1, quantile, c(0.025, 0.975))
+  c(
+    rmse = sqrt(mean((new$.pred - c(y))^2)),
+    fit = fitting,
+    refits = seconds(cross_validate(fit, 5, seed = 1)),
+    covers = mean(c(y) >= new$.pred_lower & c(y) <= new$.pred_upper),
+    sum_covers = mean(rowSums(y) >= limits[1, ] & rowSums(y) <= limits[2, ])
+  )
+}
+
+parts$curves <- function() {
+  cat("RMSE over that of separate outputs; how many times as fast; coverage, linked and not\n")
+  for (rows in c(40, 120)) {
+    print(signif(
+      t(sapply(curve_problems(), function(problem) {
+        both <- sapply(c(TRUE, FALSE), curve_scores, problem = problem, rows = rows)
+        c(
+          rows = rows,
+          both[1, 1] / both[1, 2],
+          both[2:3, 2] / both[2:3, 1],
+          covers = both[4, ],
+          sum = both[5, ]
+        )
+      })),
+      3
+    ))
+  }
+}
+
 # Findings about a right model ----------------------------------------------------------------------
 
 gp_sample <- function(x, lengthscale) {

@@ -26,6 +26,12 @@ Rows evenly(const Rows& rows, int most) {
   return out;
 }
 
+Matrix take_columns(const Matrix& from, const Rows& columns) {
+  Matrix out(from.rows(), length(columns));
+  for (int j = 0; j < length(columns); ++j) out.col(j) = from.col(columns[j]);
+  return out;
+}
+
 void append_columns(Matrix& to, const MatrixRef& more) {
   to.conservativeResize(more.rows(), to.cols() + more.cols());
   to.rightCols(more.cols()) = more;

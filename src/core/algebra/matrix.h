@@ -34,6 +34,8 @@ T take_rows(const T& from, const Rows& rows) {
   return out;
 }
 
+Matrix take_columns(const Matrix& from, const Rows& columns);
+
 Rows first_rows(int count);  // 0, 1, ..., count - 1
 
 Rows evenly(const Rows& rows, int most);  // so many, evenly spaced

@@ -43,6 +43,24 @@ std::vector<FoldFit> chain_fold(const Context& context, const Component& last, c
   return out;
 }
 
+Marginals curve_fold(const Context& context, const Component& score, const Matrix& responses,
+                     const Fold& fold, bool noisy, const Rows& given) {
+  const Rows training = fold.training_rows(score.data.rows());
+  Data train = score.data.subset(training);
+  const Data test = score.data.subset(fold.test);
+  const CurveFit fit = fit_curve(context, train, take_rows(responses, training), score.spec);
+  Marginals scores{Matrix(test.rows(), 0), Matrix(test.rows(), 0)};
+  for (int k = 0; k < length(fit.fits); ++k) {
+    train.y = fit.scores.col(k);
+    Emulators emulators(context, train, fit.fits[k].members, false);
+    const Matrix moments = linear_moments(context, emulators.predict({test.x, test.noise}, noisy));
+    append_columns(scores.mean, moments.col(0));
+    append_columns(scores.variance, moments.col(1));
+  }
+  return read_out(fit.curve, scores, noisy,
+                  {given, take_columns(take_rows(responses, fold.test), given)});
+}
+
 }  // namespace
 
 FoldFit refit_fold(const Context& context, const Mixture& mixture, const Fold& fold, bool noisy) {
@@ -88,6 +106,21 @@ std::vector<std::vector<FoldFit>> refit_chain(const Context& context, const Comp
   for_each_model(context, length(folds), last.data.rows(), [&](int f, const Context& inner) {
     std::vector<FoldFit> each = chain_fold(inner, last, folds[f], holding);
     for (int k = 0; k < length(each); ++k) out[k][f] = std::move(each[k]);
+    context.monitor->step();
+  });
+  return out;
+}
+
+std::vector<CurveFold> refit_curve(const Context& context, const Component& score,
+                                   const Matrix& responses, const std::vector<Fold>& folds,
+                                   bool noisy, const Rows& given) {
+  std::vector<CurveFold> out(folds.size());
+  for_each_model(context, length(folds), score.data.rows(), [&](int f, const Context& inner) {
+    try {
+      out[f].outputs = curve_fold(inner, score, responses, folds[f], noisy, given);
+    } catch (const FitError& error) {
+      out[f].failure = error.what();
+    }
     context.monitor->step();
   });
   return out;

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "core/prediction/mixture.h"
+#include "core/links/curve.h"
 #include "folds.h"
 
 namespace gpcv {
@@ -33,5 +33,15 @@ struct Holding {
 std::vector<std::vector<FoldFit>> refit_chain(const Context& context, const Component& last,
                                               const std::vector<Fold>& folds,
                                               const Holding& holding);
+
+struct CurveFold {
+  Marginals outputs;  // at the test rows, unless it failed
+  std::string failure;
+};
+
+// `score` has the inputs and the spec of a curve's scores. Each fold is one step of the monitor.
+std::vector<CurveFold> refit_curve(const Context& context, const Component& score,
+                                   const Matrix& responses, const std::vector<Fold>& folds,
+                                   bool noisy, const Rows& given);
 
 }  // namespace gpcv

@@ -69,12 +69,6 @@ Matrix standard_normals(int rows, int count, Random& random) {
   return Matrix::NullaryExpr(rows, count, [&] { return random.normal(); });
 }
 
-Matrix take_columns(const Matrix& from, const Rows& columns) {
-  Matrix out(from.rows(), length(columns));
-  for (int j = 0; j < length(columns); ++j) out.col(j) = from.col(columns[j]);
-  return out;
-}
-
 }  // namespace
 
 Matrix correlated(const Context& context, const Matrix& correlation, const Vector& variance,
