@@ -39,3 +39,6 @@ check_draw_limit <- function(nsim, rows) {
     )
   }
 }
+
+# More outputs than this are a curve (fit-curve.R).
+most_chained <- 8

@@ -16,3 +16,8 @@ join_folds <- function(folds, plan) {
     failure = gather(folds, "failure", "")
   )
 }
+
+join_refits <- function(folds, plan) {
+  fits <- pluck(folds, "fits")
+  c(join_folds(folds, plan), list(fits = fits, transforms = pluck(fits, 1)))
+}

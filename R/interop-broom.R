@@ -151,3 +151,13 @@ augment.gpcv_cv_results <- function(x, data = NULL, ...) {
   table$.resid <- gap_to(table$.pred, end(".observed_lower"), end(".observed_upper"))
   add_columns(augmented_frame(x$data, data)[table$.row, , drop = FALSE], table)
 }
+
+#' @export
+tidy.gpcv_curve <- function(x, ...) tidy(score_model(current_model(x)), ...)
+
+#' @export
+glance.gpcv_curve <- function(x, ...) {
+  check_no_dots(...)
+  x <- current_model(x)
+  new_table(list(components = length(x$scores$fits), nobs = stats::nobs(x)))
+}

@@ -1,9 +1,6 @@
 # The `linked` argument, and `given`. A linked model's `data$chain` has its outputs in order, and
 # each leans on those before it (src/core/links/chain.h). That order is settled at the fit.
 
-# More outputs than this are a curve (fit-curve.R).
-most_chained <- 8
-
 check_linked <- function(linked) {
   if (!isTRUE(linked) && !isFALSE(linked) && !is_string(linked)) {
     wrong_argument("linked", "TRUE, FALSE or the name of a column", linked)
@@ -65,14 +62,6 @@ without_links <- function(member, data) {
   member
 }
 
-# The outputs that series `s` does lean on.
-leaned_on <- function(model, s) {
-  links <- if (!is.null(model$data$chain)) {
-    member_links(series_members(model, s)[[1]], model$data, s)
-  }
-  sources_of(model$data, s)[unique((which(links != 0) + 1) %/% 2)]
-}
-
 # Given links join a given trend.
 with_given_links <- function(spec, data, s) {
   links <- spec$given$link
@@ -93,93 +82,5 @@ with_given_links <- function(spec, data, s) {
   spec
 }
 
-link_note <- function(model, s) {
-  data <- model$data
-  names <- function(series) listing(ticked(series_names(data)[series]))
-  used <- leaned_on(model, s)
-  unused <- setdiff(sources_of(data, s), used)
-  links <- if (traits(model)$single) member_links(series_members(model, s)[[1]], data, s)
-  slopes <- if (length(links) > 0) paste(", with slope", listing(number(links[data$outputs[used]])))
-  c(
-    if (length(used) > 0) paste0("It leans on ", names(used), slopes, "."),
-    if (length(unused) > 0) paste0("Its rows show no gain from ", names(unused), ".")
-  )
-}
 
-# Given outputs ------------------------------------------------------------------------------------
-
-check_given <- function(given, model) {
-  if (is.null(given)) {
-    return(NULL)
-  }
-  if (!is_linked(model)) {
-    fail("`given` needs a model whose outputs are linked.", "Fit it with linked = TRUE.")
-  }
-  outputs <- model$data$outputs
-  given <- outputs[sort(chosen_series(model$data, given, "given"))]
-  if (length(given) == length(outputs)) {
-    fail("Every output is `given`, so none is left to gain from them.", "Leave one out.")
-  }
-  given
-}
-
-# The model as it predicts once these outputs are `known`. They come first in its chain, which may
-# take a new fit.
-knowing <- function(model, given) {
-  if (is.null(given) || !is_linked(model)) {
-    return(model)
-  }
-  if (!all(model$data$outputs[model$data$chain[seq_along(given)]] %in% given)) {
-    if (length(model$config$fixed) > 0) {
-      fail(
-        "`given` needs the outputs in another order than the `fixed` values are for.",
-        paste("Put", listing(ticked(given)), "first in the formula, or fix nothing.")
-      )
-    }
-    model <- quietly(refit(model, model$data, c(model$config, list(first = given))))
-  }
-  replace(model, "known", list(match(given, model$data$outputs)))
-}
-
-carries_errors <- function(model, s) length(leaned_on(model, s)) > 0
-
-# The known outputs at the new rows `x`, in the order that the model takes them; or NULL.
-known_values <- function(model, newdata, x, env) {
-  if (is.null(model$known)) {
-    return(NULL)
-  }
-  data <- model$data
-  new <- if (is.null(newdata)) {
-    keep_rows(data, first_trials(data))
-  } else {
-    read_new_responses(data, newdata, env, model$known)
-  }
-  link <- if (is_logged(model)) "log" else "identity"
-  series <- intersect(data$chain %||% model$known, model$known)
-  values <- lapply(series, function(s) {
-    check_support(new, s, list(link = link))
-    rows <- list(x = fill_missing(x), factor = is_factor(data), y = new$y[, s])
-    ask_core(core_link_values, c(rows, list(low = new$low[, s], high = new$high[, s])))
-  })
-  matrix(unlist(values), ncol = length(series))
-}
-
-given_note <- function(cv) {
-  if (!is.null(cv$options$given)) {
-    paste0("A held-out row hides all its outputs but ", listing(ticked(cv$options$given)), ".")
-  } else if (is_linked(cv$model)) {
-    "A held-out row hides all its outputs. Name any that will be known, as `given`."
-  }
-}
-
-# Whether another output is measured where series `s` is not, and follows it where both are.
-link_partners <- function(data, s) {
-  rows <- measured_rows(data, s)
-  is_partner <- function(other) {
-    both <- rows[!is.na(data$y[rows, other])]
-    denser <- sum(!is.na(data$y[, other])) >= 1.5 * length(rows)
-    r <- if (denser && length(both) > 3) suppressWarnings(stats::cor(data$y[both, c(s, other)])[2])
-    isTRUE(abs(r %||% 0) > 0.5 && abs(atanh(r)) * sqrt(length(both) - 3) > 2)
-  }
-  Filter(is_partner, seq_len(ncol(data$y)))
-}
+is_logged <- function(model) identical(model$config$outcome_transform, "log")

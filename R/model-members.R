@@ -129,3 +129,11 @@ noise_sentence <- function(noise) {
     "."
   )
 }
+
+# The outputs that series `s` does lean on.
+leaned_on <- function(model, s) {
+  links <- if (!is.null(model$data$chain)) {
+    member_links(series_members(model, s)[[1]], model$data, s)
+  }
+  sources_of(model$data, s)[unique((which(links != 0) + 1) %/% 2)]
+}

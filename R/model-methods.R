@@ -135,3 +135,6 @@ print.gpcv_summary <- function(x, ...) {
   print(table, row.names = FALSE)
   invisible(x)
 }
+
+#' @export
+coef.gpcv_curve <- function(object, ...) stats::coef(score_model(current_model(object)), ...)

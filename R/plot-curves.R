@@ -60,7 +60,7 @@ output_places <- function(names) {
   )))
   if (!anyNA(numbers) && !is.unsorted(numbers, strictly = TRUE)) {
     title <- paste("Outputs", shortened(names[1]), "to", shortened(names[length(names)]))
-    return(list(at = numbers, title = title))
+    return(list(at = numbers, scale = ggplot2::scale_x_continuous(breaks = pretty), title = title))
   }
   named <- evenly(seq_along(names), 6)
   guide <- ggplot2::guide_axis(angle = 45)

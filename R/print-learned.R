@@ -87,3 +87,16 @@ member_phrase <- function(member) {
   )
   paste0(kernel_label(member$form$kernel), if (length(parts) > 0) paste(", with", listing(parts)))
 }
+
+link_note <- function(model, s) {
+  data <- model$data
+  names <- function(series) listing(ticked(series_names(data)[series]))
+  used <- leaned_on(model, s)
+  unused <- setdiff(sources_of(data, s), used)
+  links <- if (traits(model)$single) member_links(series_members(model, s)[[1]], data, s)
+  slopes <- if (length(links) > 0) paste(", with slope", listing(number(links[data$outputs[used]])))
+  c(
+    if (length(used) > 0) paste0("It leans on ", names(used), slopes, "."),
+    if (length(unused) > 0) paste0("Its rows do not bear out a link with ", names(unused), ".")
+  )
+}

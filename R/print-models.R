@@ -169,3 +169,20 @@ print.gpcv_ensemble <- function(x, ...) {
   })
   invisible(x)
 }
+
+#' @export
+print.gpcv_curve <- function(x, ...) {
+  model <- current_model(x)
+  y <- curve_values(model)
+  left <- mean(model$curve$rest / apply(y, 2, stats::var, na.rm = TRUE))
+  writeLines(cli::style_bold(paste("Curve:", data_phrase(model$data))))
+  say(
+    if (is_logged(model)) "The outputs' logarithms" else "The outputs",
+    paste(" are scaled, and", count_of(length(model$scores$fits), "principal component")),
+    paste0(" of them are modelled. The other ", number(100 * left, 2), "% of their variance is"),
+    " taken for noise."
+  )
+  writeLines("")
+  print(score_model(model))
+  invisible(x)
+}

@@ -201,3 +201,15 @@ pile_up <- list(share = 0.2, rows = 6, width = 0.03)
 # An input is wide if two in five of its values are this many times below the largest: for values
 # spread evenly in the log, from about three decades on.
 wide_ratio <- 50
+
+# Whether another output is measured where series `s` is not, and follows it where both are.
+link_partners <- function(data, s) {
+  rows <- measured_rows(data, s)
+  is_partner <- function(other) {
+    both <- rows[!is.na(data$y[rows, other])]
+    denser <- sum(!is.na(data$y[, other])) >= 1.5 * length(rows)
+    r <- if (denser && length(both) > 3) suppressWarnings(stats::cor(data$y[both, c(s, other)])[2])
+    isTRUE(abs(r %||% 0) > 0.5 && abs(atanh(r)) * sqrt(length(both) - 3) > 2)
+  }
+  Filter(is_partner, seq_len(ncol(data$y)))
+}

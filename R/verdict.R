@@ -283,3 +283,11 @@ row_verdict <- function(cv, s, diagnosis, suspects) {
   details <- c(utils::head(quick$note, suspect_rules$most), paste("The furthest is row", furthest))
   list(answer = answer, details = details)
 }
+
+given_note <- function(cv) {
+  if (!is.null(cv$options$given)) {
+    paste0("A held-out row hides all its outputs but ", listing(ticked(cv$options$given)), ".")
+  } else if (is_linked(cv$model)) {
+    "A held-out row hides all its outputs. Name any that will be known, as `given`."
+  }
+}

@@ -29,6 +29,7 @@ exercise <- function(count) {
     sys.source(helper, home)
   }
   lapply(seq_len(count %/% 3), home$fuzz_kind_case)
+  lapply(seq_len(count %/% 3), home$fuzz_link_case)
   outcomes <- vapply(seq_len(count), function(seed) home$fuzz_case(seed)$worked, NA)
   # Large enough to share one factorisation among threads.
   options(gpcv.threads = 4)

@@ -1,5 +1,5 @@
 # Linked outputs and directions, against the same outputs alone.
-# Usage: Rscript links.R [folder with cofs.csv, jura.csv and colorado.csv] [part ...]
+# Usage: Rscript inst/bench/links.R [folder with cofs.csv, jura.csv and colorado.csv] [part ...]
 # The parts are scarce, kriging, curves, directions and findings.
 
 suppressPackageStartupMessages(library(gpcv))
@@ -236,6 +236,52 @@ parts$curves <- function() {
   }
 }
 
+# Directions ----------------------------------------------------------------------------------------
+
+rmse_at <- function(fit, x, y) sqrt(mean((predict(fit, x)$.pred - y)^2))
+
+# RMSE on new measurements, over that of a fit to the coordinates `by_hand`.
+against_hand <- function(x, by_hand, y, rows) {
+  train <- seq_len(rows)
+  rmse <- function(x, model, ...) {
+    rmse_at(
+      quietly(model(x[train, , drop = FALSE], y[train], ...)),
+      x[-train, , drop = FALSE],
+      y[-train]
+    )
+  }
+  ours <- c(
+    plain = rmse(x, gp_fit),
+    rotated = rmse(x, gp_fit, kernel = "rotated"),
+    auto = rmse(x, gp_auto)
+  )
+  ours / rmse(by_hand, gp_fit)
+}
+
+ridge_ratios <- function(seed, shape, noise) {
+  set.seed(seed)
+  x <- matrix(runif(6000, -0.5, 0.5), 600)
+  along <- x %*% proportions(runif(10, 0.2, 1)) * 5
+  against_hand(x, along, shape(c(along)) + rnorm(600, sd = noise), 100)
+}
+
+map_ratios <- function(seed, noise) {
+  set.seed(seed)
+  x <- matrix(runif(1000), 500)
+  axes <- x %*% matrix(c(cospi(1 / 6), sinpi(1 / 6), -sinpi(1 / 6), cospi(1 / 6)), 2)
+  against_hand(x, axes, gp_sample(axes %*% diag(c(1, 6)), 0.6) + rnorm(500, sd = noise), 150)
+}
+
+parts$directions <- function() {
+  shapes <- list(sine = function(u) sin(3 * u), step = function(u) plogis(8 * u), kink = abs)
+  over_seeds <- function(...) signif(apply(sapply(1:10, ...), 1, geometric), 3)
+  for (noise in c(0, 0.05)) {
+    cat("Noise sd", noise, "\n")
+    ridges <- sapply(shapes, function(shape) over_seeds(ridge_ratios, shape, noise))
+    print(cbind(ridges, map = over_seeds(map_ratios, noise)))
+  }
+}
+
 # Findings about a right model ----------------------------------------------------------------------
 
 gp_sample <- function(x, lengthscale) {
@@ -268,7 +314,7 @@ parts$findings <- function() {
   rates <- t(sapply(seq_len(nrow(cases)), function(i) {
     rowMeans(do.call(
       cbind,
-      parallel::mclapply(seq_len(as.integer(Sys.getenv("SETS", 100))), function(seed) {
+      parallel::mclapply(1:100, function(seed) {
         withr::local_options(gpcv.threads = 1)
         do.call(right_findings, c(1000 * i + seed, as.list(cases[i, ])))
       })

@@ -202,12 +202,51 @@ fuzz_kind_case <- function(seed) {
   )
 }
 
+# Outputs that are linked in any form, or a kernel that is rotated.
+fuzz_link_case <- function(seed) {
+  withr::local_seed(seed)
+  data <- fuzz_frame()
+  n <- nrow(data)
+  data$y2 <- one_of(data$y2, 2 * data$y + runif(n), data$y)
+  data$y <- one_of(data$y, data$y, fuzz_kind(data$y))
+  form <- one_of("chain", "chain", "long", "curve", "rotated")
+  data$y[runif(n) < one_of(0, 0.1, 0.6) & form != "curve"] <- NA
+  if (form == "curve") {
+    data$y <- outer(data$y2, 1:10) + one_of(0, runif(10 * n))
+    data$y[sample(10 * n, min(n, one_of(0, 2)))] <- NA
+  }
+  if (form == "long") {
+    data$source <- sample(c("low", "mid", "high"), n, TRUE)
+  }
+  options <- list(
+    if (form == "chain") cbind(y, y2) ~ . else y ~ . - y2,
+    data,
+    linked = switch(form, long = "source", rotated = FALSE, TRUE),
+    kernel = if (form == "rotated" || runif(1) < 0.1) one_of("rotated", ~ rq(rotate(., rank = 2))),
+    mean = one_of("constant", "constant", "linear"),
+    approximation = one_of("auto", "auto", "vecchia")
+  )
+  use <- function() {
+    fit <- do.call(one_of(gp_fit, gp_fit, gp_auto), Filter(length, options))
+    if (form != "rotated") {
+      given <- sample(fit$data$outputs, 1)
+      stopifnot(is.finite(as.data.frame(cross_validate(fit, 2, given = given))$.z))
+      predict(fit, data, given = given)
+    }
+    fuzz_use(fit, data, seed)
+  }
+  tryCatch(
+    suppressMessages(suppressWarnings(use(), classes = "gpcv_warning")),
+    gpcv_error = function(e) FALSE
+  )
+}
+
 fuzz_use <- function(fit, data, seed) {
   cv <- cross_validate(fit, one_of(NULL, 2, 3), hyperparameters = one_of("refit", "fixed"))
   table <- as.data.frame(cv)
   stopifnot(is.finite(table$.z), table$.sd >= 0, !is.na(table$.pred), !is.na(table$.log_density))
   # A log-normal's moments can leave the range of a double when its log does not.
-  if (series_members(fit, 1)[[1]]$form$warp$link == "identity") {
+  if (all(gather(pluck(pluck(cv$series, "predictive"), "warp"), "link", "") == "identity")) {
     stopifnot(table$.sd > 0, is.finite(table$.pred + table$.sd), is.finite(as.matrix(predict(fit))))
   }
   utils::capture.output(print(fit), print(cv))

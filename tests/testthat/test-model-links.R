@@ -90,7 +90,7 @@ test_that("a source's noise is not passed on where the rows show that it is its 
 test_that("an unrelated output is left alone", {
   d <- transform(fidelities(40, 20), high = ifelse(is.na(high), NA, exp(a) + b^2))
   fit <- linked_fit(d)
-  expect_match(printed(fit), "no gain from `low`")
+  expect_match(printed(fit), "do not bear out a link with `low`")
   alone <- quietly(gp_fit(high ~ a + b, d))
   expect_equal(predict(fit, d)$.pred_high, predict(alone, d)$.pred, tolerance = 1e-6)
 })

@@ -78,3 +78,7 @@ test_that("a missing or partial column is an error in these tests", {
   expect_error(table$.pred_low, "no column")
   expect_error(held(loo_cv(known_fit()), ".lower"), "undefined columns")
 })
+
+test_that("any data frame can be linked or rotated, or is refused in gpcv's words", {
+  expect_gt(mean(vapply(1:80, fuzz_link_case, NA)), 0.25)
+})

@@ -120,14 +120,8 @@ void cancel_noises(Member& member, const Candidates& noises) {
   for (const Candidate& noise : noises) coefficient(noise.input) = -coefficient(noise.input - 1);
 }
 
-}  // namespace
-
-// A blend leaves the choice to its first member that takes the inputs as they are.
-Fit fit_link(const Context& context, const Data& data, const Spec& spec, int sources) {
-  const auto is_plain = [](const Spec& own) { return !own.warped_inputs; };
-  const auto plain = std::find_if(spec.recipe.begin(), spec.recipe.end(), is_plain);
-  const Spec& judge = plain == spec.recipe.end() ? spec : *plain;
-  if (sources == 0 || !judge.estimates_mean()) return fit_model(context, data, spec);
+Fit fit_chosen(const Context& context, const Data& data, const Spec& spec, const Spec& judge,
+               int sources) {
   const Data rows = counted_data(data);
   const Candidates all = candidates(rows, judge, sources);
   if (all.empty()) return fit_model(context, data, spec);
@@ -144,6 +138,21 @@ Fit fit_link(const Context& context, const Data& data, const Spec& spec, int sou
     if (!links.empty()) member.uncertainty.inflation += 2 * length(all) / freedom;
   }
   return fit;
+}
+
+}  // namespace
+
+// A blend leaves the choice to its first member that takes the inputs as they are.
+Fit fit_link(const Context& context, const Data& data, const Spec& spec, int sources) {
+  const auto is_plain = [](const Spec& own) { return !own.warped_inputs; };
+  const auto plain = std::find_if(spec.recipe.begin(), spec.recipe.end(), is_plain);
+  const Spec& judge = plain == spec.recipe.end() ? spec : *plain;
+  if (sources == 0 || !judge.estimates_mean()) return fit_model(context, data, spec);
+  try {
+    return fit_chosen(context, data, spec, judge, sources);
+  } catch (const FitError&) {
+    return fit_model(context, data, spec);  // a link may be one term more than the rows can decide
+  }
 }
 
 std::vector<const Component*> outputs_of(const Component& last) {
