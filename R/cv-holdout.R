@@ -89,6 +89,7 @@ new_rows <- function(model, newdata, env) {
     fail("`newdata` has no rows.")
   }
   read <- read_new_responses(data, newdata, env)
+  check_testable(read)
   more <- read[intersect(c("low", "high"), names(read))]
   # The long form's gaps are no missing values.
   told <- if (is.null(data$long) || anyNA(x, TRUE) || any(rowSums(!is.na(read$y)) == 0)) {
@@ -115,6 +116,16 @@ new_rows <- function(model, newdata, env) {
     Map(check_support, list(new), seq_along(warps), warps)
   }
   without_copies(new, data)
+}
+
+check_testable <- function(read) {
+  empty <- read$outputs[colSums(!is.na(read$y)) == 0]
+  if (length(empty) > 0 && length(empty) < length(read$outputs)) {
+    fail(
+      paste0("`newdata` has no value of ", listing(ticked(empty)), ", and every output is tested."),
+      "To test one output, give its predict() and its measurements to as_cv_results()."
+    )
+  }
 }
 
 without_copies <- function(new, data) {

@@ -47,7 +47,7 @@
 #'   its rows, so without them `.row` is in its order, and labels for your rows are refused.
 #' @param given For a model with `linked` outputs, the names of those that will be known where you
 #'   predict, such as a cheap simulation. A held-out row hides all the others. A given output is
-#'   itself predicted without its own value.
+#'   itself predicted without its own value, as in [predict()].
 #' @inheritParams saas_fit
 #' @section Folds that match a target:
 #' Only rows like the target's are held out: those with its levels, in about its proportions, and

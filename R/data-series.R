@@ -37,6 +37,7 @@ series_data <- function(data, s) {
     low = data$low[, s],
     high = data$high[, s],
     whole = is_whole(data, s),
+    stacked = !is.null(data$long),
     batch = if (has_batches(data)) as.double(data$rows)
   )
 }

@@ -38,7 +38,9 @@ learning_curve <- function(
   groups <- label_argument(rlang::enquo(groups), model$data, "groups")
   groups <- row_labels(groups, model$data, "groups")
   seed <- take_seed(seed)
-  sorted <- if (check_choice(order, c("auto", "data", "random")) == "auto") sorted_by(model$data)
+  sorted <- if (check_choice(order, c("auto", "data", "random")) == "auto") {
+    sorted_by(as_read(model$data))
+  }
   if (order != "random" && is.null(sorted)) {
     check_own_order(model$data)
   }

@@ -42,7 +42,7 @@ gp_auto <- function(
 ) {
   check_no_dots(...)
   config <- list(bounds = bounds, kernel = kernel, mean = mean, approximation = approximation)
-  config[c("family", "linked")] <- list(family, if (!is.null(linked)) check_linked(linked))
+  config[c("family", "linked")] <- list(family, check_linked(linked, unset = TRUE))
   noise <- rlang::enquo(noise_var)
   if (missing(x) || !inherits(x, "gpcv_model")) {
     given <- data_arguments(if (!missing(x)) x, y, formula, data)

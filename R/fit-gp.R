@@ -97,7 +97,8 @@
 #'   20,000 rows, it tries the fourth too. `"product"` multiplies a Matérn 5/2 for each input, and
 #'   `"anova"` lets each of those matter less, so that the response can be nearly additive.
 #'   `"rotated"` is `"auto"` with a direction that is not an axis, for a ridge or for a map whose
-#'   grain lies at an angle. Or a formula; see below.
+#'   grain lies at an angle; on many inputs and few rows it can overfit, so test it with
+#'   [cv_improve()]. Or a formula; see below.
 #' @param ard One length-scale for each input? If `FALSE`, the transformed inputs share one.
 #' @param mean `"constant"`; `"linear"` in the numeric inputs and the levels of factors; `"zero"`
 #'   after the outcome transform (so the mean of the responses, unless that is `"none"`); or a
@@ -182,7 +183,7 @@ gp_fit <- function(
     noise_model = noise_model,
     approximation = approximation,
     family = family,
-    linked = linked
+    linked = check_linked(linked)
   ))
   given <- data_arguments(if (!missing(x)) x, y, formula, data)
   extra <- extra_terms(trend_formula(mean), linked)

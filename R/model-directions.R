@@ -39,39 +39,74 @@ check_rotation <- function(rank, inputs, data, profile) {
   rank
 }
 
-# For each of a member's directions, its weights, named by input.
-member_directions <- function(member, data) {
+# Each rotated factor of a member: its `inputs` with their `lengthscale`, and its `weights`, which
+# have a column for each direction and are already over its length-scale.
+rotated_factors <- function(member) {
   form <- member$form
-  names <- kernel_inputs(data)
-  factors <- unlist(form$terms, FALSE) %||% list(list(inputs = seq_along(names), rank = form$rank))
-  inputs <- rep(pluck(factors, "inputs"), gather(factors, "rank", 0))
-  if (length(inputs) > 0) {
-    weights <- setNames(member$values$direction, names[unlist(inputs)])
-    unname(split(weights, rep(seq_along(inputs), lengths(inputs))))
-  }
+  values <- member$values
+  factors <- unlist(form$terms, FALSE) %||%
+    list(list(inputs = seq_len(form$inputs %||% 0), rank = form$rank))
+  counts <- lengths(pluck(factors, "inputs")) - (gather(factors, "map", "") == "sphere")
+  ranks <- gather(factors, "rank", 0)
+  part <- function(all, sizes, f) all[sum(sizes[seq_len(f - 1)]) + seq_len(sizes[f])]
+  lapply(which(ranks > 0), function(f) {
+    weights <- matrix(part(values$direction, counts * ranks, f), counts[f])
+    list(
+      inputs = factors[[f]]$inputs,
+      lengthscale = part(values$lengthscale, counts, f),
+      weights = weights / rep(part(values$direction_scale, ranks, f), each = counts[f])
+    )
+  })
+}
+
+# Of several directions, each weight has the number of its own.
+direction_names <- function(member, data) {
+  each <- lapply(rotated_factors(member), function(one) {
+    rep(list(kernel_inputs(data)[one$inputs]), ncol(one$weights))
+  })
+  each <- unlist(each, FALSE)
+  paste0(unlist(each), if (length(each) > 1) paste0(",", rep(seq_along(each), lengths(each))))
 }
 
 direction_notes <- function(members, data) {
-  share <- proportions(gather(members, "weight", 0))
-  directions <- unlist(lapply(members[share >= 0.01], member_directions, data), FALSE)
-  member <- Find(function(member) !is.null(member$values$direction), members[share >= 0.01])
-  vapply(Filter(function(w) any(w != 0), directions), direction_sentence, "", member, data)
+  members <- members[proportions(gather(members, "weight", 0)) >= 0.01]
+  unlist(lapply(members, function(member) {
+    lapply(rotated_factors(member), direction_sentences, member, data)
+  }))
 }
 
-# In the inputs' own units, unless they are warped.
-direction_sentence <- function(weights, member, data) {
-  ends <- matrix(member$values$input_range, ncol = 2, dimnames = list(kernel_inputs(data)))
-  shown <- weights[abs(weights) >= 0.05 * max(abs(weights))]
-  warped <- !is.null(member$values$input_warp)
-  if (!warped) {
-    shown <- shown / (ends[names(shown), 2] - ends[names(shown), 1])
+# The principal axes of the whole distance, as the weights alone can trade with the length-scales.
+# They are in the inputs' own units if those are about alike.
+direction_sentences <- function(factor, member, data) {
+  ends <- matrix(member$values$input_range, ncol = 2)[factor$inputs, , drop = FALSE]
+  range <- ends[, 2] - ends[, 1]
+  kept <- which(!is_factor(data)[factor$inputs] & range > 0)
+  if (length(kept) <= ncol(factor$weights)) {
+    return(NULL)
   }
-  shown <- shown * sign(shown[[1]]) / sqrt(sum(shown^2))
-  terms <- paste(ifelse(shown < 0, "-", "+"), number(abs(shown), 2), ticked(readable(names(shown))))
+  warped <- !is.null(member$values$input_warp)
+  own <- !warped && max(range[kept]) < alike_ranges * min(range[kept])
+  unit <- (if (own) max(range[kept]) / range else 1 + 0 * range)[kept]
+  metric <- tcrossprod(factor$weights[kept, , drop = FALSE] * unit) +
+    diag((unit * (range / factor$lengthscale)[kept])^2, length(kept))
+  axes <- eigen(metric, symmetric = TRUE)$vectors[, seq_len(ncol(factor$weights)), drop = FALSE]
   paste0(
-    "A direction that matters: ",
-    substring(paste(terms, collapse = " "), 3),
-    if (warped) ", with each input warped to a range of 1",
+    c("The response changes fastest along ", rep("And next along ", ncol(axes) - 1)),
+    apply(axes, 2, weighted_sum, kernel_inputs(data)[factor$inputs[kept]]),
+    if (!own) paste(", with each input", if (warped) "warped" else "scaled", "to a range of 1"),
     "."
   )
+}
+
+alike_ranges <- 3
+
+weighted_sum <- function(weights, names) {
+  shown <- abs(weights) >= 0.05 * max(abs(weights))
+  weights <- weights[shown] * sign(weights[shown][1])
+  terms <- paste(
+    ifelse(weights < 0, "-", "+"),
+    number(abs(weights), 2),
+    ticked(readable(names[shown]))
+  )
+  substring(paste(terms, collapse = " "), 3)
 }

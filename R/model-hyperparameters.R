@@ -6,7 +6,7 @@
 #' a coefficient for each numeric column and each level after the first. There is no `noise` when it
 #' was known. `vignette("methods")` defines the parameters that only some models have. A linked
 #' output's `link` has its trend's coefficients on the outputs before it. A curve has the
-#' hyperparameters of its principal components.
+#' hyperparameters of its principal components, which cannot be fixed.
 #'
 #' @param fit A model, or the result of a refit cross-validation.
 #' @return A list that [gp_fit()] takes as `fixed`: `lengthscale`, `outputscale`, `noise`, `mean`,

@@ -1,8 +1,9 @@
 # The `linked` argument, and `given`. A linked model's `data$chain` has its outputs in order, and
 # each leans on those before it (src/core/links/chain.h). That order is settled at the fit.
 
-check_linked <- function(linked) {
-  if (!isTRUE(linked) && !isFALSE(linked) && !is_string(linked)) {
+check_linked <- function(linked, unset = FALSE) {
+  explain_errors(linked, "Cannot evaluate `linked`", "Put a column's name in quotes.")
+  if (!rlang::is_bool(linked) && !is_string(linked) && !(unset && is.null(linked))) {
     wrong_argument("linked", "TRUE, FALSE or the name of a column", linked)
   }
   linked
@@ -25,7 +26,7 @@ with_chain <- function(data, config) {
   if (length(data$outputs) < 2) {
     fail(
       "linked = TRUE needs several outputs.",
-      "Give them as cbind(a, b) ~ ., or name the column that tells them apart, as linked = \"source\"."
+      "Give them as cbind(a, b) ~ ., or name a column that tells them apart: linked = \"source\"."
     )
   }
   if (identical(config$mean, "zero")) {

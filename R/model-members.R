@@ -46,9 +46,8 @@ member_values <- function(member, data, s, named = !isFALSE(data$named)) {
   if (named) {
     names(values$lengthscale) <- names(lengthscale_inputs(member$form$terms, data))
     names(values$mean) <- if (!is.null(member$form$trend)) mean_names(member$form$trend, data)
-    directions <- member_directions(member, data)
-    if (length(directions) > 0) {
-      names(values$direction) <- make.unique(names(unlist(directions)))
+    if (!is.null(values$direction)) {
+      names(values$direction) <- direction_names(member, data)
     }
     for (name in intersect(
       c(if (is.null(member$form$terms)) "share", "input_warp"),

@@ -48,8 +48,37 @@ known_values <- function(model, newdata, x, env) {
   series <- intersect(data$chain %||% model$known, model$known)
   values <- lapply(series, function(s) {
     check_support(new, s, list(link = link))
-    rows <- list(x = fill_missing(x), factor = is_factor(data), y = new$y[, s])
+    check_known(new, s, data)
+    rows <- list(
+      x = fill_missing(x),
+      factor = is_factor(data),
+      y = new$y[, s],
+      stacked = !is.null(data$long)
+    )
     ask_core(core_link_values, c(rows, list(low = new$low[, s], high = new$high[, s])))
   })
   matrix(unlist(values), ncol = length(series))
+}
+
+check_known <- function(new, s, data) {
+  name <- ticked(data$outputs[s])
+  if (!is.null(data$long) && nrow(new$y) > 0 && all(is.na(new$y[, s]))) {
+    fail(
+      paste0(name, " is `given`, and no row of `newdata` has it."),
+      paste(
+        "Add a row for it at each setting, with its",
+        ticked(data$long$name),
+        "and its response."
+      )
+    )
+  }
+  censored <- censored_rows(new, s)
+  if (length(censored) > 0) {
+    inform(
+      name,
+      " is censored in ",
+      rows_phrase(row_names(new, censored)),
+      ", so it is not used there."
+    )
+  }
 }

@@ -25,9 +25,11 @@
 #' @param point `"mean"` or `"median"`. `NULL` is the mean, but the median under
 #'   `outcome_transform = "log"`, where a far tail can decide the mean.
 #' @param given For a model with `linked` outputs, the names of those that `newdata` has. They help
-#'   to predict the others, wherever they are not `NA`. A given output is itself predicted without
-#'   its own value. If the model does not lean on these outputs first, it is fitted again in that
-#'   order; to save that time, put them first in its formula.
+#'   to predict the others, wherever they are neither `NA` nor censored. In the long form, give them
+#'   as further rows with the same inputs. A given output is itself predicted without its own value,
+#'   and in a chain only the given outputs before it help it. If the model does not lean on these
+#'   outputs first, it is fitted again in that order; to save that time, put them first in its
+#'   formula.
 #' @param long Stack the outputs, rather than set them side by side?
 #' @param ... Must be empty.
 #' @return A data frame with a row for each row of `newdata`: the point `.pred`, `.sd`,

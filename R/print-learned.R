@@ -90,13 +90,25 @@ member_phrase <- function(member) {
 
 link_note <- function(model, s) {
   data <- model$data
-  names <- function(series) listing(ticked(series_names(data)[series]))
   used <- leaned_on(model, s)
   unused <- setdiff(sources_of(data, s), used)
-  links <- if (traits(model)$single) member_links(series_members(model, s)[[1]], data, s)
-  slopes <- if (length(links) > 0) paste(", with slope", listing(number(links[data$outputs[used]])))
+  names <- paste0(data$long$name, if (!is.null(data$long)) " = ", series_names(data))
+  words <- ticked(names[used])
+  if (traits(model)$single && length(used) > 0) {
+    slopes <- member_links(series_members(model, s)[[1]], data, s)[data$outputs[used]]
+    words <- paste0(
+      words,
+      ifelse(slopes == 0, " (its noise only)", paste0(" (slope ", number(slopes), ")"))
+    )
+  }
   c(
-    if (length(used) > 0) paste0("It leans on ", names(used), slopes, "."),
-    if (length(unused) > 0) paste0("Its rows do not bear out a link with ", names(unused), ".")
+    if (length(used) > 0) paste0("It leans on ", listing(words), "."),
+    if (length(unused) > 0) {
+      paste0(
+        "Its rows do not bear out a link with ",
+        listing(ticked(names[unused]), last = "or"),
+        "."
+      )
+    }
   )
 }

@@ -57,7 +57,8 @@ print.gpcv_fit <- function(x, ...) {
     if (!is_whole(fit$data, s)) {
       say_jitter(fit, s, h)
     }
-    say_lengthscales(h$lengthscale, fit$data, s, member$form$terms)
+    label <- paste0("Length-scales", if (!is.null(h$direction)) " of what the directions leave")
+    say_lengthscales(h$lengthscale, fit$data, s, member$form$terms, label)
     for (note in learned_notes(list(member), fit$data, s)) {
       say(note, indent = 2)
     }

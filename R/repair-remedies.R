@@ -43,12 +43,16 @@ remedies_for <- function(model, s, form, simulator) {
       }
     ),
     if (any_kernel) kernel_remedies(form$kernel, length(model$data$types)),
-    list(
-      rotated = if (free && can_rotate(form, model$data)) list(kernel = "rotated"),
-      linked = if (free && can_link(model)) list(linked = TRUE)
-    )
+    if (free) structure_remedies(model, form)
   )
   out[lengths(out) > 0]
+}
+
+structure_remedies <- function(model, form) {
+  list(
+    rotated = if (can_rotate(form, model$data)) list(kernel = "rotated"),
+    linked = if (can_link(model)) list(linked = TRUE)
+  )
 }
 
 can_rotate <- function(form, data) {
@@ -149,7 +153,8 @@ remedy_hints <- function(remedies, data, s) {
     if (length(partners) > 0) {
       paste0(
         paste("This output follows", listing(ticked(data$outputs[partners]))),
-        paste(", which more rows have.", remedy_question(remedies$linked))
+        paste(", which more rows have.", remedy_question(remedies$linked)),
+        " If that will be known where you predict, link them and give cross_validate() its name as `given`."
       )
     },
     if (length(wide) > 0) {

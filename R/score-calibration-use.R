@@ -37,6 +37,11 @@ calibrated_series <- function(s, model, cv) {
     if (is.null(validated)) {
       return(same_series(model$data, s, cv$data, t, inputs = FALSE))
     }
+    if (!is.null(model$curve)) {
+      return(
+        identical(model$config, validated$config) && same_series(model$data, s, validated$data, t)
+      )
+    }
     traits(validated)$own && same_fits(model, s, validated, t)
   }
   named <- match(series_names(model$data)[s], series_names(cv$data), 0)

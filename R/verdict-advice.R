@@ -163,9 +163,14 @@ try_warp <- function(diagnosis, facts) {
 
 try_all <- function(cv, facts) {
   if (facts$single && !facts$seen) {
-    refit <- if (cv$method == "refit") "cv" else "cross_validate(cv$model)"
+    refit <- if (cv$method == "refit") "cv" else refit_call(cv, "cv$model")
     paste0("cv_improve(", refit, ") scores each remedy.")
   }
+}
+
+refit_call <- function(cv, model) {
+  given <- if (!is.null(cv$options$given)) paste(", given =", deparse1(cv$options$given))
+  paste0("cross_validate(", model, given, ")")
 }
 
 can_calibrate <- function(cv, facts) {

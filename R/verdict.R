@@ -208,7 +208,7 @@ first_doubt <- function(cv, s, diagnosis) {
   } else if (length(diagnosis$lost) > 0) {
     "Some folds failed."
   } else if (facts_of(cv, s)$optimistic) {
-    optimism_advice(facts_of(cv, s))
+    optimism_advice(cv, facts_of(cv, s))
   } else if (!is.null(facts_of(cv, s)$pile)) {
     pile_sentence(facts_of(cv, s)$pile)
   } else if (isTRUE(diagnosis$power < least_power)) {
@@ -242,11 +242,11 @@ pile_sentence <- function(pile) {
 
 p_phrase <- function(p) if (isTRUE(p <= 1)) paste0(" The test gives p = ", number(p, 2), ".")
 
-optimism_advice <- function(facts) {
+optimism_advice <- function(cv, facts) {
   if (isTRUE(facts$seen)) {
     "Values that were fitted to these rows cannot show that: estimate them in each fold."
   } else {
-    "The closed form cannot show that: use cross_validate(fit)."
+    paste0("The closed form cannot show that: use ", refit_call(cv, "fit"), ".")
   }
 }
 

@@ -18,7 +18,7 @@ count as one observation.}
 
 \item{given}{For a model with \code{linked} outputs, the names of those that will be known where you
 predict, such as a cheap simulation. A held-out row hides all the others. A given output is
-itself predicted without its own value.}
+itself predicted without its own value, as in \code{\link[=predict]{predict()}}.}
 }
 \value{
 A \link{cv_results} object, in which \code{.row} is the position in \code{newdata}.

@@ -48,7 +48,8 @@ does \code{NA} for the rows that have it.}
 20,000 rows, it tries the fourth too. \code{"product"} multiplies a Matérn 5/2 for each input, and
 \code{"anova"} lets each of those matter less, so that the response can be nearly additive.
 \code{"rotated"} is \code{"auto"} with a direction that is not an axis, for a ridge or for a map whose
-grain lies at an angle. Or a formula; see below.}
+grain lies at an angle; on many inputs and few rows it can overfit, so test it with
+\code{\link[=cv_improve]{cv_improve()}}. Or a formula; see below.}
 
 \item{ard}{One length-scale for each input? If \code{FALSE}, the transformed inputs share one.}
 

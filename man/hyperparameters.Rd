@@ -21,7 +21,7 @@ scale, or its log under \code{outcome_transform = "log"}. A trend's \code{mean} 
 a coefficient for each numeric column and each level after the first. There is no \code{noise} when it
 was known. \code{vignette("methods")} defines the parameters that only some models have. A linked
 output's \code{link} has its trend's coefficients on the outputs before it. A curve has the
-hyperparameters of its principal components.
+hyperparameters of its principal components, which cannot be fixed.
 }
 \examples{
 fit <- gp_fit(stack.loss ~ ., stackloss)

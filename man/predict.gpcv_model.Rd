@@ -41,9 +41,11 @@ them, and otherwise takes the noise of the nearest training rows.}
 \code{outcome_transform = "log"}, where a far tail can decide the mean.}
 
 \item{given}{For a model with \code{linked} outputs, the names of those that \code{newdata} has. They help
-to predict the others, wherever they are not \code{NA}. A given output is itself predicted without
-its own value. If the model does not lean on these outputs first, it is fitted again in that
-order; to save that time, put them first in its formula.}
+to predict the others, wherever they are neither \code{NA} nor censored. In the long form, give them
+as further rows with the same inputs. A given output is itself predicted without its own value,
+and in a chain only the given outputs before it help it. If the model does not lean on these
+outputs first, it is fitted again in that order; to save that time, put them first in its
+formula.}
 
 \item{long}{Stack the outputs, rather than set them side by side?}
 }

@@ -12,7 +12,7 @@ quietly <- function(code) suppressMessages(suppressWarnings(code))
 geometric <- function(x) exp(mean(log(x)))
 uniform <- function(n, d) as.data.frame(matrix(runif(n * d), n))
 
-# A dense and a scarce output -----------------------------------------------------------------------
+# A dense and a scarce output ----------------------------------------------------------------------
 
 # Each gives 500 rows with `low` and `high`.
 simulator <- function(d, low, high, noise = c(0, 0)) {
@@ -110,7 +110,7 @@ parts <- list(scarce = function() {
   scarce_table(related(), model = gp_auto, seeds = 1:10)
 })
 
-# Co-kriging ----------------------------------------------------------------------------------------
+# Co-kriging ---------------------------------------------------------------------------------------
 
 co_kriging <- function(train, test) {
   metals <- c("y_Cd", "y_Ni", "y_Zn")
@@ -161,13 +161,14 @@ parts$kriging <- function() {
   )
   print(signif(
     sapply(results, function(cv) {
-      with(cv_metrics(cv), setNames(estimate, metric))[c("rmse", "mae", "crps", "coverage95")]
+      table <- cv_metrics(cv)
+      setNames(table$estimate, table$metric)[c("rmse", "mae", "crps", "coverage95")]
     }),
     3
   ))
 }
 
-# Curves --------------------------------------------------------------------------------------------
+# Curves -------------------------------------------------------------------------------------------
 
 curve_of <- function(d, f, noise = 0) {
   function() {
@@ -236,7 +237,7 @@ parts$curves <- function() {
   }
 }
 
-# Directions ----------------------------------------------------------------------------------------
+# Directions ---------------------------------------------------------------------------------------
 
 rmse_at <- function(fit, x, y) sqrt(mean((predict(fit, x)$.pred - y)^2))
 
@@ -282,7 +283,7 @@ parts$directions <- function() {
   }
 }
 
-# Findings about a right model ----------------------------------------------------------------------
+# Findings about a right model ---------------------------------------------------------------------
 
 gp_sample <- function(x, lengthscale) {
   r <- sqrt(5) * as.matrix(dist(x)) / lengthscale

@@ -72,6 +72,7 @@ Data to_data(SEXP data) {
   out.low = to_vector(field(data, "low"));
   out.high = to_vector(field(data, "high"));
   out.whole = Rf_asLogical(field(data, "whole")) == TRUE;
+  out.stacked = Rf_asLogical(field(data, "stacked")) == TRUE;
   out.batch = to_vector(field(data, "batch"));
   require(!out.has_batches() || (length(out.batch) == out.rows() && out.batch.allFinite()));
   require(out.low.size() == out.high.size() &&

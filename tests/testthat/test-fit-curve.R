@@ -116,3 +116,11 @@ test_that("what a curve cannot take is refused", {
   d$y[1:8, 2] <- NA
   expect_refused(curve_fit(d), "`t2` is missing in 53%")
 })
+
+test_that("a curve takes its own calibration, and no other model's", {
+  fit <- curve_fit(curves(20))
+  calibrated <- cv_calibrate(cross_validate(fit, 4, seed = 1), "rms")
+  factor <- calibrated$calibration$factor[["t3"]]
+  expect_equal(predict(fit, calibration = calibrated)$.sd_t3, factor * predict(fit)$.sd_t3)
+  expect_refused(predict(update(fit, kernel = "rbf"), calibration = calibrated), "another model")
+})

@@ -59,9 +59,9 @@ test_that("directions do not depend on the inputs' units, and are learned in eac
 
 test_that("gp_auto() takes a direction only where it pays", {
   fit <- gp_auto(y ~ ., ridge(60, sd = 0.05))
-  expect_match(printed(fit), "A direction that matters")
+  expect_match(printed(fit), "changes fastest along")
   expect_lt(rmse_on(fit, ridge(200, 2)), 0.08)
-  expect_no_match(printed(gp_auto(y ~ a + b, noisy(40))), "direction")
+  expect_no_match(printed(gp_auto(y ~ a + b, noisy(40))), "fastest")
 })
 
 test_that("a rotation needs numeric inputs and one distance", {
@@ -70,4 +70,16 @@ test_that("a rotation needs numeric inputs and one distance", {
   expect_refused(gp_fit(y ~ a + b, d, kernel = ~ rotate(., rank = 2)), "at least 3 numeric")
   expect_refused(gp_fit(y ~ a + b, d, kernel = ~ anova(rotate(.))), "no one distance")
   expect_refused(gp_fit(y ~ a + b, d, kernel = ~ rotate(., rnk = 1)), "Did you mean `rank`")
+})
+
+test_that("a map's printed direction is across its grain, in its own units", {
+  d <- transform(noisy(60), b = 2 * b)
+  d$y <- sin(4 * (cospi(1 / 6) * d$a + sinpi(1 / 6) * d$b))
+  expect_match(
+    printed(gp_fit(y ~ ., d, kernel = "rotated")),
+    "along 0.87 `a` + 0.5 `b`.",
+    fixed = TRUE
+  )
+  far <- gp_fit(y ~ ., transform(d, b = 1000 * b), kernel = "rotated")
+  expect_match(printed(far), "scaled to a range of 1")
 })

@@ -32,7 +32,7 @@ test_that("a scarce output learns from a dense one, whether or not their rows ne
   expect_predicts(predict(linked_fit(d, fit = gp_auto), new), new$high, 0.02)
   d$low[1:10] <- NA
   expect_predicts(predict(linked_fit(d), new), new$high, 0.05)
-  expect_match(printed(linked_fit(d)), "It leans on `low`, with slope 2")
+  expect_match(printed(linked_fit(d)), "It leans on `low` \\(slope 2")
 })
 
 test_that("a link is a trend, and carries its source's variance", {
@@ -215,4 +215,28 @@ test_that("what cannot be linked is refused, with the reason", {
   expect_refused(cross_validate(update(fit, linked = FALSE), given = "low"), "linked = TRUE")
   calibrated <- cv_calibrate(cross_validate(fit, given = "low"))
   expect_refused(predict(fit, d, calibration = calibrated), "other outputs `given`")
+})
+
+test_that("levels that share no runs do not pass their noise on", {
+  fit <- gp_fit(weight ~ Time + Diet, ChickWeight, linked = "Diet")
+  alone <- gp_fit(weight ~ Time, ChickWeight[ChickWeight$Diet == 4, ])
+  new <- data.frame(Time = 10, Diet = "4")
+  expect_close(predict(fit, new)$.sd, predict(alone, new)$.sd, 0.2)
+  cv <- cross_validate(gp_fit(mpg ~ wt, mtcars, linked = "am"))
+  expect_gt(min(metric(cv, "sd_z")), 0.75)
+})
+
+test_that("a given value serves its own row only, and says when it cannot", {
+  fit <- linked_fit(fidelities(30, 14, sd = 0.05))
+  new <- data.frame(a = 0.5, b = 0.5, low = c(NA, 3))
+  expect_equal(predict(fit, new, given = "low")[1, ], predict(fit, new[1, ]))
+  new$low <- c("0.2", ">3")
+  expect_message(predict(fit, new, given = "low"), "censored in row 2, so it is not used")
+  long <- gp_fit(y ~ ., lengthened(fidelities(30)), linked = "source")
+  new <- data.frame(a = 0.5, b = 0.5, source = "high", y = NA, low = 1)
+  expect_refused(predict(long, new, given = "low"), "Add a row for it")
+  closed <- cross_validate(fit, hyperparameters = "fixed", given = "low")
+  expect_match(printed(closed), "cross_validate(fit, given = \"low\")", fixed = TRUE)
+  expect_refused(cv_holdout(fit, transform(fidelities(9, 9, 2), low = NA)), "as_cv_results")
+  expect_refused(gp_auto(len ~ dose, ToothGrowth, linked = supp), "in quotes")
 })

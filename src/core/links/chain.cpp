@@ -7,6 +7,7 @@ namespace {
 
 constexpr int kFewRows = 2000;
 constexpr int kSampledRows = 50;
+constexpr int kTellingRows = 10;
 
 // How much wider the response's distribution is than the member's on its own warped scale.
 Vector stretch_of(const Predictive& latent, const std::vector<Member>& members, int member,
@@ -34,15 +35,16 @@ Data with_link_columns(Data data, int sources) {
   return data;
 }
 
-Vector link_values(const Data& data, int inputs) {
+Vector link_values(const Data& data, int inputs, int most) {
   Vector out = data.y;
   for (int i = 0; i < data.rows(); ++i) out[i] = data.is_interval(i) ? kNaN : out[i];
-  if (!out.hasNaN()) return out;
+  if (!data.stacked) return out;
   const Rows setting = same_inputs(data.x.leftCols(inputs));
   Matrix totals = Matrix::Zero(data.rows(), 2);
   for (const int i : measured_rows(out)) totals.row(setting[i]) += Eigen::RowVector2d(out[i], 1);
   for (int i = 0; i < data.rows(); ++i) {
-    if (std::isnan(data.y[i])) out[i] = totals(setting[i], 0) / totals(setting[i], 1);
+    if (std::isnan(data.y[i]) && totals(setting[i], 1) <= most)
+      out[i] = totals(setting[i], 0) / totals(setting[i], 1);
   }
   return out;
 }
@@ -54,7 +56,8 @@ Chain::Chain(const Context& context, const std::vector<Component>& sources, bool
 
 void Chain::add(const Data& rows, std::vector<Member> members) {
   const bool keeps = keeps_ || length(measured_rows(rows.y)) <= kFewRows;
-  Vector values = link_values(rows, rows.inputs() - kLinkColumns * size());
+  // Among replicates, there is no telling which rows were one run.
+  Vector values = link_values(rows, rows.inputs() - kLinkColumns * size(), 1);
   Matrix sample = take_rows(rows.x, evenly(measured(rows.y, sorted_order(rows.y)), kSampledRows));
   links_.push_back(
       {{context_, rows, std::move(members), keeps}, std::move(values), std::move(sample)});
@@ -66,7 +69,11 @@ Data Chain::filled(Data data) {
   Linked own{take_rows(data.x, rows).leftCols(data.inputs() - kLinkColumns * size()), {}};
   Request request{true, false, Matrix(length(rows), 0)};
   for (int k = 0; k < size(); ++k) {
-    append_columns(request.known, take_rows(links_[k].values, rows));
+    // Few rows that have both cannot show whether the noise is shared, and would pass it on.
+    Vector known = take_rows(links_[k].values, rows);
+    const int both = length(measured_rows(known));
+    if (both < kTellingRows && 2 * both <= length(rows)) known.setConstant(kNaN);
+    append_columns(request.known, known);
     extend(own, k, request, true);
   }
   for (int i = 0; i < length(rows); ++i) data.x.row(rows[i]) = own.x.row(i);

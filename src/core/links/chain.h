@@ -5,6 +5,8 @@
 // The error of a predicted value is carried along.
 #pragma once
 
+#include <climits>
+
 #include "core/prediction/emulator.h"
 
 namespace gpcv {
@@ -14,10 +16,10 @@ constexpr int kLinkColumns = 2;
 // The same rows, with zeros in the columns of so many sources.
 Data with_link_columns(Data data, int sources);
 
-// A source's responses as a later output takes them: NaN where they are censored or missing, unless
-// another of these rows has the same inputs and a response. `inputs` counts those that are no
-// links.
-Vector link_values(const Data& data, int inputs);
+// A source's responses as a later output takes them: NaN where they are censored or missing. If the
+// outputs are stacked, another's row takes the mean of those at the same inputs, provided that they
+// are no more than `most`. `inputs` counts those that are no links.
+Vector link_values(const Data& data, int inputs, int most = INT_MAX);
 
 // New rows, with their link columns.
 struct Linked {

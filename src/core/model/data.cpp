@@ -19,7 +19,7 @@ Data Data::subset(const Rows& rows) const {
   if (rows.empty()) throw FitError("there are no rows to train on");
   const auto some = [&](const Vector& v) { return v.size() > 0 ? take_rows(v, rows) : v; };
   return {take_rows(x, rows), factor,    some(y),    some(noise), some(extra), some(repeats),
-          rounding,           some(low), some(high), whole,       some(batch)};
+          rounding,           some(low), some(high), whole,       some(batch), stacked};
 }
 
 Vector Data::caps() const {

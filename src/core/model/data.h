@@ -30,6 +30,7 @@ struct Data {
   bool whole = false;  // counts or outcomes, which tie as a matter of course
   // Where rows are trials, the batch of each, or empty. A batch shares one draw of inferred noise.
   Vector batch{};
+  bool stacked = false;  // linked outputs each have rows of their own
 
   int rows() const { return length(y); }
   int inputs() const { return length(factor); }
