@@ -140,11 +140,11 @@
 #' gp_fit(cbind(mpg, qsec) ~ wt + hp + factor(cyl), mtcars, kernel = "matern52")
 #' gp_fit(count ~ spray, InsectSprays, family = "count")
 #' gp_fit(cbind(ncases, ncontrols) ~ agegp + alcgp, esoph, family = "binary")
+#' gp_fit(cars$speed, cars$dist, outcome_transform = "log")
 #'
 #' # Fuel use is known for a third of the cars, and power for all.
 #' few <- transform(mtcars, mpg = replace(mpg, seq_len(32) %% 3 > 0, NA))
 #' gp_fit(cbind(mpg, hp) ~ wt, few, linked = TRUE)
-#' gp_fit(cars$speed, cars$dist, outcome_transform = "log")
 #' @export
 gp_fit <- function(
   x,

@@ -116,7 +116,8 @@ double directions_cost(const Member& member) {
   Matrix ratio = cross(picks, all.times(picks)) / kSensitivityWeight;
   ratio.diagonal() = (ratio.diagonal().array() == 0).select(1, ratio.diagonal());  // not estimated
   const double cost = -lower_root(ratio).diagonal().array().log().sum();
-  return std::isnan(cost) ? kInfinity : cost;
+  if (std::isnan(cost)) return kInfinity;
+  return cost;
 }
 
 }  // namespace gpcv

@@ -14,7 +14,7 @@ constexpr int kBatch = 2;
 constexpr int kMostComponents = 40;
 // They stop once the rest is under a share of the squared errors so far, or once a whole batch
 // predicts less than a share of its own variance.
-constexpr double kSlightRest = 0.02;
+constexpr double kSlightRest = 0.1;
 constexpr double kSlightSkill = 0.1;
 constexpr double kLeastWeight = 0.2;
 
@@ -47,7 +47,8 @@ Vector score_errors(const Context& context, const Data& score, const Fit& fit) {
 // Fits the leading `scores`, and returns their errors.
 Matrix fit_scores(const Context& context, const Data& rows, const Matrix& scores, const Spec& spec,
                   std::vector<Fit>& fits) {
-  const int most = std::clamp(rows.rows() - 2, 1, std::min<int>(kMostComponents, scores.cols()));
+  const int most =
+      std::clamp(rows.rows() - 2, 1, std::min(kMostComponents, static_cast<int>(scores.cols())));
   Matrix errors(rows.rows(), most);
   for (int first = 0; first < most; first += kBatch) {
     const int count = std::min(kBatch, most - first);
