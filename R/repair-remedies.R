@@ -154,7 +154,7 @@ remedy_hints <- function(remedies, data, s) {
       paste0(
         paste("This output follows", listing(ticked(data$outputs[partners]))),
         paste(", which more rows have.", remedy_question(remedies$linked)),
-        " If that will be known where you predict, link them and give cross_validate() its name as `given`."
+        " If it will be known where you predict, link them and name it as `given`."
       )
     },
     if (length(wide) > 0) {
