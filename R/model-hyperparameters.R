@@ -40,7 +40,7 @@ fold_hyperparameters <- function(cv) {
   fits <- pluck(cv$series, "fits")
   if (is.null(fits[[1]])) {
     fail(
-      "Only a refit of a gpcv model has hyperparameters for each fold.",
+      "Only a refit of a gpcv model, other than a curve, keeps hyperparameters for each fold.",
       "Call hyperparameters() on the model instead."
     )
   }

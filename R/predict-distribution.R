@@ -11,8 +11,8 @@ no_warp <- list(link = "identity")
 normal_predictive <- function(mean, sd) {
   list(
     location = matrix(mean),
-    scale = matrix(sd, length(mean)),
-    weight = matrix(1, length(mean)),
+    scale = matrix(rep_len(sd, length(mean))),
+    weight = matrix(rep(1, length(mean))),
     warp = no_warp
   )
 }

@@ -124,3 +124,9 @@ test_that("a curve takes its own calibration, and no other model's", {
   expect_equal(predict(fit, calibration = calibrated)$.sd_t3, factor * predict(fit)$.sd_t3)
   expect_refused(predict(update(fit, kernel = "rbf"), calibration = calibrated), "another model")
 })
+
+test_that("a curve predicts no rows, and rows with a missing input", {
+  fit <- curve_fit(curves(15))
+  expect_equal(dim(predict(fit, data.frame(a = 0, b = 0)[0, ], long = TRUE)), c(0, 6))
+  expect_equal(is.na(predict(fit, data.frame(a = c(NA, 1), b = 0))$.pred_t2), c(TRUE, FALSE))
+})
