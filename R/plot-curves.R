@@ -4,6 +4,7 @@
 #' measurements, its held-out prediction and that prediction's band. The outputs are spaced by the
 #' numbers in their names, if those rise, and otherwise evenly.
 #'
+#' @inheritParams cv_metrics
 #' @inheritParams plot_parity
 #' @param rows Positions in your data of the rows to show. By default up to nine, spread from the
 #'   worst predicted to the best.
