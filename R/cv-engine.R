@@ -90,13 +90,8 @@ is_loggable <- function(data, s, series) {
 
 # Sets of series that have the same rows and the same folds.
 alike_series <- function(data, plans) {
-  series <- seq_along(plans)
-  rows <- lapply(series, function(s) c(series_batch(data, s), which(is.na(data$y[, s]))))
-  first <- function(items) {
-    vapply(items, function(item) Position(\(one) identical(one, item), items), 1L)
-  }
-  apart <- is.null(data$chain %||% data$curve)
-  split(series, paste(first(plans), if (apart) first(rows)))
+  first <- vapply(plans, function(plan) Position(function(one) identical(one, plan), plans), 1L)
+  split(seq_along(plans), paste(first, if (!has_links(data)) first_with_rows(data)))
 }
 
 transfer_skills <- function(model, series, plan, method, options) {

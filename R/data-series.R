@@ -25,6 +25,15 @@ series_inputs <- function(data, s) data$x[[series_batch(data, s)]]
 
 measured_rows <- function(data, s) which(!is.na(data$y[, s]))
 
+# For each series, the first that has the same rows.
+first_with_rows <- function(data) {
+  gaps <- function(s) c(series_batch(data, s), which(is.na(data$y[, s])))
+  kinds <- lapply(seq_len(ncol(data$y)), gaps)
+  match(kinds, kinds)
+}
+
+has_links <- function(data) !is.null(data$chain %||% data$curve)
+
 is_factor <- function(data) vapply(data$types, .subset2, "", "kind") == "factor"
 
 # One series as the core takes it.

@@ -1,4 +1,4 @@
-# The `linked` argument, and `given`. A linked model's `data$chain` has its outputs in order, and
+# The `linked` argument. A linked model's `data$chain` has its outputs in order, and
 # each leans on those before it (src/core/links/chain.h). That order is settled at the fit.
 
 check_linked <- function(linked, unset = FALSE) {
@@ -9,7 +9,7 @@ check_linked <- function(linked, unset = FALSE) {
   linked
 }
 
-is_linked <- function(model) !is.null(model$data$chain %||% model$data$curve)
+is_linked <- function(model) has_links(model$data)
 
 # Outputs that are to come `first` do, and then those with more rows.
 with_chain <- function(data, config) {
@@ -82,6 +82,5 @@ with_given_links <- function(spec, data, s) {
   spec$given$link <- NULL
   spec
 }
-
 
 is_logged <- function(model) identical(model$config$outcome_transform, "log")

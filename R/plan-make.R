@@ -79,10 +79,8 @@ by_measured_rows <- function(data, make) {
   if (length(data$x) == 1 && !anyNA(data$y)) {
     return(list(make(series_data(data, 1), seq_along(data$rows))))
   }
-  series <- seq_len(ncol(data$y))
-  kinds <- lapply(series, function(s) c(series_batch(data, s), which(is.na(data$y[, s]))))
-  first <- match(kinds, kinds)
-  plans <- vector("list", length(series))
+  first <- first_with_rows(data)
+  plans <- vector("list", length(first))
   for (s in unique(first)) {
     kept <- measured_rows(data, s)
     plan <- make(series_data(keep_rows(data, kept), s), kept)
@@ -93,7 +91,7 @@ by_measured_rows <- function(data, make) {
 
 # The rows of linked outputs, as if they were of one.
 as_one_series <- function(data) {
-  if (!is.null(data$chain %||% data$curve)) {
+  if (has_links(data)) {
     data$y <- matrix(rowMeans(data$y, na.rm = TRUE))
   }
   data

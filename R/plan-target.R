@@ -80,7 +80,7 @@ matched_plan <- function(data, s, target, groups, count, seed = NULL) {
 # Folds like the places between the rows, if those lie in clusters; or NULL.
 between_clusters_plan <- function(data, s, count) {
   runs <- run_ids(data)
-  if (!is.null(data$chain %||% data$curve)) {
+  if (has_links(data)) {
     data <- as_one_series(data)
     s <- 1
   }

@@ -93,12 +93,12 @@ draw_targets <- function(model, s, targets, noisy, count, seed) {
 }
 
 # A function that gives one series' standard normals, rows x count; or NULL for a lone output.
-shared_normals <- function(model, rows, count, seed, correlation = error_correlation(model)) {
+shared_normals <- function(model, rows, count, seed) {
   if (length(model$data$outputs) == 1) {
     return(function(s) NULL)
   }
   # A correlation of pairs that share different rows may be indefinite.
-  parts <- eigen(correlation, symmetric = TRUE)
+  parts <- eigen(error_correlation(model), symmetric = TRUE)
   root <- parts$vectors %*% (sqrt(pmax(parts$values, 0)) * t(parts$vectors))
   root <- root / rep(sqrt(colSums(root^2)), each = nrow(root))
   normals <- with_own_seed(seed, stats::rnorm(rows * count * nrow(root)))
