@@ -17,6 +17,18 @@ core_correlated <- function(correlation, normals, runtime) {
     .Call(`_gpcv_core_correlated`, correlation, normals, runtime)
 }
 
+core_pareto_front <- function(points, runtime) {
+    .Call(`_gpcv_core_pareto_front`, points, runtime)
+}
+
+core_margins <- function(points, front, runtime) {
+    .Call(`_gpcv_core_margins`, points, front, runtime)
+}
+
+core_pick_batch <- function(outcomes, priority, count, runtime) {
+    .Call(`_gpcv_core_pick_batch`, outcomes, priority, count, runtime)
+}
+
 core_emulators <- function(components, keeps, runtime) {
     .Call(`_gpcv_core_emulators`, components, keeps, runtime)
 }

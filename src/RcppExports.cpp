@@ -65,6 +65,42 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_pareto_front
+Rcpp::IntegerVector core_pareto_front(SEXP points, SEXP runtime);
+RcppExport SEXP _gpcv_core_pareto_front(SEXP pointsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pareto_front(points, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_margins
+Rcpp::NumericVector core_margins(SEXP points, SEXP front, SEXP runtime);
+RcppExport SEXP _gpcv_core_margins(SEXP pointsSEXP, SEXP frontSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type front(frontSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_margins(points, front, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pick_batch
+Rcpp::List core_pick_batch(SEXP outcomes, SEXP priority, SEXP count, SEXP runtime);
+RcppExport SEXP _gpcv_core_pick_batch(SEXP outcomesSEXP, SEXP prioritySEXP, SEXP countSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type outcomes(outcomesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type priority(prioritySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pick_batch(outcomes, priority, count, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_emulators
 SEXP core_emulators(SEXP components, bool keeps, SEXP runtime);
 RcppExport SEXP _gpcv_core_emulators(SEXP componentsSEXP, SEXP keepsSEXP, SEXP runtimeSEXP) {
@@ -688,6 +724,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_refit_curve", (DL_FUNC) &_gpcv_core_refit_curve, 6},
     {"_gpcv_core_read_out", (DL_FUNC) &_gpcv_core_read_out, 5},
     {"_gpcv_core_correlated", (DL_FUNC) &_gpcv_core_correlated, 3},
+    {"_gpcv_core_pareto_front", (DL_FUNC) &_gpcv_core_pareto_front, 2},
+    {"_gpcv_core_margins", (DL_FUNC) &_gpcv_core_margins, 3},
+    {"_gpcv_core_pick_batch", (DL_FUNC) &_gpcv_core_pick_batch, 4},
     {"_gpcv_core_emulators", (DL_FUNC) &_gpcv_core_emulators, 3},
     {"_gpcv_core_token", (DL_FUNC) &_gpcv_core_token, 0},
     {"_gpcv_core_release", (DL_FUNC) &_gpcv_core_release, 1},

@@ -15,6 +15,15 @@ Rcpp::List core_read_out(SEXP curve, SEXP scores, bool noisy, SEXP given, SEXP v
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_correlated(SEXP correlation, SEXP normals, SEXP runtime);
 
+// bindings/decisions.cpp
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_pareto_front(SEXP points, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_margins(SEXP points, SEXP front, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_pick_batch(SEXP outcomes, SEXP priority, SEXP count, SEXP runtime);
+
 // bindings/emulators.cpp
 
 // [[Rcpp::export(rng = false)]]
