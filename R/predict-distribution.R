@@ -33,6 +33,20 @@ ask <- function(predictive, question, at = 0) call_core(core_ask, predictive, qu
 # The prediction that `.pred` reports.
 point_of <- function(predictive) ask(predictive, "point")
 
+# The chance of a response from `low` to `high`, with any mass on those ends.
+chance_between <- function(predictive, low, high) {
+  warp <- predictive$warp
+  support <- warp$bounds %||% c(if (warp$link == "log") 0 else -Inf, Inf)
+  ends <- if (isTRUE(warp$whole)) c(ceiling(low), floor(high)) else c(low, high)
+  predictive$uniform <- matrix(0.5, nrow(predictive$location))
+  if (ends[1] > min(ends[2], support[2]) || ends[2] < support[1]) {
+    return(double(nrow(predictive$location)))
+  }
+  below <- if (ends[1] > support[1]) stats::pnorm(ask(predictive, "z_low", ends[1])) else 0
+  up_to <- if (ends[2] < support[2]) stats::pnorm(ask(predictive, "z_high", ends[2])) else 1
+  rep_len(up_to - below, nrow(predictive$location))
+}
+
 row_fields <- function(predictive) names(predictive)[names(predictive) != "warp"]
 
 predictive_rows <- function(predictive, rows) {
