@@ -52,6 +52,8 @@ data_from_arrays <- function(x, y, noise) {
   table <- list(inputs = as.list(inputs), outputs = split_responses(y, "y"))
   table$swept <- names(inputs)
   data <- data_from_columns(table, noise, printed_rows(x))
+  dropped <- setdiff(seq_len(data$n_given), data$rows)
+  data$dropped <- if (length(dropped) > 0) lapply(table$inputs, rows_of, dropped)
   c(data, list(named = !is.null(colnames(x))))
 }
 

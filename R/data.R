@@ -12,6 +12,7 @@
 #   crs      that of sf points, or NULL
 #   place    which inputs are coordinates (data-place.R), or NULL
 #   terms, formula, frame   from read_formula(), or NULL
+#   dropped  without a formula, the input columns of the user's other rows, or NULL
 
 # A row counts for a series when its inputs and response are there. `more` is from read_responses().
 new_data <- function(x, y, noise, types, outputs, batch = integer(), labels = NULL, more = NULL) {
