@@ -17,7 +17,9 @@
 #' `spearman_top` is below `spearman` even for a right model.
 #'
 #' @inheritParams cv_metrics
-#' @param goal `"max"` or `"min"`.
+#' @param goal `"max"`, `"min"` or a value to hit, for every output. Or name the outputs to rank,
+#'   each with its own: `c(yield = "max", cost = "min")`. For a value to hit, rows are ranked by
+#'   their distance from it.
 #' @return A data frame with `output`, `metric`, `estimate` and `std_error`.
 #' @seealso [gp_suggest()]
 #' @examples
@@ -25,16 +27,18 @@
 #' @export
 cv_ranking <- function(cv, goal = "max") {
   cv <- current_results(cv)
-  check_choice(goal, c("max", "min"))
+  goals <- read_goals(goal, cv$data, shown_series(cv))
   if (!cv$options$untransform) {
     fail("Folds on scales of their own cannot be ranked together.", "Leave `untransform` at TRUE.")
   }
-  table <- for_outputs(cv, function(s) ranking(cv, s, goal_sign(goal)), class = "gpcv_ranking")
+  cv$shown <- gather(goals, "series", 0L)
+  rank_one <- function(s) ranking(cv, s, goals[[match(s, cv$shown)]]$wants)
+  table <- for_outputs(cv, rank_one, class = "gpcv_ranking")
   attr(table, "goal") <- goal
   table
 }
 
-ranking <- function(cv, s, sign) {
+ranking <- function(cv, s, wants) {
   p <- judged_points(cv, s)
   n <- length(p$at)
   if (n < 6) {
@@ -42,20 +46,17 @@ ranking <- function(cv, s, sign) {
   }
   size <- min(max(10, round(n / 5)), n %/% 2)
   # Rows that tie with the last are in too, so that the order of the rows decides nothing.
-  best <- function(values) rank(-sign * values, ties.method = "min") <= size
+  best <- function(values) rank(-utility(values, wants), ties.method = "min") <= size
   top <- best(p$predicted)
-  picked <- function(points, names) {
-    table <- series_metrics(cv, s, points)
-    cbind(table$estimate, table$std_error)[match(names, table$metric), ]
-  }
   mean_of <- function(values, rows = TRUE) ask_core(core_pooled_mean, values, as_ids(p$unit[rows]))
   setting <- if (length(cv$data$types) > 0) setting_ids(series_data(cv$data, s))[p$row] else p$row
-  y <- sign * p$observed
+  y <- utility(p$observed, wants)
   within <- ifelse(top, (y - mean(y[top])) / mean(top), 0)
+  predicted <- utility(p$predicted, wants)
   values <- rbind(
-    picked(p, "spearman"),
-    among_settings(pointwise(cv, s, p$at[top]), setting[top], picked),
-    picked(pointwise(cv, s, p$at[top]), "coverage95"),
+    spearman(y, predicted, p$unit),
+    among_settings(y[top], predicted[top], p$unit[top], setting[top]),
+    one_metric(series_metrics(cv, s, pointwise(cv, s, p$at[top])), "coverage95"),
     mean_of(mean(y[top]) + within - y),
     mean_of(best(p$observed)[top] / mean(best(p$observed)), top)
   )
@@ -68,13 +69,21 @@ ranking <- function(cv, s, sign) {
 
 # Replicates that are held out in turn are predicted in the reverse of their order, so it is their
 # settings that are ranked.
-among_settings <- function(p, setting, picked) {
+among_settings <- function(y, predicted, unit, setting) {
   if (length(unique(setting)) < min(length(setting), least_ranked_settings)) {
     return(c(NA, NA))
   }
-  p$predicted <- stats::ave(p$predicted, setting)
-  p$unit <- joined_ids(p$unit, setting)
-  picked(p, "spearman")
+  spearman(y, stats::ave(predicted, setting), joined_ids(as_ids(unit), setting))
+}
+
+one_metric <- function(table, name) {
+  cbind(table$estimate, table$std_error)[match(name, table$metric), ]
+}
+
+# With its standard error. The other metrics' columns are left at 0.
+spearman <- function(y, predicted, unit) {
+  columns <- cbind(y, predicted, matrix(0, length(y), 5))
+  one_metric(ask_core(core_metrics, columns, unit, FALSE), "spearman")
 }
 
 least_ranked_settings <- 5

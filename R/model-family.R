@@ -149,14 +149,14 @@ check_censoring <- function(data, s) {
   }
 }
 
-# What the chance of a binary output is of.
-passing <- function(data, s) {
-  class <- data$classes[[series_output(data, s)]][2] %||% "1"
-  name <- ticked(series_names(data)[s])
+# A binary output having this value. The chances are of 1.
+passing <- function(data, s, value = 1) {
   if (!is.null(data$trials)) {
-    return(paste("a trial counting in", name))
+    return(paste("a trial counting in", ticked(readable(data$trials[2 - value]))))
   }
-  paste(name, "being", if (class %in% c("1", "TRUE")) class else quoted(class))
+  class <- data$classes[[series_output(data, s)]][value + 1] %||% value
+  name <- ticked(series_names(data)[s])
+  paste(name, "being", if (class %in% c(0:1, "TRUE", "FALSE")) class else quoted(class))
 }
 
 family_note <- function(data, s, unbounded = FALSE) {

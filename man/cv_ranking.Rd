@@ -9,7 +9,9 @@ cv_ranking(cv, goal = "max")
 \arguments{
 \item{cv}{A \link{cv_results} object.}
 
-\item{goal}{\code{"max"} or \code{"min"}.}
+\item{goal}{\code{"max"}, \code{"min"} or a value to hit, for every output. Or name the outputs to rank,
+each with its own: \code{c(yield = "max", cost = "min")}. For a value to hit, rows are ranked by
+their distance from it.}
 }
 \value{
 A data frame with \code{output}, \code{metric}, \code{estimate} and \code{std_error}.

@@ -41,3 +41,15 @@ test_that("the standard errors are the spread of the estimates over data sets", 
   expect_close(claimed[1:4], spread[1:4], 0.2)
   expect_true(claimed[5] > spread[5] && claimed[5] < 1.5 * spread[5])
 })
+
+test_that("each named output is ranked by its own goal", {
+  cv <- cross_validate(gp_fit(cbind(y, w) ~ ., runs(40)))
+  both <- cv_ranking(cv, c(w = "min", y = "max"))
+  expect_identical(both$estimate[1:5], cv_ranking(cv, "min")$estimate[6:10])
+  expect_identical(both$estimate[6:10], cv_ranking(cv)$estimate[1:5])
+  rows <- as.data.frame(cv)[held(cv, ".output") == "w", ]
+  near <- cv_ranking(cv, c(w = 1.8))
+  gaps <- abs(rows[c(".observed", ".pred")] - 1.8)
+  expect_close(near$estimate[1], cor(gaps, method = "spearman")[1, 2])
+  expect_close(near$estimate[4], mean(gaps[[1]]) - mean(gaps[rank(gaps[[2]]) <= 10, 1]))
+})
