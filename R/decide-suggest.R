@@ -3,158 +3,154 @@
 #' Picks one row at a time, and each pick allows for those before it, so that a batch is not spent
 #' on one spot. It searches only `candidates`, not the space between them.
 #'
+#' @section Goals:
 #' * `"explore"` picks the run that most reduces the variance of the predictions, summed over the
-#'   candidates. Several outputs count equally, each relative to its own variance.
-#' * `"max"` and `"min"` pick the run that adds most to the expected improvement of the batch on the
-#'   best run so far. That is taken from 1,000 joint draws of the noise-free function, so a lucky
-#'   measurement does not set the bar, and a setting that was run already adds nothing.
+#'   candidates. Several outputs count equally, each relative to its own variance. With `limits`,
+#'   each candidate counts by its chance of keeping to them. So narrow limits around a threshold map
+#'   the boundary at which it is crossed.
+#' * `"max"`, `"min"` or a value to hit picks the run that adds most to the expected improvement of
+#'   the batch on the best run so far. That is taken from 1,000 joint draws of the noise-free
+#'   function, so a lucky measurement does not set the bar, and a setting that was run already adds
+#'   nothing. For pass or fail, the goal is about the chance: 0.5 looks for the boundary.
+#' * Several goals, as in `c(yield = "max", cost = "min")`, pick the run that adds most to the
+#'   hypervolume: the region of outcomes that some run matches or beats in every goal. It starts a
+#'   tenth of each output's range beyond its worst measurement.
 #'
-#' Of more than 1,500 candidates, a shortlist is compared jointly: the most promising, and a random
-#' sample of the rest. The result is the same each time. Candidates with a missing input are passed
-#' over.
+#' A run counts only if its measurements keep to the `limits`. Under `"log"`, a draw counts for at
+#' most a quarter more than its own median or the highest measurement, so that a long upper tail
+#' does not decide the picks.
+#'
+#' @section Runs without a response:
+#' Add a run to the model's data when you start it, with `NA` for its response, and fit again. It is
+#' then never suggested again. If it is `"pending"`, the batch allows for what it may show. If it
+#' `"failed"`, a pass or fail model learns where runs fail, and a goal's picks keep to where a
+#' response is at least half as likely as at the safest candidate. If you have runs of both kinds,
+#' record the outcome in a column, with `NA` while pending; model it as an output, and give it the
+#' limit `TRUE`.
+#'
+#' Beside a `linked` output that was measured, `NA` is not pending: a run at a low fidelity can be
+#' suggested for a high one.
+#'
+#' @section Candidates:
+#' Of more than 1,500, a shortlist is compared jointly: the most promising, and a random sample of
+#' the rest. The result is the same each time. Candidates with a missing input are passed over.
 #'
 #' @param model A model from [gp_fit()], [gp_auto()], [saas_fit()] or [gp_ensemble()].
 #' @param candidates A data frame of the runs that could be made.
 #' @param n How many to pick, up to 500.
-#' @param goal `"explore"`, `"max"` or `"min"`.
-#' @param output With several outputs, the name of the one to pursue.
-#' @return The picked rows of `candidates`, best first, with `.row` (their position there), and the
-#'   `.pred` and `.sd` of a measurement.
-#' @seealso [cv_ranking()], for whether the model's best rows are the best.
+#' @param goal `"explore"`, `"max"`, `"min"` or a value to hit. With several outputs, name those to
+#'   pursue: `c(yield = "max", pH = 7)`.
+#' @param limits A named list of ranges for outputs, such as `list(cost = c(-Inf, 5))`. For pass or
+#'   fail, give `TRUE`, `FALSE` or the class. Goals and limits may name 20 outputs in all.
+#' @param unmeasured Whether the model's rows with no response are `"pending"` or have `"failed"`.
+#' @param output The outputs to explore, or the one that a goal without a name is for.
+#' @return The picked rows of `candidates`, best first, with these columns added.
+#'   * `.row`: the position in `candidates`.
+#'   * `.pred` and `.sd`: those of a measurement, for each output.
+#'   * `.gain`: what the run is expected to add to the picks above it. For one goal, that is in the
+#'     output's units. For several, it is hypervolume, with each output's measured range as 1. When
+#'     exploring, it is the share of the variance that the run removes.
+#'   * `.chance`: that the run gives a response, keeps to the limits, and measures better than every
+#'     run so far that kept to them. With several goals, better in any one goal will do. When
+#'     exploring, only the first two count.
+#'
+#'   Printing says how much is left to gain. All of this trusts the model, so cross-validate it.
+#' @seealso [gp_best()] for the best predicted rows, and [cv_ranking()] for whether they are the
+#'   best.
 #' @examples
 #' fit <- gp_fit(stack.loss ~ Air.Flow + Water.Temp, stackloss)
 #' plan <- expand.grid(Air.Flow = seq(50, 80, 5), Water.Temp = 17:27)
 #' gp_suggest(fit, plan, n = 3)
 #' gp_suggest(fit, plan, n = 3, goal = "min")
+#'
+#' both <- gp_fit(cbind(mpg, qsec) ~ wt + hp, mtcars)
+#' plan <- expand.grid(wt = seq(1.5, 4, 0.25), hp = seq(60, 260, 20))
+#' gp_suggest(both, plan, n = 3, goal = c(mpg = "max", qsec = "min"))
+#' gp_suggest(both, plan, n = 3, goal = c(mpg = "max"), limits = list(qsec = c(-Inf, 16)))
 #' @export
-gp_suggest <- function(model, candidates, n = 1, goal = "explore", output = NULL) {
+gp_suggest <- function(
+  model,
+  candidates,
+  n = 1,
+  goal = "explore",
+  limits = NULL,
+  unmeasured = "pending",
+  output = NULL
+) {
   model <- current_model(model)
+  data <- model$data
   n <- check_count(n, most = 500)
-  check_choice(goal, c("explore", "max", "min"))
-  series <- pursued_series(model$data, output, goal)
-  if (missing(candidates) || !is.data.frame(candidates) && !is.matrix(candidates)) {
-    fail("`candidates` must be a data frame of the runs that could be made.", "See expand.grid().")
+  failed <- check_choice(unmeasured, c("pending", "failed")) == "failed"
+  if (failed && length(data$batch) > 0) {
+    fail("In a batch, NA pads the shorter elements.", "For failed runs, fit each element in turn.")
   }
-  env <- parent.frame()
-  new <- renaming("newdata", "candidates", new_targets(model, candidates, NULL, TRUE, env))
-  open <- complete_targets(new[[1]])
-  if (length(open) < n) {
-    fail(paste0("`n` is ", n, ", and `candidates` has ", count_of(length(open), "whole row"), "."))
+  if (!is.null(output) && !is.null(names(goal))) {
+    fail("`goal` names its outputs already.", "Leave `output` out.")
   }
-  pool <- lapply(new, target_rows, open)
-  picked <- open[
-    if (goal == "explore") {
-      explore(model, series, pool, n)
-    } else {
-      pursue(model, series, pool[[series]], n, goal_sign(goal))
-    }
-  ]
-  table <- if (is.matrix(candidates)) as_frame(candidates, "candidates") else candidates
-  table <- table[picked, , drop = FALSE]
-  added <- side_by_side(model$data, function(s) {
-    predictive <- predict_targets(model, s, target_rows(new[[s]], picked), TRUE)
-    list(.pred = point_of(predictive), .sd = sqrt(ask(predictive, "variance")))
-  })
-  table[c(".row", names(added))] <- c(list(picked), added)
-  table
-}
-
-goal_sign <- function(goal) if (goal == "max") 1 else -1
-
-pursued_series <- function(data, output, goal) {
   series <- chosen_series(data, output, "output")
-  if (goal != "explore" && length(series) > 1) {
-    fail(
-      paste0("The goal ", quoted(goal), " is for one output."),
-      paste0("Name it, as in output = ", quoted(series_names(data)[1]), ".")
-    )
-  }
-  series
-}
-
-most_shortlisted <- 1500
-
-# Up to `size` rows: first those of highest `merit`, then a `sample` of all that are `hopeful`.
-shortlist <- function(merit, hopeful, size) {
-  ranked <- order(-merit)
-  if (length(merit) <= size) {
-    return(list(rows = ranked, sample = rep(TRUE, length(merit))))
-  }
-  sample <- hopeful[with_own_seed(1, sample.int(length(hopeful), min(length(hopeful), size %/% 2)))]
-  rows <- utils::head(unique(c(sample, ranked)), size)
-  rows <- rows[order(-merit[rows])]
-  list(rows = rows, sample = rows %in% sample)
-}
-
-# Variance reduction ------------------------------------------------------------------------------
-
-explore <- function(model, series, pool, n) {
-  variances <- lapply(series, function(s) relative_variance(model, s, pool[[s]], FALSE))
-  size <- max(2 * n, min(most_shortlisted, floor(sqrt(2e7 / length(series)))))
-  short <- shortlist(Reduce(`+`, variances), seq_along(variances[[1]]), size)
-  states <- Map(
-    function(s, variance) {
-      targets <- target_rows(pool[[s]], short$rows)
-      latent <- variance[short$rows]
-      correlation <- predict_jointly(model, s, targets, FALSE)$correlation
-      noise <- relative_variance(model, s, targets, TRUE) - latent
-      list(covariance = correlation * tcrossprod(sqrt(latent)), noise = pmax(noise, 1e-6 * latent))
-    },
-    series,
-    variances
+  aim <- read_aim(data, if (!identical(goal, "explore")) joint_goals(goal, data, series), limits)
+  series <- gather(aim$goals, "series", 0L) %||% series
+  env <- parent.frame()
+  runs <- runs_for(model, series, failed, env)
+  pool <- open_candidates(
+    read_candidates(model, if (!missing(candidates)) candidates, env),
+    runs,
+    n
   )
-  picked <- integer()
-  for (i in seq_len(n)) {
-    gains <- Reduce(`+`, lapply(states, variance_gains, short$sample))
-    picked[i] <- which.max(replace(gains, picked, -Inf))
-    states <- lapply(states, after_run, picked[i])
+  chance <- completion_chances(data, runs, pool$x, failed)
+  lost <- runs$unmeasured & (failed | is_ruled_out(runs, aim$limits))
+  picks <- if (is.null(aim$goals)) {
+    chance <- chance * chance_within(model, aim$limits, pool$new)
+    explore(model, series, pool, some_runs(runs, !lost), chance, n)
+  } else {
+    pursue(model, aim, pool, some_runs(runs, !lost), chance, n)
   }
-  short$rows[picked]
+  notes <- c(
+    gain_notes(aim, data, picks),
+    unmeasured_note(data, runs$rows[runs$unmeasured & (failed | !lost)], failed)
+  )
+  choice_table(model, pool, picks$rows, list(.gain = picks$gain, .chance = picks$chance), notes)
 }
 
-# What measuring each row would take off the summed variance of the rows `among`.
-variance_gains <- function(state, among) {
-  colSums(state$covariance[among, , drop = FALSE]^2) / measured_variance(state)
-}
-
-measured_variance <- function(state) pmax(diag(state$covariance), 0) + state$noise
-
-after_run <- function(state, row) {
-  change <- state$covariance[, row] / sqrt(measured_variance(state)[row])
-  replace(state, "covariance", list(state$covariance - tcrossprod(change)))
-}
-
-# Expected improvement ----------------------------------------------------------------------------
-
-most_incumbents <- 200
-improvement_draws <- 1000
-
-pursue <- function(model, s, pool, n, sign) {
-  run <- own_targets(model, s, FALSE)
-  fitted <- sign * point_of(predict_targets(model, s, run, FALSE))
-  run <- target_rows(run, utils::head(order(-fitted), most_incumbents))
-  predictive <- predict_targets(model, s, pool, FALSE)
-  hope <- function(z) sign * ask(predictive, "quantile", sign * z)
-  # On a bound, hopes tie and nothing can gain, so the best expected measurement goes first.
-  merit <- order(order(
-    hope(1.5),
-    sign * point_of(predict_targets(model, s, pool, TRUE)),
-    -seq_len(nrow(pool[[1]]$x))
-  ))
-  rows <- shortlist(merit, which(hope(3) > max(fitted)), most_shortlisted)$rows
-  both <- Map(function(a, b) list(x = rbind(a$x, b$x)), target_rows(pool, rows), run)
-  draws <- sign * draw_targets(model, s, both, FALSE, improvement_draws, 1L)
-  best <- apply(draws[-seq_along(rows), , drop = FALSE], 2, max)
-  draws <- t(draws[seq_along(rows), , drop = FALSE])
-  # Rounding lets a known setting improve on itself by a little.
-  setting <- as_ids(do.call(paste, as.data.frame(do.call(cbind, pluck(both, "x")))))
-  known <- setting[-seq_along(rows)]
-  picked <- integer()
-  for (i in seq_len(n)) {
-    gains <- colMeans(pmax(draws - best, 0))
-    gains[setting[seq_along(rows)] %in% c(known, setting[picked])] <- -1
-    picked[i] <- which.max(replace(gains, picked, -Inf))
-    best <- pmax(best, draws[, picked[i]])
+# The candidates that are neither pending nor failed. The `fresh` ones are the first at each setting
+# that has not been run.
+open_candidates <- function(pool, runs, n) {
+  settings <- shared_settings(pool, runs$x)
+  open <- which(!settings$candidates %in% settings$runs[runs$unmeasured])
+  if (length(open) < n) {
+    whole <- length(pool$rows)
+    fail(paste0(
+      paste0("`n` is ", n, ", and `candidates` has ", count_of(whole, "whole row")),
+      if (length(open) < whole) {
+        paste(", of which the model has", whole - length(open), "with no response")
+      },
+      "."
+    ))
   }
-  rows[picked]
+  setting <- settings$candidates[open]
+  fresh <- which(!duplicated(setting) & !setting %in% settings$runs)
+  c(some_candidates(pool, open), list(fresh = fresh))
+}
+
+# As a share of the range of the runs' predictions, which a model that sees only noise cannot pass
+# for the end of the search. When exploring, it is a share of the responses' sd.
+little_gain <- 0.02
+
+gain_notes <- function(aim, data, picks) {
+  little <- isTRUE(picks$share < little_gain)
+  if (is.null(aim$goals)) {
+    sd <- paste0(number(100 * picks$share, 2), "% of the response's.")
+    return(if (little) paste("Little is left to gain: without noise, the predictions' sd is", sd))
+  }
+  amount <- paste0(number(picks$left, 2), if (length(aim$goals) > 1) " in hypervolume")
+  c(
+    paste0("Picked for ", aim_phrase(aim, data), "."),
+    if (!picks$started) {
+      "No run has kept to the limits yet, so `.gain` counts from beyond the worst measurement."
+    } else if (little) {
+      paste0("Little is left to gain: all the candidates together would add about ", amount, ".")
+    } else {
+      paste0("All the candidates together would add about ", amount, ".")
+    }
+  )
 }

@@ -105,7 +105,11 @@ shape_values.gpcv_ensemble <- function(model, fits) {
 #' @export
 model_inputs.gpcv_ensemble <- function(model, newdata, env) {
   each <- lapply(model$components, model_inputs, newdata, env)
-  old <- do.call(cbind, lapply(model$components, function(fit) fit$data$x[[1]]))
-  at <- shared_columns(model$data$x[[1]], old)
-  lapply(seq_along(model$data$x), function(b) do.call(cbind, pluck(each, b))[, at, drop = FALSE])
+  lapply(seq_along(model$data$x), function(b) joined_inputs(model, pluck(each, b)))
+}
+
+# From each component's inputs at some rows, the model's own. The inverse of as_targets().
+joined_inputs <- function(model, each) {
+  old <- do.call(cbind, lapply(components(model), function(fit) fit$data$x[[1]]))
+  do.call(cbind, each)[, shared_columns(model$data$x[[1]], old), drop = FALSE]
 }

@@ -92,19 +92,34 @@ draw_targets <- function(model, s, targets, noisy, count, seed) {
   complete_drawer(model, replace(vector("list", s), s, list(targets)), noisy, count, seed)(s)
 }
 
+# A function that draws any of the `series` at its whole rows `new`, with or without noise. All
+# draws of all of them go together, and are the same each time.
+joint_drawer <- function(model, new, series, count) {
+  normals <- shared_normals(model, nrow(new[[series[1]]][[1]]$x), count, 1L, series)
+  function(s, noisy) drawer(model, new, noisy, count, 1L)(s, normals(s))
+}
+
+# Rows of new_targets(), and then further rows with no known noise.
+stacked_targets <- function(targets, more) {
+  stack <- function(a, b) {
+    list(x = rbind(a$x, b$x), noise = if (!is.null(a$noise)) c(a$noise, rep(NA, nrow(b$x))))
+  }
+  Map(stack, targets, more)
+}
+
 # A function that gives one series' standard normals, rows x count; or NULL for a lone output.
-shared_normals <- function(model, rows, count, seed) {
-  if (length(model$data$outputs) == 1) {
+shared_normals <- function(model, rows, count, seed, series = seq_len(ncol(model$data$y))) {
+  if (length(model$data$outputs) == 1 || length(series) == 1) {
     return(function(s) NULL)
   }
   # A correlation of pairs that share different rows may be indefinite.
-  parts <- eigen(error_correlation(model), symmetric = TRUE)
+  parts <- eigen(error_correlation(model)[series, series], symmetric = TRUE)
   root <- parts$vectors %*% (sqrt(pmax(parts$values, 0)) * t(parts$vectors))
   root <- root / rep(sqrt(colSums(root^2)), each = nrow(root))
   normals <- with_own_seed(seed, stats::rnorm(rows * count * nrow(root)))
   dim(normals) <- c(rows * count, nrow(root))
   normals <- normals %*% root
-  function(s) matrix(normals[, s], rows, count)
+  function(s) matrix(normals[, match(s, series)], rows, count)
 }
 
 # Series x series, from the rows that each pair shares. The elements of a batch are apart.

@@ -4,7 +4,15 @@
 \alias{gp_suggest}
 \title{Choose the next runs from a table of candidates}
 \usage{
-gp_suggest(model, candidates, n = 1, goal = "explore", output = NULL)
+gp_suggest(
+  model,
+  candidates,
+  n = 1,
+  goal = "explore",
+  limits = NULL,
+  unmeasured = "pending",
+  output = NULL
+)
 }
 \arguments{
 \item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=gp_auto]{gp_auto()}}, \code{\link[=saas_fit]{saas_fit()}} or \code{\link[=gp_ensemble]{gp_ensemble()}}.}
@@ -13,37 +21,87 @@ gp_suggest(model, candidates, n = 1, goal = "explore", output = NULL)
 
 \item{n}{How many to pick, up to 500.}
 
-\item{goal}{\code{"explore"}, \code{"max"} or \code{"min"}.}
+\item{goal}{\code{"explore"}, \code{"max"}, \code{"min"} or a value to hit. With several outputs, name those to
+pursue: \code{c(yield = "max", pH = 7)}.}
 
-\item{output}{With several outputs, the name of the one to pursue.}
+\item{limits}{A named list of ranges for outputs, such as \code{list(cost = c(-Inf, 5))}. For pass or
+fail, give \code{TRUE}, \code{FALSE} or the class. Goals and limits may name 20 outputs in all.}
+
+\item{unmeasured}{Whether the model's rows with no response are \code{"pending"} or have \code{"failed"}.}
+
+\item{output}{The outputs to explore, or the one that a goal without a name is for.}
 }
 \value{
-The picked rows of \code{candidates}, best first, with \code{.row} (their position there), and the
-\code{.pred} and \code{.sd} of a measurement.
+The picked rows of \code{candidates}, best first, with these columns added.
+\itemize{
+\item \code{.row}: the position in \code{candidates}.
+\item \code{.pred} and \code{.sd}: those of a measurement, for each output.
+\item \code{.gain}: what the run is expected to add to the picks above it. For one goal, that is in the
+output's units. For several, it is hypervolume, with each output's measured range as 1. When
+exploring, it is the share of the variance that the run removes.
+\item \code{.chance}: that the run gives a response, keeps to the limits, and measures better than every
+run so far that kept to them. With several goals, better in any one goal will do. When
+exploring, only the first two count.
+}
+
+Printing says how much is left to gain. All of this trusts the model, so cross-validate it.
 }
 \description{
 Picks one row at a time, and each pick allows for those before it, so that a batch is not spent
 on one spot. It searches only \code{candidates}, not the space between them.
 }
-\details{
+\section{Goals}{
+
 \itemize{
 \item \code{"explore"} picks the run that most reduces the variance of the predictions, summed over the
-candidates. Several outputs count equally, each relative to its own variance.
-\item \code{"max"} and \code{"min"} pick the run that adds most to the expected improvement of the batch on the
-best run so far. That is taken from 1,000 joint draws of the noise-free function, so a lucky
-measurement does not set the bar, and a setting that was run already adds nothing.
+candidates. Several outputs count equally, each relative to its own variance. With \code{limits},
+each candidate counts by its chance of keeping to them. So narrow limits around a threshold map
+the boundary at which it is crossed.
+\item \code{"max"}, \code{"min"} or a value to hit picks the run that adds most to the expected improvement of
+the batch on the best run so far. That is taken from 1,000 joint draws of the noise-free
+function, so a lucky measurement does not set the bar, and a setting that was run already adds
+nothing. For pass or fail, the goal is about the chance: 0.5 looks for the boundary.
+\item Several goals, as in \code{c(yield = "max", cost = "min")}, pick the run that adds most to the
+hypervolume: the region of outcomes that some run matches or beats in every goal. It starts a
+tenth of each output's range beyond its worst measurement.
 }
 
-Of more than 1,500 candidates, a shortlist is compared jointly: the most promising, and a random
-sample of the rest. The result is the same each time. Candidates with a missing input are passed
-over.
+A run counts only if its measurements keep to the \code{limits}. Under \code{"log"}, a draw counts for at
+most a quarter more than its own median or the highest measurement, so that a long upper tail
+does not decide the picks.
 }
+
+\section{Runs without a response}{
+
+Add a run to the model's data when you start it, with \code{NA} for its response, and fit again. It is
+then never suggested again. If it is \code{"pending"}, the batch allows for what it may show. If it
+\code{"failed"}, a pass or fail model learns where runs fail, and a goal's picks keep to where a
+response is at least half as likely as at the safest candidate. If you have runs of both kinds,
+record the outcome in a column, with \code{NA} while pending; model it as an output, and give it the
+limit \code{TRUE}.
+
+Beside a \code{linked} output that was measured, \code{NA} is not pending: a run at a low fidelity can be
+suggested for a high one.
+}
+
+\section{Candidates}{
+
+Of more than 1,500, a shortlist is compared jointly: the most promising, and a random sample of
+the rest. The result is the same each time. Candidates with a missing input are passed over.
+}
+
 \examples{
 fit <- gp_fit(stack.loss ~ Air.Flow + Water.Temp, stackloss)
 plan <- expand.grid(Air.Flow = seq(50, 80, 5), Water.Temp = 17:27)
 gp_suggest(fit, plan, n = 3)
 gp_suggest(fit, plan, n = 3, goal = "min")
+
+both <- gp_fit(cbind(mpg, qsec) ~ wt + hp, mtcars)
+plan <- expand.grid(wt = seq(1.5, 4, 0.25), hp = seq(60, 260, 20))
+gp_suggest(both, plan, n = 3, goal = c(mpg = "max", qsec = "min"))
+gp_suggest(both, plan, n = 3, goal = c(mpg = "max"), limits = list(qsec = c(-Inf, 16)))
 }
 \seealso{
-\code{\link[=cv_ranking]{cv_ranking()}}, for whether the model's best rows are the best.
+\code{\link[=gp_best]{gp_best()}} for the best predicted rows, and \code{\link[=cv_ranking]{cv_ranking()}} for whether they are the
+best.
 }

@@ -272,7 +272,7 @@ fuzz_decisions <- function(fit, cv, data) {
     print(cv_importance(cv)),
     print(cv_ranking(cv)),
     ggplot2::ggplot_build(plot_effects(fit)),
-    gp_suggest(fit, new, 2, one_of("explore", "max"), "y"),
+    gp_suggest(fit, new, 2, one_of("explore", "max"), output = "y"),
     simulate(fit, 3, newdata = new, observation_noise = runif(1) < 0.5),
     print(cv_holdout(fit, new)),
     print(cross_validate(fit, 3, target = new))

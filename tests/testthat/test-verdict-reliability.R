@@ -105,7 +105,7 @@ test_that("every kind survives saving, and the decisions point the right way", {
   expect_identical(importance$input[!duplicated(importance$output)], rep("a", 3))
   plan <- expand.grid(a = 0:10 / 10, b = 1)
   for (output in c("pass", "count", "cell")) {
-    expect_lt(abs(gp_suggest(fit, plan, 1, "max", output)$a - 0.31), 0.15)
+    expect_lt(abs(gp_suggest(fit, plan, 1, "max", output = output)$a - 0.31), 0.15)
   }
 })
 

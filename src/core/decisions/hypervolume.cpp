@@ -119,7 +119,7 @@ Batch pick_batch(const Context& context, const std::vector<Matrix>& outcomes,
     region.add(top.row);
   }
   for (const Offer& one : all) {
-    if (one.gain > 0) region.add(one.row);
+    if (one.worth > 0) region.add(one.row);
   }
   out.left = region.volume() - before;
   return out;

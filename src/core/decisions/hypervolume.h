@@ -10,7 +10,7 @@ namespace gpcv {
 struct Batch {
   Rows rows;
   Vector gains;     // of each, given those before it
-  double left = 0;  // the gain from running every candidate
+  double left = 0;  // the gain from running every candidate that has any priority
 };
 
 // `outcomes` has a matrix for each goal, rows x joint draws, in which larger is better. The first

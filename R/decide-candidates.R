@@ -1,0 +1,78 @@
+# The runs that could be made, and the table of those that are chosen.
+
+# The `table` of candidates, and for those that can be run: their `rows` in it, their targets `new`
+# for each series, and their inputs `x` as the model's data have them.
+read_candidates <- function(model, candidates, env) {
+  if (!is.data.frame(candidates) && !is.matrix(candidates)) {
+    fail("`candidates` must be a data frame of the runs that could be made.", "See expand.grid().")
+  }
+  new <- renaming("newdata", "candidates", new_targets(model, candidates, NULL, TRUE, env))
+  pool <- list(
+    table = if (is.matrix(candidates)) as_frame(candidates, "candidates") else candidates,
+    rows = seq_len(nrow(candidates)),
+    new = new,
+    x = joined_inputs(model, pluck(new[[1]], "x"))
+  )
+  some_candidates(pool, complete_targets(new[[1]]))
+}
+
+# Only the `series` keep their targets.
+some_candidates <- function(pool, kept, series = which(lengths(pool$new) > 0)) {
+  new <- vector("list", length(pool$new))
+  new[series] <- lapply(pool$new[series], target_rows, kept)
+  list(table = pool$table, rows = pool$rows[kept], new = new, x = pool$x[kept, , drop = FALSE])
+}
+
+# Numbers the settings of the candidates, and those of the runs `x` alike.
+shared_settings <- function(pool, x) {
+  all <- rbind(pool$x, x)
+  ids <- setting_ids(list(x = all, factor = logical(ncol(all)), y = all[, 1]), near = FALSE)
+  list(candidates = ids[seq_along(pool$rows)], runs = ids[length(pool$rows) + seq_len(nrow(x))])
+}
+
+most_shortlisted <- 1500
+
+# Up to `size` rows: first those of highest `merit`, then a `sample` of all that are `hopeful`.
+shortlist <- function(merit, hopeful, size) {
+  ranked <- order(-merit)
+  if (length(merit) <= size) {
+    return(list(rows = ranked, sample = rep(TRUE, length(merit))))
+  }
+  sample <- hopeful[with_own_seed(1, sample.int(length(hopeful), min(length(hopeful), size %/% 2)))]
+  rows <- utils::head(unique(c(sample, ranked)), size)
+  rows <- rows[order(-merit[rows])]
+  list(rows = rows, sample = rows %in% sample)
+}
+
+# The `chosen` candidates with their predictions and `more` columns. Printing adds the `notes`.
+choice_table <- function(model, pool, chosen, more, notes) {
+  predictives <- predict_outputs(model, lapply(pool$new, target_rows, chosen), TRUE)
+  added <- side_by_side(model$data, function(s) {
+    list(.pred = point_of(predictives[[s]]), .sd = sqrt(ask(predictives[[s]], "variance")))
+  })
+  added <- c(list(.row = pool$rows[chosen]), added, more)
+  table <- pool$table[pool$rows[chosen], , drop = FALSE]
+  table[names(added)] <- added
+  structure(table, class = c("gpcv_choice", class(table)), notes = notes)
+}
+
+without_notes <- function(table) {
+  if (inherits(table, "gpcv_choice")) {
+    class(table) <- setdiff(class(table), "gpcv_choice")
+    attr(table, "notes") <- NULL
+  }
+  table
+}
+
+# The notes are about the whole table.
+#' @export
+`[.gpcv_choice` <- function(x, ...) without_notes(NextMethod())
+
+#' @export
+print.gpcv_choice <- function(x, ...) {
+  print(without_notes(x), ...)
+  for (note in attr(x, "notes")) {
+    say(note)
+  }
+  invisible(x)
+}
