@@ -33,7 +33,7 @@ reference:
       - learning_curve
       - cv_compare
   - title: Decisions
-    contents: [cv_importance, plot_effects, cv_ranking, gp_suggest]
+    contents: [cv_importance, plot_effects, cv_ranking, gp_suggest, gp_best]
   - title: Plots and reports
     contents: [plot_parity, plot_map, plot_learning_curve, cv_report]
   - title: Other models and packages
