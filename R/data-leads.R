@@ -20,18 +20,20 @@ free_inputs <- function(data) {
 
 # A function of `x`, its `rows` in the data, and the `inputs` that have been moved in it. That gives
 # `x` with their followers moved too. `value(input, column)` has a lead's column for those rows.
+# `others` are bare columns that have moved as well.
 follower <- function(data) {
   led <- led_columns(data)
   variables <- input_variables(data)
   uses <- table(unlist(variables))
-  function(x, rows, inputs, value) {
+  function(x, rows, inputs, value, others = NULL) {
+    inputs <- c(inputs, others)
     leads <- inputs[(uses[led[inputs]] > 1) %in% TRUE]
     if (length(leads) == 0) {
       return(x)
     }
     frame <- lapply(data$frame, rows_of, data$rows[rows])
     for (j in leads) {
-      frame[[led[j]]] <- value(j, data$frame[[led[j]]][data$rows])
+      frame[[led[j]]] <- if (j %in% others) x[, j] else value(j, data$frame[[led[j]]][data$rows])
     }
     moved <- setdiff(which(vapply(variables, function(v) any(v %in% led[leads]), NA)), inputs)
     computed <- suppressWarnings(frame_inputs(data, frame))[, moved, drop = FALSE]

@@ -13,7 +13,23 @@ read_candidates <- function(model, candidates, env) {
     new = new,
     x = joined_inputs(model, pluck(new[[1]], "x"))
   )
-  some_candidates(pool, complete_targets(new[[1]]))
+  pool <- some_candidates(pool, complete_targets(new[[1]]))
+  Reduce(function(pool, blend) true_blends(pool, blend, model$data), find_blends(model$data), pool)
+}
+
+true_blends <- function(pool, blend, data) {
+  kept <- keeps_blend(pool$x, blend)
+  if (all(kept)) {
+    return(pool)
+  }
+  fact <- paste0("In the model's rows, ", blend_phrase(blend, data), ".")
+  if (!any(kept)) {
+    fix <- "Scale the parts to that total. If it need not hold, add a run with another total."
+    fail(paste(fact, "No candidate is such a blend."), fix)
+  }
+  rows <- rows_phrase(printed_rows(pool$table)[pool$rows[!kept]] %||% pool$rows[!kept])
+  inform(fact, " Passed over the candidates that are no such blend: ", rows, ".")
+  some_candidates(pool, which(kept))
 }
 
 # Only the `series` keep their targets.

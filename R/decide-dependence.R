@@ -14,8 +14,9 @@ input_basis <- function(values, factor) {
 }
 
 # For each input: the inputs that it depends `on`, the `share` that they explain, and the `fitted`
-# values of its `target`, which for a factor has a column for each level.
-dependences <- function(x, factor) {
+# values of its `target`, which for a factor has a column for each level. The inputs that are
+# `apart` from it are left out.
+dependences <- function(x, factor, apart) {
   bases <- lapply(seq_len(ncol(x)), function(j) input_basis(x[, j], factor[j]))
   unit <- function(basis) basis / rep(pmax(sqrt(colSums(basis^2)), 1e-100), each = nrow(basis))
   all <- do.call(cbind, lapply(bases, unit))
@@ -23,7 +24,7 @@ dependences <- function(x, factor) {
   lapply(seq_along(bases), function(j) {
     target <- if (factor[j]) outer(x[, j], unique(x[, j]), "==") + 0 else x[, j, drop = FALSE]
     closeness <- apply(abs(crossprod(all, unit(bases[[j]]))), 1, max)
-    near <- utils::head(setdiff(owner[order(-closeness)], j), 20)
+    near <- utils::head(setdiff(owner[order(-closeness)], c(j, apart[[j]])), 20)
     c(forward_fit(target, bases, near, 0.01 / length(bases)), list(target = target))
   })
 }

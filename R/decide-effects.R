@@ -21,7 +21,7 @@ background_rows <- function(data, s, count) {
 }
 
 # Each row of `grid`, which has a column for each of the `inputs`, with each background row in turn.
-effect_targets <- function(model, s, inputs, grid, background) {
+effect_targets <- function(model, s, inputs, grid, background, blends) {
   all <- series_inputs(model$data, s)
   rows <- rep(background, nrow(grid))
   x <- all[rows, , drop = FALSE]
@@ -32,14 +32,15 @@ effect_targets <- function(model, s, inputs, grid, background) {
     }
     stats::approx(all[, j], as.double(column), x[, j], rule = 2, ties = min)$y
   }
-  as_targets(model, follower(model$data)(x, rows, inputs, column_at))
+  x <- rebalanced(x, inputs, blends)
+  as_targets(model, follower(model$data)(x, rows, inputs, column_at, other_parts(blends, inputs)))
 }
 
 # The mean over the rows is taken within each joint draw, so that the band is that of the mean.
-effect_profile <- function(model, s, j, level) {
+effect_profile <- function(model, s, j, level, blends) {
   grid <- effect_grid(model$data, s, j, 25)
   background <- background_rows(model$data, s, 800 %/% max(12, length(grid)))
-  targets <- effect_targets(model, s, j, cbind(grid), background)
+  targets <- effect_targets(model, s, j, cbind(grid), background, blends)
   draws <- colMeans(array(
     draw_targets(model, s, targets, FALSE, 400, 1L),
     c(length(background), length(grid), 400)
@@ -48,11 +49,15 @@ effect_profile <- function(model, s, j, level) {
   list(value = grid, estimate = band[2, ], lower = band[1, ], upper = band[3, ])
 }
 
-effect_surface <- function(model, s, inputs) {
+# Two parts of one blend cannot pass its total.
+effect_surface <- function(model, s, inputs, blends) {
   grid <- as.matrix(expand.grid(lapply(inputs, effect_grid, data = model$data, s = s, size = 30)))
+  for (blend in Filter(function(blend) all(inputs %in% blend$inputs), blends)) {
+    grid <- grid[rowSums(grid) <= blend$total + blend$slack, , drop = FALSE]
+  }
   others <- ncol(series_inputs(model$data, s)) > 2
   background <- background_rows(model$data, s, if (others) max(12, 6000 %/% nrow(grid)) else 1)
-  targets <- effect_targets(model, s, inputs, grid, background)
+  targets <- effect_targets(model, s, inputs, grid, background, blends)
   points <- matrix(point_of(predict_targets(model, s, targets, FALSE)), length(background))
   list(x = grid[, 1], y = grid[, 2], estimate = colMeans(points))
 }
@@ -61,7 +66,7 @@ most_effects <- 12
 
 # The inputs that vary, one for each column of the user's. Of many, those that move a prediction
 # most.
-default_effects <- function(model, s) {
+default_effects <- function(model, s, blends) {
   data <- model$data
   x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
   inputs <- which(apply(x, 2, function(values) any(values != values[1])))
@@ -73,7 +78,7 @@ default_effects <- function(model, s) {
   swaps <- lapply(c(list(integer()), inputs), function(j) {
     list(inputs = j, row = rows, donor = rev(rows))
   })
-  points <- swapped_points(model, s, list(train = measured_rows(data, s)), swaps)
+  points <- swapped_points(model, s, list(train = measured_rows(data, s)), swaps, blends)
   points <- matrix(points, length(rows))
   sort(inputs[order(-colSums((points[, -1] - points[, 1])^2))[seq_len(most_effects)]])
 }

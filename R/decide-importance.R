@@ -9,7 +9,9 @@
 #' value costs twice as much as no value, so the growth in error is halved. The values that are put
 #' in agree with the row's other inputs, as far as a regression on them can tell.
 #'
-#' Terms that are made from one column, such as `a`, `I(a^2)` and `a:b`, move with it.
+#' Terms that are made from one column, such as `a`, `I(a^2)` and `a:b`, move with it. Inputs that
+#' add up to the same total in every row are the parts of a blend: when one moves, the others make
+#' up the total in the proportions that they had. The printout says so.
 #'
 #' Inputs that can stand in for each other each matter little. If others explain three quarters
 #' of an input's variance, the printout and the plot also give what the set is worth together.
@@ -34,13 +36,15 @@ cv_importance <- function(cv, outputs = NULL) {
   cv <- showing(current_results(cv), outputs)
   check_importance(cv)
   tick <- progress_bar("Importance", length(cv$series))
+  blends <- find_blends(cv$data)
   all <- for_outputs(cv, function(s) {
     tick(s - 1)
-    series_importance(cv, s)
+    series_importance(cv, s, blends)
   })
   part <- function(rows) lapply(all[c("output", "input", "importance", "std_error")], `[`, rows)
   table <- new_table(part(!all$set), "gpcv_importance")
   attr(table, "together") <- new_table(part(all$set))
+  attr(table, "blends") <- if (length(blends) > 0) blend_notes(blends, cv$data)
   attr(table, "least_z") <- max(all$least_z)
   table
 }
@@ -64,7 +68,7 @@ check_importance <- function(cv) {
   }
 }
 
-series_importance <- function(cv, s) {
+series_importance <- function(cv, s, blends) {
   measured <- measured_rows(cv$data, s)
   known <- evenly(measured, 2000)
   folds <- importance_folds(cv, s)
@@ -72,7 +76,8 @@ series_importance <- function(cv, s) {
   known <- sort(union(known, held))
   free <- free_inputs(cv$data)
   x <- series_inputs(cv$data, s)[known, free, drop = FALSE]
-  each <- dependences(x, is_factor(cv$data)[free])
+  apart <- lapply(free, function(j) match(other_parts(blends, j), free))
+  each <- dependences(x, is_factor(cv$data)[free], apart)
   sets <- c(as.list(seq_along(each)), stand_ins(each))
   count <- min(24, max(2, round(6e4 / length(held) / max(10, length(sets)))))
   swap <- function(inputs, test) {
@@ -86,7 +91,7 @@ series_importance <- function(cv, s) {
   points <- lapply(folds, function(fold) {
     as_is <- list(inputs = integer(), row = fold$test, donor = fold$test)
     swaps <- c(list(as_is), lapply(sets, swap, fold$test))
-    matrix(swapped_points(pooled_model(cv), s, fold, swaps), length(fold$test))
+    matrix(swapped_points(pooled_model(cv), s, fold, swaps, blends), length(fold$test))
   })
   points <- do.call(rbind, points)
   unit <- as_ids(cv$series[[s]]$plan$unit[held])
@@ -152,13 +157,14 @@ importance_folds <- function(cv, s) {
 }
 
 #' @export
-swapped_points.gpcv_model <- function(model, s, fold, swaps) {
+swapped_points.gpcv_model <- function(model, s, fold, swaps, blends) {
   follow <- follower(model$data)
   x <- do.call(
     rbind,
     lapply(swaps, function(swap) {
-      x <- swapped_table(series_inputs(model$data, s), list(swap), identity)
-      follow(x, swap$row, swap$inputs, function(j, column) column[swap$donor])
+      x <- swapped_table(series_inputs(model$data, s), list(swap), identity, blends)
+      donated <- function(j, column) column[swap$donor]
+      follow(x, swap$row, swap$inputs, donated, other_parts(blends, swap$inputs))
     })
   )
   mixture <- core_mixture(map_data(model, function(data, ...) keep_rows(data, fold$train)), s)
@@ -174,7 +180,7 @@ swapped_points.gpcv_model <- function(model, s, fold, swaps) {
 
 # The swapped rows go after the user's own, and the learner predicts them as a fold.
 #' @export
-swapped_points.gpcv_learner <- function(model, s, fold, swaps) {
+swapped_points.gpcv_learner <- function(model, s, fold, swaps, blends) {
   data <- model$data
   name <- if (is.null(model$inputs$frame)) "x" else "frame"
   table <- model$inputs[[name]]
@@ -187,7 +193,7 @@ swapped_points.gpcv_learner <- function(model, s, fold, swaps) {
     replace(swap, c("row", "donor"), list(data$rows[swap$row], data$rows[swap$donor]))
   })
   rows <- unlist(pluck(swaps, "row"))
-  model$inputs[[name]] <- rbind(table, swapped_table(table, swaps, columns))
+  model$inputs[[name]] <- rbind(table, swapped_table(table, swaps, columns, blends))
   model$inputs$noise <- rows_of(model$inputs$noise, c(seq_len(nrow(table)), rows))
   test <- nrow(table) + seq_along(rows)
   predictives <- with_own_seed(1, predict_fold(model, data$rows[fold$train], test, TRUE))
@@ -195,13 +201,16 @@ swapped_points.gpcv_learner <- function(model, s, fold, swaps) {
 }
 
 # Each swap's rows in turn, with `columns(its inputs)` from its donors.
-swapped_table <- function(table, swaps, columns) {
+swapped_table <- function(table, swaps, columns, blends) {
   out <- table[unlist(pluck(swaps, "row")), , drop = FALSE]
   last <- 0
   for (swap in swaps) {
     at <- last + seq_along(swap$row)
     if (length(swap$inputs) > 0) {
       out[at, columns(swap$inputs)] <- table[swap$donor, columns(swap$inputs), drop = FALSE]
+    }
+    if (length(other_parts(blends, swap$inputs)) > 0) {
+      out[at, ] <- rebalanced(out[at, , drop = FALSE], swap$inputs, blends, columns)
     }
     last <- last + length(at)
   }
@@ -219,6 +228,7 @@ importance_sentences <- function(x, output) {
   sets <- attr(x, "together")[attr(x, "together")$output == output, ]
   clear <- matters(rows, attr(x, "least_z"))
   c(
+    attr(x, "blends"),
     if (any(clear)) {
       paste0("Inputs that clearly matter: ", listing(ticked(rows$input[clear]), 10), ".")
     },

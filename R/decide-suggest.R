@@ -34,6 +34,8 @@
 #' @section Candidates:
 #' Of more than 1,500, a shortlist is compared jointly: the most promising, and a random sample of
 #' the rest. The result is the same each time. Candidates with a missing input are passed over.
+#' Where some inputs add up to the same total in all the model's rows, as the parts of a blend do,
+#' so are candidates with another total or a negative part, with a message.
 #'
 #' @param model A model from [gp_fit()], [gp_auto()], [saas_fit()] or [gp_ensemble()].
 #' @param candidates A data frame of the runs that could be made.

@@ -110,5 +110,6 @@ model_inputs <- function(model, newdata, env) UseMethod("model_inputs")
 model_inputs.default <- function(model, newdata, env) encode_newdata(model$data, newdata, env)
 
 # The predictions of a model that is trained on the `train` rows of a fold, with its `fits` if it
-# has any, at each swap's `row`s, whose `inputs` come from its `donor` rows instead.
-swapped_points <- function(model, s, fold, swaps) UseMethod("swapped_points")
+# has any, at each swap's `row`s, whose `inputs` come from its `donor` rows instead. The other
+# parts of the `blends` make way.
+swapped_points <- function(model, s, fold, swaps, blends) UseMethod("swapped_points")

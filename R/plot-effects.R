@@ -6,6 +6,9 @@
 #'
 #' Two `inputs` give a surface, which shows how they interact, with the rows as points.
 #'
+#' Inputs that add up to the same total in every row are the parts of a blend. When one moves, the
+#' others make up the total in the proportions that they had, and the caption says so.
+#'
 #' These describe the model: use [cross_validate()] to see whether it holds. Where inputs are
 #' correlated, the average takes in settings that were never run, and the band widens.
 #'
@@ -28,10 +31,12 @@ plot_effects <- function(model, inputs = NULL, outputs = NULL, level = 0.95) {
   level <- check_levels(level, single = TRUE)
   series <- chosen_series(model$data, outputs %||% seq_len(min(ncol(model$data$y), most_printed)))
   chosen <- match(inputs, names(model$data$types))
-  if (length(chosen) == 2) {
-    plot_surface(model, series, chosen)
+  blends <- find_blends(model$data)
+  whole_blend <- any(vapply(pluck(blends, "inputs"), setequal, NA, chosen))
+  if (length(chosen) == 2 && !whole_blend) {
+    plot_surface(model, series, chosen, blends)
   } else {
-    plot_profiles(model, series, chosen, level)
+    plot_profiles(model, series, chosen, level, blends)
   }
 }
 
@@ -43,12 +48,12 @@ autoplot.gpcv_model <- function(object, ...) plot_effects(object, ...)
 #' @export
 plot.gpcv_model <- function(x, ...) draw(plot_effects(x, ...))
 
-effect_panels <- function(model, series, inputs, level) {
+effect_panels <- function(model, series, inputs, level, blends) {
   data <- model$data
   panels <- lapply(series, function(s) {
-    lapply(if (length(inputs) > 0) inputs else default_effects(model, s), function(j) {
+    lapply(if (length(inputs) > 0) inputs else default_effects(model, s, blends), function(j) {
       name <- readable(names(data$types)[j])
-      profile <- effect_profile(model, s, j, level)
+      profile <- effect_profile(model, s, j, level, blends)
       seen <- unique(series_inputs(data, s)[measured_rows(data, s), j])
       list(
         label = if (ncol(data$y) > 1) paste0(series_names(data)[s], ": ", name) else name,
@@ -61,8 +66,8 @@ effect_panels <- function(model, series, inputs, level) {
   do.call(c, panels)
 }
 
-plot_profiles <- function(model, series, inputs, level) {
-  panels <- effect_panels(model, series, inputs, level)
+plot_profiles <- function(model, series, inputs, level, blends) {
+  panels <- effect_panels(model, series, inputs, level, blends)
   if (length(panels) == 0) {
     fail("No input varies, so there is no effect to plot.")
   }
@@ -81,6 +86,11 @@ plot_profiles <- function(model, series, inputs, level) {
   ends$lower <- tapply(table$lower, table$output, min)[ends$output]
   ends$upper <- tapply(table$upper, table$output, max)[ends$output]
   band <- aes(ymin = .data$lower, ymax = .data$upper)
+  caption <- paste0(
+    "Averaged over the other inputs. Bands: ",
+    number(100 * level),
+    "%, without noise. Ticks: the data."
+  )
   across <- length(panels) / length(series)
   several <- length(series) > 1
   ggplot2::ggplot(table, aes(.data$position, .data$estimate)) +
@@ -103,11 +113,7 @@ plot_profiles <- function(model, series, inputs, level) {
     ggplot2::labs(
       x = NULL,
       y = if (several) "Prediction" else predicted_label(model$data, series),
-      caption = paste0(
-        "Averaged over the other inputs. Bands: ",
-        number(100 * level),
-        "%, without noise. Ticks: the data."
-      )
+      caption = noted(caption, blend_notes(blends, model$data))
     ) +
     plot_theme()
 }
@@ -120,11 +126,11 @@ predicted_label <- function(data, s) {
   }
 }
 
-plot_surface <- function(model, series, inputs) {
+plot_surface <- function(model, series, inputs, blends) {
   data <- model$data
   several <- length(series) > 1
   shown <- list(data = data, shown = series)
-  table <- plot_table(shown, function(s) effect_surface(model, s, inputs))
+  table <- plot_table(shown, function(s) effect_surface(model, s, inputs, blends))
   seen <- plot_table(shown, function(s) {
     x <- unique(series_inputs(data, s)[evenly(measured_rows(data, s), 5000), inputs, drop = FALSE])
     list(x = x[, 1], y = x[, 2])
@@ -158,7 +164,10 @@ plot_surface <- function(model, series, inputs) {
       } else {
         predicted_label(data, series)
       },
-      caption = "Averaged over any other inputs. Points: the data."
+      caption = noted(
+        "Averaged over any other inputs. Points: the data.",
+        blend_notes(blends, data)
+      )
     ) +
     plot_theme() +
     ggplot2::theme(legend.position = "right")

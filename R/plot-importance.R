@@ -29,7 +29,7 @@ plot_importance <- function(x) {
     ggplot2::labs(
       x = "Growth in held-out squared error, as a share of the variance",
       y = NULL,
-      caption = "Bars: two standard errors. Hollow: may be chance."
+      caption = noted("Bars: two standard errors. Hollow: may be chance.", attr(x, "blends"))
     ) +
     plot_theme()
 }

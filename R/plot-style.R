@@ -114,3 +114,8 @@ draw <- function(plot) {
   print(plot)
   invisible(plot)
 }
+
+# A caption with a line for each note.
+noted <- function(caption, notes) {
+  paste(c(caption, strwrap(gsub("`", "", plain(paste(notes))), 90)), collapse = "\n")
+}

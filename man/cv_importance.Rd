@@ -32,7 +32,9 @@ Each fold's model predicts its held-out rows again, with the input taken from ot
 value costs twice as much as no value, so the growth in error is halved. The values that are put
 in agree with the row's other inputs, as far as a regression on them can tell.
 
-Terms that are made from one column, such as \code{a}, \code{I(a^2)} and \code{a:b}, move with it.
+Terms that are made from one column, such as \code{a}, \code{I(a^2)} and \code{a:b}, move with it. Inputs that
+add up to the same total in every row are the parts of a blend: when one moves, the others make
+up the total in the proportions that they had. The printout says so.
 
 Inputs that can stand in for each other each matter little. If others explain three quarters
 of an input's variance, the printout and the plot also give what the set is worth together.

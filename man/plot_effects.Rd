@@ -36,6 +36,9 @@ that average, from 400 joint draws. Ticks along the axis show where the data are
 \details{
 Two \code{inputs} give a surface, which shows how they interact, with the rows as points.
 
+Inputs that add up to the same total in every row are the parts of a blend. When one moves, the
+others make up the total in the proportions that they had, and the caption says so.
+
 These describe the model: use \code{\link[=cross_validate]{cross_validate()}} to see whether it holds. Where inputs are
 correlated, the average takes in settings that were never run, and the band widens.
 }
