@@ -24,8 +24,13 @@ gp_best <- function(model, candidates = NULL, goal, limits = NULL) {
   if (missing(goal)) {
     fail("`goal` is missing.", paste0("Give ", goal_forms, "."))
   }
+  best_rows(model, candidates, goal, limits, parent.frame())$table
+}
+
+# The `table` of gp_best(), with its `aim`. For all the candidates: the `points` that are predicted,
+# for each goal; and which of them are `within` the limits.
+best_rows <- function(model, candidates, goal, limits, env) {
   aim <- read_aim(model$data, joint_goals(goal, model$data), limits)
-  env <- parent.frame()
   pool <- if (is.null(candidates)) {
     own_candidates(model, aim)
   } else {
@@ -34,17 +39,20 @@ gp_best <- function(model, candidates = NULL, goal, limits = NULL) {
   if (length(pool$rows) == 0) {
     fail("`candidates` has no whole row.")
   }
-  open <- which(predicted_within(model, aim$limits, pool$new))
-  points <- goal_columns(aim, function(one) {
-    utility(point_of(predict_targets(model, one$series, pool$new[[one$series]], TRUE)), one$wants)
+  within <- predicted_within(model, aim$limits, pool$new)
+  points <- lapply(gather(aim$goals, "series", 0L), function(s) {
+    point_of(predict_targets(model, s, pool$new[[s]], TRUE))
   })
-  best <- open[pareto_rows(points[open, , drop = FALSE])]
+  utilities <- do.call(cbind, Map(utility, points, pluck(aim$goals, "wants")))
+  best <- which(within)[pareto_rows(utilities[within, , drop = FALSE])]
   chance <- chance_within(model, aim$limits, pool$new)
   notes <- c(
     best_note(aim, model$data, pool$rows, best, chance),
     unmeasured_best_note(model, aim, some_candidates(pool, best), env)
   )
-  choice_table(model, pool, best, if (length(aim$limits) > 0) list(.chance = chance[best]), notes)
+  more <- if (length(aim$limits) > 0) list(.chance = chance[best])
+  table <- choice_table(model, pool, best, more, notes)
+  list(table = table, aim = aim, points = points, within = within)
 }
 
 # As read_candidates(). In a batch, rows without a response are padding.

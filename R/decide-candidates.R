@@ -72,6 +72,12 @@ choice_table <- function(model, pool, chosen, more, notes) {
   structure(table, class = c("gpcv_choice", class(table)), notes = notes)
 }
 
+# The `.pred` and `.sd` of one series in such a table.
+chosen_predictions <- function(table, data, s) {
+  suffix <- if (ncol(data$y) > 1) paste0("_", series_names(data)[s])
+  unname(as.list(table)[paste0(c(".pred", ".sd"), suffix)])
+}
+
 without_notes <- function(table) {
   if (inherits(table, "gpcv_choice")) {
     class(table) <- setdiff(class(table), "gpcv_choice")

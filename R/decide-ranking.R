@@ -41,7 +41,7 @@ cv_ranking <- function(cv, goal = "max") {
 ranking <- function(cv, s, wants) {
   p <- judged_points(cv, s)
   n <- length(p$at)
-  if (n < 6) {
+  if (n < least_ranked_rows) {
     fail(paste0("A ranking needs at least 6 held-out rows, and there are ", n, "."))
   }
   size <- min(max(10, round(n / 5)), n %/% 2)
@@ -86,6 +86,7 @@ spearman <- function(y, predicted, unit) {
   one_metric(ask_core(core_metrics, columns, unit, FALSE), "spearman")
 }
 
+least_ranked_rows <- 6
 least_ranked_settings <- 5
 
 # `rows` are one output's.

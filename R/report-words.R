@@ -28,6 +28,11 @@ report_words <- list(
     "Each panel below moves one input, and averages the prediction over the others.",
     "Differences that are small beside the band may not be real."
   ),
+  best = paste(
+    "These are predictions, each with the sd of a new measurement. The best of many predictions",
+    "tends to be too hopeful, so confirm it with a run."
+  ),
+  trade_offs = "A trade-off cannot be bettered in one goal without a loss in another.",
   overview = paste(
     "In three of these panels, a right model lies along the dashed diagonal: predictions match",
     "measurements, z is spread like a bell curve, and each interval holds the share of rows that",

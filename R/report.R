@@ -12,12 +12,23 @@
 #' @param file Where to write the page. An existing file is replaced only once the page is ready.
 #' @param title The page's title.
 #' @param seed For the simulations. The default makes the page reproducible.
+#' @param goal,limits,candidates As for [gp_best()]. With a `goal`, the page names the best settings
+#'   and says whether the model ranks them well. With two, it plots the trade-off.
 #' @return `file`, invisibly.
 #' @examples
 #' cv <- cross_validate(gp_fit(dist ~ speed, cars, kernel = "rbf"), 5, seed = 1)
 #' cv_report(cv, tempfile(fileext = ".html"))
 #' @export
-cv_report <- function(cv, file, title = "Model check", nsim = 199, seed = 1) {
+cv_report <- function(
+  cv,
+  file,
+  title = "Model check",
+  nsim = 199,
+  seed = 1,
+  goal = NULL,
+  limits = NULL,
+  candidates = NULL
+) {
   cv <- current_results(cv)
   if (missing(file)) {
     fail("`file` is missing.", "Give a path such as \"model-check.html\".")
@@ -34,7 +45,9 @@ cv_report <- function(cv, file, title = "Model check", nsim = 199, seed = 1) {
   if (!is_string(title)) {
     wrong_argument("title", "one string", title)
   }
-  body <- report_body(cv, title, check_nsim(nsim), take_seed(seed))
+  nsim <- check_nsim(nsim)
+  decision <- report_decision(cv, goal, limits, candidates, parent.frame())
+  body <- report_body(cv, title, nsim, take_seed(seed), decision)
   head <- htmltools::tagList(
     tag("meta", charset = "utf-8"),
     tag("meta", name = "viewport", content = "width=device-width, initial-scale=1"),
@@ -54,7 +67,7 @@ cv_report <- function(cv, file, title = "Model check", nsim = 199, seed = 1) {
   invisible(file)
 }
 
-report_body <- function(cv, title, nsim, seed) {
+report_body <- function(cv, title, nsim, seed, decision) {
   diagnoses <- diagnose(cv)
   suspects <- as.data.frame(cv_suspects(cv, nsim, seed))
   table <- if (length(diagnoses) > most_printed) tally(cv, diagnoses)
@@ -71,6 +84,7 @@ report_body <- function(cv, title, nsim, seed) {
     )),
     if (!is.null(table)) report_tally(cv, table, diagnoses, suspects),
     lapply(shown_series(shown), function(s) report_output(cv, s, diagnoses[[s]], suspects)),
+    decision,
     report_model(shown),
     report_inputs(shown),
     report_plots(shown),

@@ -4,7 +4,16 @@
 \alias{cv_report}
 \title{Write a report}
 \usage{
-cv_report(cv, file, title = "Model check", nsim = 199, seed = 1)
+cv_report(
+  cv,
+  file,
+  title = "Model check",
+  nsim = 199,
+  seed = 1,
+  goal = NULL,
+  limits = NULL,
+  candidates = NULL
+)
 }
 \arguments{
 \item{cv}{A \link{cv_results} object.}
@@ -16,6 +25,9 @@ cv_report(cv, file, title = "Model check", nsim = 199, seed = 1)
 \item{nsim}{The most data sets to refit for each row that is tested.}
 
 \item{seed}{For the simulations. The default makes the page reproducible.}
+
+\item{goal, limits, candidates}{As for \code{\link[=gp_best]{gp_best()}}. With a \code{goal}, the page names the best settings
+and says whether the model ranks them well. With two, it plots the trade-off.}
 }
 \value{
 \code{file}, invisibly.

@@ -24,3 +24,26 @@ test_that("a report that cannot be written is refused before any work", {
   expect_refused(cv_report(cv, tempdir()), "path of a file")
   expect_refused(cv_report(cv, file.path(tempfile(), "x.html")), "Cannot write")
 })
+
+test_that("with a goal it names the best settings, and with two it plots the trade-off", {
+  skip_if_not(capabilities("png"))
+  fit <- gp_fit(cbind(mpg, qsec) ~ wt + hp, `rownames<-`(mtcars, paste("<i>", rownames(mtcars))))
+  cv <- loo_cv(fit)
+  file <- withr::local_tempfile(fileext = ".html")
+  goal <- c(mpg = "max", qsec = "min")
+  best <- gp_best(fit, goal = goal)
+  page <- paste(readLines(cv_report(cv, file, goal = goal)), collapse = "\n")
+  expect_no_match(page, "<i>")
+  for (text in c(sub("<i>", "&lt;i&gt;", rownames(best)), "trade-off between", "beat chance")) {
+    expect_match(page, text, fixed = TRUE)
+  }
+  plot <- plot_trade_off(best_rows(fit, NULL, goal, NULL, emptyenv()), fit$data)
+  expect_identical(plot$data$y, best$.pred_qsec)
+
+  plan <- data.frame(wt = c(3, 1.75), hp = 80)
+  one <- format(htmltools::tagList(report_decision(cv, c(mpg = "max"), NULL, plan, emptyenv())))
+  expect_match(one, ">1.75<")
+  expect_no_match(one, "<img")
+  expect_refused(cv_report(cv, file, limits = list(mpg = c(0, 1))), "need a `goal`")
+  expect_refused(cv_report(as_cv_results(y12, x12, 1), file, goal = "max"), "a gpcv model")
+})
