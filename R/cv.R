@@ -42,7 +42,8 @@
 #' @param untransform Report in the response's units (`TRUE`), or after the outcome transform? In a
 #'   refit, each fold has its own transform.
 #' @param target A data frame of the places where you will predict, such as a map's grid or future
-#'   dates. See below.
+#'   dates. Or a terra or stars raster, whose cells are read as in [predict.gpcv_model()]. See
+#'   below.
 #' @param data For a hetGP model with replicates, the inputs that it was fitted to. hetGP regroups
 #'   its rows, so without them `.row` is in its order, and labels for your rows are refused.
 #' @param given For a model with `linked` outputs, the names of those that will be known where you
@@ -60,6 +61,8 @@
 #'
 #' Up to 250 rows, each has a fold to itself. Beyond that, rows share at most 50 folds, or `folds`.
 #' Not every row need be held out. Without a `seed`, models of the same inputs get the same folds.
+#'
+#' Of a raster with more than a million cells, a million stand for the rest, evenly spread.
 #'
 #' Without a target, where the rows lie in tight clusters, the verdict also gives the error to
 #' expect between them.
@@ -89,9 +92,7 @@ cross_validate <- function(
   given = NULL
 ) {
   check_no_dots(...)
-  if (!is.null(target)) {
-    target <- explain_errors(inner_rows(model, target, FALSE), "Cannot prepare `target`")
-  }
+  outer <- model
   model <- model_with_data(model, data)
   method <- check_choice(hyperparameters, c("refit", "fixed"))
   options <- cv_options(observation_noise, untransform, given = check_given(given, model))
@@ -103,7 +104,7 @@ cross_validate <- function(
     fold_plans(model$data, folds, groups, strata, repeats, seed, most)
   } else {
     check_target_folds(folds, strata, repeats)
-    target <- read_target(model, target, parent.frame())
+    target <- read_target(model, outer, target, parent.frame())
     target_plans(model$data, target, folds, groups, seed, most)
   }
   plans <- lapply(plans, replace, "seed", list(seed))

@@ -44,6 +44,25 @@ new_points <- function(table, data) {
   without_geometry(if (is.null(data$crs)) table else sf::st_transform(table, data$crs))
 }
 
+# A matrix of coordinates in another CRS, with NA for those that have no place there.
+moved_points <- function(points, from, to) {
+  need_package("sf", "Reading a raster's CRS")
+  if (sf::st_crs(from) == sf::st_crs(to)) {
+    return(points)
+  }
+  moved <- explain_errors(
+    sf::sf_project(from, to, points, keep = TRUE, warn = FALSE, authority_compliant = FALSE),
+    "Cannot move the raster's cells to the model's CRS",
+    "Check the CRS of both."
+  )
+  replace(moved, !is.finite(moved), NA)
+}
+
+is_in_degrees <- function(crs) {
+  need_package("sf", "Reading a raster's CRS")
+  isTRUE(sf::st_is_longlat(sf::st_crs(crs)))
+}
+
 with_coordinates <- function(frame, coordinates) {
   for (name in intersect(c("X", "Y", "Z"), colnames(coordinates))) {
     if (!is.null(frame[[name]]) && !same_values(frame[[name]], coordinates[, name])) {

@@ -34,8 +34,15 @@ check_target_folds <- function(folds, strata, repeats) {
   }
 }
 
-# The complete rows of `target`, as the model reads them.
-read_target <- function(model, target, env) {
+# The complete rows of `target`, as the model reads them. `outer` is the one that the user holds.
+read_target <- function(model, outer, target, env) {
+  grid <- as_grid(target, "target")
+  if (!is.null(grid)) {
+    grid <- grid_for(grid, model)
+    # A recipe may make the inputs from layers of other names.
+    target <- spread_rows(if (identical(outer, model)) check_layers(grid, "target") else grid)
+  }
+  target <- explain_errors(inner_rows(outer, target, FALSE), "Cannot prepare `target`")
   x <- renaming("newdata", "target", model_inputs(model, target, env))
   x <- lapply(x, function(rows) rows[!is.na(rowSums(rows)), , drop = FALSE])
   if (any(vapply(x, nrow, 1) == 0)) {

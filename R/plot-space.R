@@ -49,19 +49,10 @@ plot_map <- function(cv, inputs = NULL, outputs = NULL) {
     plot_theme()
 }
 
-map_names <- list(
-  c("x", "y"),
-  c("lon", "lat"),
-  c("long", "lat"),
-  c("longitude", "latitude"),
-  c("east", "north"),
-  c("easting", "northing")
-)
-
 # The inputs to draw a map over, or NULL. Their names decide nothing but that.
 map_inputs <- function(data) {
   names <- replace(tolower(readable(names(data$types) %||% character())), is_factor(data), "")
-  place_inputs(data) %||% Find(Negate(anyNA), lapply(map_names, match, names))
+  place_inputs(data) %||% Find(Negate(anyNA), lapply(coordinate_names, match, names))
 }
 
 # A degree of longitude is shorter away from the equator.

@@ -11,11 +11,29 @@
 #' describe how uncertain that chance or expected count is. A censored response is predicted as the
 #' value itself.
 #'
+#' @section Rasters:
+#' A terra `SpatRaster` or a stars raster gives one of the same kind and grid, with a layer for each
+#' column. It is predicted a block of cells at a time, and the blocks share the factorisations that
+#' the option `gpcv.cache_mb` has room for. Messages call its layers columns, and its cells rows.
+#'
+#' * **Layers** are inputs by name, and categorical ones are read by their labels. They also hold
+#'   `given` outputs, and the variances that `noise_var` names. A further dimension of a stars
+#'   raster, such as time, counts as a layer.
+#' * **Cell centres** are the coordinates, unless layers have those names. They are moved to the CRS
+#'   of a model of `sf` points, and to degrees for `sphere()`. Other models get them as they are, in
+#'   the two inputs that are named as coordinates: `x` and `y`, `lon` and `lat`, `easting` and
+#'   `northing`, or the dimensions of a stars raster.
+#' * **A mask** is any layer that the model has no use for, other than its response: where that is
+#'   `NA`, so is the prediction. A raster with no values, or only `NA`, is a bare grid.
+#'
+#' `long = TRUE` is refused, and so is `given` under `linked = "source"`.
+#'
 #' @param object A model from [gp_fit()], [gp_auto()], [saas_fit()] or [gp_ensemble()].
 #' @param newdata New inputs, matched by column name, or by position where there are no names. A
 #'   batch model takes one table for all elements, or a `batch x rows x d` array. `NULL` means the
 #'   training rows. A level that training lacked gets a wide interval and a warning. A change
-#'   in a constant input is ignored, with a warning. A missing value gives `NA`.
+#'   in a constant input is ignored, with a warning. A missing value gives `NA`. For rasters, see
+#'   below.
 #' @param observation_noise Predict a new measurement (`TRUE`), or the noise-free function?
 #' @param level The probability inside the interval.
 #' @param noise_var Noise variances of the new rows, in any form that [gp_fit()] takes. Without it,
@@ -36,11 +54,15 @@
 #'   `.pred_lower` and `.pred_upper`, each suffixed `_<output>` when there are several. With
 #'   `long = TRUE`, it has a row for each `.row` and `.output`, and no suffixes. Under
 #'   `linked = "source"`, each row is predicted for its own source, if `newdata` has that column.
+#'   For a raster, a raster with these columns as its layers.
 #' @examples
 #' fit <- gp_fit(dist ~ speed, cars)
 #' new <- data.frame(speed = c(10, 20, 30))
 #' predict(fit, new)
 #' predict(fit, new, observation_noise = FALSE, level = 0.8)
+#' @examplesIf rlang::is_installed("terra")
+#' depths <- gp_fit(depth ~ long + lat, quakes[1:100, ])
+#' predict(depths, terra::rast(xmin = 165, xmax = 190, ymin = -40, ymax = -10, resolution = 1))
 #' @export
 predict.gpcv_model <- function(
   object,
@@ -59,7 +81,13 @@ predict.gpcv_model <- function(
   check_flag(observation_noise)
   level <- check_levels(level, single = TRUE)
   point <- if (is.null(point)) "point" else check_choice(point, c("median", "mean"))
-  noise <- find_noise(rlang::enquo(noise_var), newdata %||% object$data$frame, "newdata")$values
+  grid <- as_grid(newdata, "newdata")
+  found <- find_noise(
+    rlang::enquo(noise_var),
+    if (is.null(grid)) newdata %||% object$data$frame else all_cells(grid),
+    "newdata"
+  )
+  noise <- found$values
   if (!is.null(noise) && !observation_noise) {
     fail("`noise_var` is not used when `observation_noise` is FALSE.", "Remove one of them.")
   }
@@ -69,14 +97,30 @@ predict.gpcv_model <- function(
   check_flag(long)
   given <- check_given(given, object)
   calibration <- calibration_for(object, calibration, observation_noise, given)
+  if (!is.null(grid)) {
+    check_raster_options(object$data, noise, given, long)
+    grid <- check_layers(grid_for(grid, object, found$columns), "newdata")
+  }
   object <- knowing(object, given)
-  new <- new_targets(object, newdata, noise, observation_noise, parent.frame())
-  predictives <- predict_outputs(object, new, observation_noise)
-  each <- lapply(seq_along(new), function(s) {
+  env <- parent.frame()
+  predict_rows <- function(rows, noise) {
+    new <- new_targets(object, rows, noise, observation_noise, env)
+    each <- prediction_columns(object, new, observation_noise, level, point, calibration)
+    prediction_table(each, object$data, rows, long)
+  }
+  if (is.null(grid)) {
+    return(predict_rows(newdata, noise))
+  }
+  predict_grid(grid, object$data, noise, predict_rows)
+}
+
+prediction_columns <- function(model, new, noisy, level, point, calibration) {
+  predictives <- predict_outputs(model, new, noisy)
+  lapply(seq_along(new), function(s) {
     calibrated <- function(predictive) stretch(predictive, calibration$factor[s])
     predictive <- limited <- calibrated(predictives[[s]])
-    if (is_binary(predictive) && observation_noise) {
-      limited <- calibrated(predict_targets(object, s, new[[s]], FALSE))
+    if (is_binary(predictive) && noisy) {
+      limited <- calibrated(predict_targets(model, s, new[[s]], FALSE))
     }
     z <- calibrated_z(calibration, s, level)
     widened <- if (!is.null(calibration$scores)) z / level_z(level)
@@ -87,7 +131,6 @@ predict.gpcv_model <- function(
       .pred_upper = ask(limited, "quantile", z)
     )
   })
-  prediction_table(each, object$data, newdata, long)
 }
 
 # `each` has the columns of each series.

@@ -65,7 +65,8 @@ with the noise-free function, and a right model looks over-confident.}
 refit, each fold has its own transform.}
 
 \item{target}{A data frame of the places where you will predict, such as a map's grid or future
-dates. See below.}
+dates. Or a terra or stars raster, whose cells are read as in \code{\link[=predict.gpcv_model]{predict.gpcv_model()}}. See
+below.}
 
 \item{data}{For a hetGP model with replicates, the inputs that it was fitted to. hetGP regroups
 its rows, so without them \code{.row} is in its order, and labels for your rows are refused.}
@@ -102,6 +103,8 @@ each input by its range. The coordinates of \code{sf} points or of \code{sphere(
 
 Up to 250 rows, each has a fold to itself. Beyond that, rows share at most 50 folds, or \code{folds}.
 Not every row need be held out. Without a \code{seed}, models of the same inputs get the same folds.
+
+Of a raster with more than a million cells, a million stand for the rest, evenly spread.
 
 Without a target, where the rows lie in tight clusters, the verdict also gives the error to
 expect between them.

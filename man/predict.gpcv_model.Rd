@@ -23,7 +23,8 @@
 \item{newdata}{New inputs, matched by column name, or by position where there are no names. A
 batch model takes one table for all elements, or a \verb{batch x rows x d} array. \code{NULL} means the
 training rows. A level that training lacked gets a wide interval and a warning. A change
-in a constant input is ignored, with a warning. A missing value gives \code{NA}.}
+in a constant input is ignored, with a warning. A missing value gives \code{NA}. For rasters, see
+below.}
 
 \item{observation_noise}{Predict a new measurement (\code{TRUE}), or the noise-free function?}
 
@@ -54,6 +55,7 @@ A data frame with a row for each row of \code{newdata}: the point \code{.pred}, 
 \code{.pred_lower} and \code{.pred_upper}, each suffixed \verb{_<output>} when there are several. With
 \code{long = TRUE}, it has a row for each \code{.row} and \code{.output}, and no suffixes. Under
 \code{linked = "source"}, each row is predicted for its own source, if \code{newdata} has that column.
+For a raster, a raster with these columns as its layers.
 }
 \description{
 For hyperparameters that were estimated, the variance allows for their uncertainty (not under
@@ -68,9 +70,33 @@ counts, it is the expected count, and the limits are whole numbers. Without the 
 describe how uncertain that chance or expected count is. A censored response is predicted as the
 value itself.
 }
+\section{Rasters}{
+
+A terra \code{SpatRaster} or a stars raster gives one of the same kind and grid, with a layer for each
+column. It is predicted a block of cells at a time, and the blocks share the factorisations that
+the option \code{gpcv.cache_mb} has room for. Messages call its layers columns, and its cells rows.
+\itemize{
+\item \strong{Layers} are inputs by name, and categorical ones are read by their labels. They also hold
+\code{given} outputs, and the variances that \code{noise_var} names. A further dimension of a stars
+raster, such as time, counts as a layer.
+\item \strong{Cell centres} are the coordinates, unless layers have those names. They are moved to the CRS
+of a model of \code{sf} points, and to degrees for \code{sphere()}. Other models get them as they are, in
+the two inputs that are named as coordinates: \code{x} and \code{y}, \code{lon} and \code{lat}, \code{easting} and
+\code{northing}, or the dimensions of a stars raster.
+\item \strong{A mask} is any layer that the model has no use for, other than its response: where that is
+\code{NA}, so is the prediction. A raster with no values, or only \code{NA}, is a bare grid.
+}
+
+\code{long = TRUE} is refused, and so is \code{given} under \code{linked = "source"}.
+}
+
 \examples{
 fit <- gp_fit(dist ~ speed, cars)
 new <- data.frame(speed = c(10, 20, 30))
 predict(fit, new)
 predict(fit, new, observation_noise = FALSE, level = 0.8)
+\dontshow{if (rlang::is_installed("terra")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+depths <- gp_fit(depth ~ long + lat, quakes[1:100, ])
+predict(depths, terra::rast(xmin = 165, xmax = 190, ymin = -40, ymax = -10, resolution = 1))
+\dontshow{\}) # examplesIf}
 }
