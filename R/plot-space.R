@@ -1,7 +1,10 @@
 #' Plots of errors in space and time
 #'
 #' * `plot_map()`: z at each held-out row, over two inputs. Patches of one colour are a pattern that
-#'   the model misses, unless they were held out together.
+#'   the model misses, unless they were held out together. Where rows share a place, as at a station
+#'   that was measured many times, each place is one point with the mean z of its rows. It is a
+#'   triangle if a right model would miss so many of them at most one time in twenty, were their
+#'   errors independent. So it shows both bias and error bars that are too narrow.
 #' * `plot_distance()`: the size of each error against the distance to its training rows or, in a
 #'   forecast, against the horizon. Lines join the RMSE, the error bars' sd and, in a forecast, the
 #'   RMSE of repeating the last value.
@@ -26,12 +29,14 @@ plot_map <- function(cv, inputs = NULL, outputs = NULL) {
     miss <- abs(p$z) > level_z(0.95)
     list(.row = cv$data$rows[p$row], x = values[[1]], y = values[[2]], z = p$z, miss = miss)
   })
+  table <- by_place(table)
+  table <- table[order(abs(table$z)), ]
   n <- nrow(table) / length(shown_series(cv))
   names <- readable(names(cv$data$types)[axes])
-  ggplot2::ggplot(table[order(abs(table$z)), ], aes(.data$x, .data$y)) +
+  ggplot2::ggplot(table, aes(.data$x, .data$y)) +
     ggplot2::geom_point(
       aes(fill = pmin(pmax(.data$z, -3), 3), shape = .data$miss),
-      size = 1.3 * point_size(n),
+      size = 1.3 * point_size(n) * place_sizes(table$rows),
       colour = "grey40",
       stroke = if (n > 1000) 0 else 0.25
     ) +
@@ -40,13 +45,41 @@ plot_map <- function(cv, inputs = NULL, outputs = NULL) {
     (if (identical(axes, map_inputs(cv$data))) map_coordinates(cv$data, table$y)) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     facet_outputs(cv, "fixed") +
-    plot_labels(
-      cv,
-      names[1],
-      names[2],
-      "Colour: z, orange where measured above the prediction. Triangles: misses."
-    ) +
+    plot_labels(cv, names[1], names[2], map_caption(table$rows)) +
     plot_theme()
+}
+
+# If any place has several rows, one row for each output and place, with the number of its `rows`
+# and `misses`. Its `.row` is the first.
+by_place <- function(table) {
+  place <- as_ids(paste(as_ids(table$output), as_ids(table$x), as_ids(table$y)))
+  if (!anyDuplicated(place)) {
+    return(table)
+  }
+  places <- table[!duplicated(place), ]
+  places$rows <- tabulate(place)
+  places$misses <- tabulate(place[table$miss], nrow(places))
+  places$z <- c(rowsum(table$z, place)) / places$rows
+  chance <- stats::pbinom(places$misses - 1, places$rows, 0.05, lower.tail = FALSE)
+  places$miss <- round(chance, 10) <= 0.05
+  places
+}
+
+# A mean of few rows is noisy, so it gets less ink.
+place_sizes <- function(rows) if (is.null(rows)) 1 else 0.6 + 0.9 * sqrt(rows / max(rows))
+
+map_caption <- function(rows) {
+  if (is.null(rows)) {
+    return("Colour: z, orange where measured above the prediction. Triangles: misses.")
+  }
+  counts <- unique(thousands(range(rows)))
+  paste0(
+    "One point for each place, of ",
+    paste(counts, collapse = " to "),
+    if (length(counts) > 1) " rows: larger with more." else " rows.",
+    " Colour: their mean z, orange where measured above the prediction.",
+    " Triangles: more misses than chance would give."
+  )
 }
 
 # The inputs to draw a map over, or NULL. Their names decide nothing but that.

@@ -23,7 +23,10 @@ A ggplot with a facet for each output.
 \description{
 \itemize{
 \item \code{plot_map()}: z at each held-out row, over two inputs. Patches of one colour are a pattern that
-the model misses, unless they were held out together.
+the model misses, unless they were held out together. Where rows share a place, as at a station
+that was measured many times, each place is one point with the mean z of its rows. It is a
+triangle if a right model would miss so many of them at most one time in twenty, were their
+errors independent. So it shows both bias and error bars that are too narrow.
 \item \code{plot_distance()}: the size of each error against the distance to its training rows or, in a
 forecast, against the horizon. Lines join the RMSE, the error bars' sd and, in a forecast, the
 RMSE of repeating the last value.
