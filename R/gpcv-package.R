@@ -20,5 +20,6 @@
 "_PACKAGE"
 
 .onLoad <- function(libname, pkgname) {
+  rlang::on_package_load("mlr3", register_mlr3_learner())
   rlang::on_package_load("parsnip", register_parsnip_model())
 }
