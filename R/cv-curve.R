@@ -56,9 +56,16 @@ new_outcomes.gpcv_curve <- function(model, newdata, y, rows, env) {
 
 # The components and their hyperparameters stay as they are.
 #' @export
-swapped_points.gpcv_curve <- function(model, s, fold, swaps) {
+swapped_points.gpcv_curve <- function(model, s, fold, swaps, blends) {
   scores <- score_model(model)
-  each <- lapply(seq_along(scores$fits), swapped_points, model = scores, fold["train"], swaps)
+  each <- lapply(
+    seq_along(scores$fits),
+    swapped_points,
+    model = scores,
+    fold["train"],
+    swaps,
+    blends
+  )
   values <- model$curve$centre[s] + drop(do.call(cbind, each) %*% model$curve$loadings[s, ])
   if (is_logged(model)) exp(values) else values
 }

@@ -36,7 +36,7 @@ point_of <- function(predictive) ask(predictive, "point")
 # The chance of a response from `low` to `high`, with any mass on those ends.
 chance_between <- function(predictive, low, high) {
   warp <- predictive$warp
-  support <- warp$bounds %||% c(if (warp$link == "log") 0 else -Inf, Inf)
+  support <- warp$bounds %||% c(if (warp$link == "log") .Machine$double.xmin else -Inf, Inf)
   ends <- if (isTRUE(warp$whole)) c(ceiling(low), floor(high)) else c(low, high)
   predictive$uniform <- matrix(0.5, nrow(predictive$location))
   if (ends[1] > min(ends[2], support[2]) || ends[2] < support[1]) {

@@ -51,7 +51,7 @@ test_that("the chance of a range is that of the draws, with the mass on its ends
   new <- d[1:6, ]
   cases <- list(
     list(gp_fit(y ~ a + b, d), c(-Inf, 50), c(20, 90)),
-    list(gp_fit(y ~ a + b, d, outcome_transform = "log"), c(-1, 50), c(-2, -1)),
+    list(gp_auto(gp_fit(y ~ a + b, d, outcome_transform = "log")), c(-1, 50), c(-2, 0)),
     list(gp_fit(pmin(y, 90) ~ a + b, d, bounds = c(0, 90)), c(90, 95), c(0, 89), c(91, 95)),
     list(gp_auto(round(y / 20) ~ a + b, d), c(0, 0), c(0.5, 4.5), c(1.2, 1.8), c(5, Inf)),
     list(gp_fit(y > 50 ~ a + b, d), c(1, 1), c(0, 0))
