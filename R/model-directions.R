@@ -102,6 +102,9 @@ alike_ranges <- 3
 
 weighted_sum <- function(weights, names) {
   shown <- abs(weights) >= 0.05 * max(abs(weights))
+  if (sum(shown) == 1) {
+    return(ticked(readable(names[shown])))
+  }
   weights <- weights[shown] * sign(weights[shown][1])
   terms <- paste(
     ifelse(weights < 0, "-", "+"),

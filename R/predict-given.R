@@ -25,7 +25,10 @@ knowing <- function(model, given) {
     if (length(model$config$fixed) > 0) {
       fail(
         "`given` needs the outputs in another order than the `fixed` values are for.",
-        paste("Put", listing(ticked(given)), "first in the formula, or fix nothing.")
+        paste0(
+          "Fix nothing, or take `given` from the start of that order: ",
+          paste0(listing(ticked(model$data$outputs[model$data$chain]), most_chained), ".")
+        )
       )
     }
     model <- quietly(refit(model, model$data, c(model$config, list(first = given))))

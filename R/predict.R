@@ -46,8 +46,7 @@
 #'   to predict the others, wherever they are neither `NA` nor censored. In the long form, give them
 #'   as further rows with the same inputs. A given output is itself predicted without its own value,
 #'   and in a chain only the given outputs before it help it. If the model does not lean on these
-#'   outputs first, it is fitted again in that order; to save that time, put them first in its
-#'   formula.
+#'   outputs first, it is fitted again in that order.
 #' @param long Stack the outputs, rather than set them side by side?
 #' @param ... Must be empty.
 #' @return A data frame with a row for each row of `newdata`: the point `.pred`, `.sd`,
