@@ -177,6 +177,14 @@ core_log_likelihood <- function(component, runtime) {
     .Call(`_gpcv_core_log_likelihood`, component, runtime)
 }
 
+core_trend_posterior <- function(component, runtime) {
+    .Call(`_gpcv_core_trend_posterior`, component, runtime)
+}
+
+core_spread_posterior <- function(component, z, runtime) {
+    .Call(`_gpcv_core_spread_posterior`, component, z, runtime)
+}
+
 core_ask <- function(predictive, question, at, runtime) {
     .Call(`_gpcv_core_ask`, predictive, question, at, runtime)
 }

@@ -13,12 +13,18 @@ generics::augment
 #' Tidy tables of models and results
 #'
 #' @param x A model or a [cv_results] object.
+#' @param conf.int Whether to add the limits of [confint()][gpcv-uncertainty], as `conf.low` and
+#'   `conf.high`.
+#' @param conf.level Their level.
 #' @param data The data that the model was given, to keep columns that its formula does not use.
 #' @param newdata New rows to predict instead.
 #' @param ... For `augment()` of a model, passed to [predict()]. Otherwise it must be empty.
 #' @return A data frame.
-#'   * `tidy()`: a model's hyperparameters (`output`, `term`, `estimate`, and for a mixture the
-#'     mean and `std.error` over its members), or a result's metrics.
+#'   * `tidy()`: a result's metrics, or a model's hyperparameters and trend coefficients (`output`,
+#'     `term`, `estimate` and `std.error`). A single model's `std.error` is from
+#'     [vcov()][gpcv-uncertainty]. With more than 1,000 rows or 100 terms, those that take as long
+#'     as a fit are `NA` unless `conf.int = TRUE`. A SAAS model or an ensemble has the mean and the
+#'     standard deviation over its members, and [gp_auto()] has only their weights.
 #'   * `glance()`: one row. With several outputs, the names have the suffix `_<output>`. For a
 #'     result, `verdict` says whether the error bars hold (`"holds"`, `"fails"` or `"unsure"`), and
 #'     `p_value` is that of [cv_diagnose()]'s test. Without a suffix, those two are the worst over
@@ -28,7 +34,7 @@ generics::augment
 #'     `.resid`, ready for `yardstick::rmse(truth = .observed, estimate = .pred)`.
 #' @examples
 #' fit <- gp_fit(stack.loss ~ ., stackloss)
-#' tidy(fit)
+#' tidy(fit, conf.int = TRUE)
 #' glance(fit)
 #' cv <- cross_validate(fit)
 #' glance(cv)
@@ -38,34 +44,26 @@ NULL
 
 #' @rdname gpcv-tidiers
 #' @export
-tidy.gpcv_model <- function(x, ...) {
+tidy.gpcv_model <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
   check_no_dots(...)
+  check_flag(conf.int)
+  level <- check_levels(conf.level, single = TRUE)
   x <- current_model(x)
   for_outputs(x, function(s) {
-    values <- unlist(lapply(unname(components(x)), function(fit) {
-      lapply(fit$fits[[s]]$members, member_terms, fit$data, s)
-    }))
-    terms <- split(unname(values), factor(names(values), unique(names(values))))
-    summary <- function(f) vapply(terms, f, 1, USE.NAMES = FALSE)
-    c(
-      list(term = names(terms), estimate = summary(mean)),
-      if (traits(x)$mixture) list(std.error = summary(stats::sd))
-    )
+    estimates <- term_estimates(x, s)
+    errors <- if (conf.int) interval_columns(x, s, level) else list(std.error = term_errors(x, s))
+    columns <- c(list(term = names(estimates), estimate = estimates), errors)
+    lapply(columns[lengths(columns) > 0], unname)
   })
 }
 
-#' @rdname gpcv-tidiers
-#' @export
-tidy.gpcv_auto <- function(x, ...) {
-  check_no_dots(...)
-  x <- current_model(x)
-  for_outputs(x, function(s) {
-    members <- series_members(x, s)
-    list(
-      term = paste0("weight[", vapply(members, member_phrase, ""), "]"),
-      estimate = proportions(gather(members, "weight", 0))
-    )
-  })
+interval_columns <- function(model, s, level) {
+  found <- term_uncertainty(model, s, level)
+  list(
+    std.error = sqrt(diag(found$covariance)),
+    conf.low = found$limits[, 1],
+    conf.high = found$limits[, 2]
+  )
 }
 
 #' @rdname gpcv-tidiers

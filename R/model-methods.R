@@ -3,13 +3,13 @@
 #' @param object,x A model or, where shown, a [cv_results] object.
 #' @param formula. Changes to the formula, as in [stats::update()].
 #' @param data Other data to fit. A model keeps only the columns that its formula uses.
-#' @param ... For `update()`, options of [gp_fit()] or [saas_fit()] to change. Otherwise it must be
-#'   empty.
+#' @param ... For `update()`, options of [gp_fit()] or [saas_fit()] to change. For `summary()` of a
+#'   model, `conf.int` and `conf.level` as in [tidy()][gpcv-tidiers]. Otherwise it must be empty.
 #' @inheritParams saas_fit
 #' @inheritParams gp_fit
 #' @return
 #' * `coef()`: the hyperparameters as a named vector, or a column for each output; for a mixture,
-#'   their means.
+#'   their means. [vcov() and confint()][gpcv-uncertainty] give their uncertainty.
 #' * `formula()`: the model's formula, with `.` written out.
 #' * `logLik()`: the log marginal likelihood at the fitted hyperparameters and mean, in the
 #'   response's units, summed over outputs. A mixture has none.
@@ -27,13 +27,11 @@ NULL
 #' @rdname gpcv-methods
 #' @export
 coef.gpcv_model <- function(object, ...) {
+  check_no_dots(...)
   object <- current_model(object)
-  table <- tidy(object, ...)
-  terms <- unique(table$term)
-  columns <- lapply(series_names(object$data), function(output) {
-    table$estimate[table$output == output][match(terms, table$term[table$output == output])]
-  })
-  by_column(object$data, columns, terms)
+  each <- each_estimates(object)
+  terms <- all_terms(each)
+  by_column(object$data, lapply(each, function(values) values[match(terms, names(values))]), terms)
 }
 
 #' @rdname gpcv-methods
@@ -115,7 +113,9 @@ gap_to <- function(predicted, low, high) pmin(pmax(predicted, c(low)), c(high)) 
 #' @rdname gpcv-methods
 #' @export
 summary.gpcv_model <- function(object, ...) {
-  new_object(list(object = object, table = tidy(object, ...)), "gpcv_summary")
+  table <- tidy(object, ...)
+  spared <- !"conf.low" %in% names(table) && spares_errors(current_model(object))
+  new_object(list(object = object, table = table, spared = spared), "gpcv_summary")
 }
 
 #' @rdname gpcv-methods
@@ -133,6 +133,9 @@ print.gpcv_summary <- function(x, ...) {
   numeric <- vapply(table, is.numeric, NA)
   table[numeric] <- lapply(table[numeric], number)
   print(table, row.names = FALSE)
+  if (isTRUE(x$spared)) {
+    writeLines("\nSome standard errors take as long as the fit. Ask with conf.int = TRUE.")
+  }
   invisible(x)
 }
 

@@ -43,8 +43,8 @@
 \arguments{
 \item{object, x}{A model or, where shown, a \link{cv_results} object.}
 
-\item{...}{For \code{update()}, options of \code{\link[=gp_fit]{gp_fit()}} or \code{\link[=saas_fit]{saas_fit()}} to change. Otherwise it must be
-empty.}
+\item{...}{For \code{update()}, options of \code{\link[=gp_fit]{gp_fit()}} or \code{\link[=saas_fit]{saas_fit()}} to change. For \code{summary()} of a
+model, \code{conf.int} and \code{conf.level} as in \link[=gpcv-tidiers]{tidy()}. Otherwise it must be empty.}
 
 \item{formula.}{Changes to the formula, as in \code{\link[stats:update]{stats::update()}}.}
 
@@ -58,7 +58,7 @@ does \code{NA} for the rows that have it.}
 \value{
 \itemize{
 \item \code{coef()}: the hyperparameters as a named vector, or a column for each output; for a mixture,
-their means.
+their means. \link[=gpcv-uncertainty]{vcov() and confint()} give their uncertainty.
 \item \code{formula()}: the model's formula, with \code{.} written out.
 \item \code{logLik()}: the log marginal likelihood at the fitted hyperparameters and mean, in the
 response's units, summed over outputs. A mixture has none.

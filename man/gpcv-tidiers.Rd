@@ -3,7 +3,6 @@
 \name{gpcv-tidiers}
 \alias{gpcv-tidiers}
 \alias{tidy.gpcv_model}
-\alias{tidy.gpcv_auto}
 \alias{tidy.gpcv_cv_results}
 \alias{glance.gpcv_model}
 \alias{glance.gpcv_cv_results}
@@ -11,9 +10,7 @@
 \alias{augment.gpcv_cv_results}
 \title{Tidy tables of models and results}
 \usage{
-\method{tidy}{gpcv_model}(x, ...)
-
-\method{tidy}{gpcv_auto}(x, ...)
+\method{tidy}{gpcv_model}(x, conf.int = FALSE, conf.level = 0.95, ...)
 
 \method{tidy}{gpcv_cv_results}(x, ...)
 
@@ -28,6 +25,11 @@
 \arguments{
 \item{x}{A model or a \link{cv_results} object.}
 
+\item{conf.int}{Whether to add the limits of \link[=gpcv-uncertainty]{confint()}, as \code{conf.low} and
+\code{conf.high}.}
+
+\item{conf.level}{Their level.}
+
 \item{...}{For \code{augment()} of a model, passed to \code{\link[=predict]{predict()}}. Otherwise it must be empty.}
 
 \item{data}{The data that the model was given, to keep columns that its formula does not use.}
@@ -37,8 +39,11 @@
 \value{
 A data frame.
 \itemize{
-\item \code{tidy()}: a model's hyperparameters (\code{output}, \code{term}, \code{estimate}, and for a mixture the
-mean and \code{std.error} over its members), or a result's metrics.
+\item \code{tidy()}: a result's metrics, or a model's hyperparameters and trend coefficients (\code{output},
+\code{term}, \code{estimate} and \code{std.error}). A single model's \code{std.error} is from
+\link[=gpcv-uncertainty]{vcov()}. With more than 1,000 rows or 100 terms, those that take as long
+as a fit are \code{NA} unless \code{conf.int = TRUE}. A SAAS model or an ensemble has the mean and the
+standard deviation over its members, and \code{\link[=gp_auto]{gp_auto()}} has only their weights.
 \item \code{glance()}: one row. With several outputs, the names have the suffix \verb{_<output>}. For a
 result, \code{verdict} says whether the error bars hold (\code{"holds"}, \code{"fails"} or \code{"unsure"}), and
 \code{p_value} is that of \code{\link[=cv_diagnose]{cv_diagnose()}}'s test. Without a suffix, those two are the worst over
@@ -53,7 +58,7 @@ Tidy tables of models and results
 }
 \examples{
 fit <- gp_fit(stack.loss ~ ., stackloss)
-tidy(fit)
+tidy(fit, conf.int = TRUE)
 glance(fit)
 cv <- cross_validate(fit)
 glance(cv)

@@ -531,6 +531,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_trend_posterior
+Rcpp::List core_trend_posterior(SEXP component, SEXP runtime);
+RcppExport SEXP _gpcv_core_trend_posterior(SEXP componentSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_trend_posterior(component, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_spread_posterior
+Rcpp::List core_spread_posterior(SEXP component, double z, SEXP runtime);
+RcppExport SEXP _gpcv_core_spread_posterior(SEXP componentSEXP, SEXP zSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< double >::type z(zSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_spread_posterior(component, z, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_ask
 Rcpp::NumericVector core_ask(SEXP predictive, SEXP question, SEXP at, SEXP runtime);
 RcppExport SEXP _gpcv_core_ask(SEXP predictiveSEXP, SEXP questionSEXP, SEXP atSEXP, SEXP runtimeSEXP) {
@@ -764,6 +787,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_gross_rows", (DL_FUNC) &_gpcv_core_gross_rows, 2},
     {"_gpcv_core_null_outliers", (DL_FUNC) &_gpcv_core_null_outliers, 6},
     {"_gpcv_core_log_likelihood", (DL_FUNC) &_gpcv_core_log_likelihood, 2},
+    {"_gpcv_core_trend_posterior", (DL_FUNC) &_gpcv_core_trend_posterior, 2},
+    {"_gpcv_core_spread_posterior", (DL_FUNC) &_gpcv_core_spread_posterior, 3},
     {"_gpcv_core_ask", (DL_FUNC) &_gpcv_core_ask, 4},
     {"_gpcv_core_stretch", (DL_FUNC) &_gpcv_core_stretch, 2},
     {"_gpcv_core_warp", (DL_FUNC) &_gpcv_core_warp, 3},

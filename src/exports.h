@@ -114,6 +114,10 @@ Rcpp::NumericVector core_null_outliers(SEXP components, int candidates, SEXP cou
                                        SEXP stream, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
 double core_log_likelihood(SEXP component, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_trend_posterior(SEXP component, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_spread_posterior(SEXP component, double z, SEXP runtime);
 
 // bindings/predictive.cpp
 

@@ -1,5 +1,6 @@
 // Bindings for fits and cross-validation.
 #include "core/fitting/fit.h"
+#include "core/fitting/inference.h"
 #include "core/folds/closed_form.h"
 #include "core/folds/null.h"
 #include "core/folds/refit.h"
@@ -155,4 +156,45 @@ double core_log_likelihood(SEXP component, SEXP runtime) {
   return result_of(runtime, [&](const Context& context) {
     return log_likelihood(context, conditional(context, one));
   });
+}
+
+Rcpp::List core_trend_posterior(SEXP component, SEXP runtime) {
+  const Component one = to_component(component);
+  const TrendPosterior trend = result_of(runtime, [&](const Context& context) {
+    const Component own = conditional(context, one);
+    return trend_posterior(context, own.data, own.spec, own.members.at(0));
+  });
+  return named_list({{"centre", from_vector(trend.centre)},
+                     {"covariance", from_matrix(trend.covariance)},
+                     {"freedom", from_vector(trend.freedom)}});
+}
+
+// The covariance in the data's units, and the limits `z` sd away on the working scale. `slots` says
+// where each of the member's values is among them, or beyond them.
+Rcpp::List core_spread_posterior(SEXP component, double z, SEXP runtime) {
+  const Component one = to_component(component);
+  Member member = one.members.at(0);
+  const SpreadPosterior spread = result_of(runtime, [&](const Context& context) {
+    const bool kept = member.uncertainty.covariance.size() > 0;  // and so needs no rows
+    const Component own = kept ? one : conditional(context, one);
+    return spread_posterior(context, own.data, own.spec, member);
+  });
+  const int size = member.model->spread();
+  Matrix limits = member.theta.head(size).replicate(1, 2);
+  Vector slope = Vector::Zero(size);
+  for (int k = 0; k < size; ++k) {
+    if (spread.covariance(k, k) == 0) continue;
+    const Coordinate scale = spread.coordinates[k];
+    const auto moved = [&](double by) {
+      return natural(scale, working(scale, member.theta[k]) + by);
+    };
+    const double reach = z * std::sqrt(spread.covariance(k, k));
+    limits.row(k) << moved(-reach), moved(reach);
+    slope[k] = (moved(1e-4) - moved(-1e-4)) / 2e-4;
+  }
+  member.theta.setLinSpaced(1, length(member.theta));
+  return named_list(
+      {{"covariance", from_matrix(slope.asDiagonal() * spread.covariance * slope.asDiagonal())},
+       {"limits", from_matrix(limits)},
+       {"slots", field(from_member(member), "values")}});
 }

@@ -45,8 +45,16 @@ local_separate_draws <- function(frame = parent.frame()) {
   withr::defer(utils::assignInNamespace("shared_normals", shared, "gpcv"), frame)
 }
 
+# A single model's table has gained standard errors.
+without_new_errors <- function(actual, expected) {
+  if (is.data.frame(expected$tidy) && !"std.error" %in% names(expected$tidy)) {
+    actual$tidy[["std.error"]] <- NULL
+  }
+  actual
+}
+
 expect_answers <- function(actual, expected, name) {
-  actual <- without_changes(actual, name)
+  actual <- without_changes(without_new_errors(actual, expected), name)
   testthat::expect_equal(actual, without_changes(expected, name), tolerance = 1e-6, label = name)
 }
 
@@ -173,7 +181,7 @@ without_points <- function(answers, moved) {
 
 expect_model <- function(actual, expected, name) {
   moved <- grepl("auto|warp|lower|between|calib|holdout|log_ens|noise|vary", name)
-  actual <- without_points(actual, moved)
+  actual <- without_points(without_new_errors(actual, expected), moved)
   # One new row lies just beyond the others, where an input's warp now goes on as a logarithm.
   slack <- if (grepl("auto|inputs", name)) 2e-4 else 1e-5
   testthat::expect_equal(actual, without_points(expected, moved), tolerance = slack, label = name)
