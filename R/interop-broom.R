@@ -22,8 +22,8 @@ generics::augment
 #' @return A data frame.
 #'   * `tidy()`: a result's metrics, or a model's hyperparameters and trend coefficients (`output`,
 #'     `term`, `estimate` and `std.error`). A single model's `std.error` is from
-#'     [vcov()][gpcv-uncertainty]. With more than 1,000 rows or 100 terms, those that take as long
-#'     as a fit are `NA` unless `conf.int = TRUE`. A SAAS model or an ensemble has the mean and the
+#'     [vcov()][gpcv-uncertainty]. With more than 1,000 rows or 100 terms, those that need further
+#'     fits are `NA` unless `conf.int = TRUE`. A SAAS model or an ensemble has the mean and the
 #'     standard deviation over its members, and [gp_auto()] has only their weights.
 #'   * `glance()`: one row. With several outputs, the names have the suffix `_<output>`. For a
 #'     result, `verdict` says whether the error bars hold (`"holds"`, `"fails"` or `"unsure"`), and

@@ -134,7 +134,7 @@ print.gpcv_summary <- function(x, ...) {
   table[numeric] <- lapply(table[numeric], number)
   print(table, row.names = FALSE)
   if (isTRUE(x$spared)) {
-    writeLines("\nSome standard errors take as long as the fit. Ask with conf.int = TRUE.")
+    writeLines("\nSome standard errors need further fits. Ask with conf.int = TRUE.")
   }
   invisible(x)
 }

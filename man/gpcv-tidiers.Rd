@@ -41,8 +41,8 @@ A data frame.
 \itemize{
 \item \code{tidy()}: a result's metrics, or a model's hyperparameters and trend coefficients (\code{output},
 \code{term}, \code{estimate} and \code{std.error}). A single model's \code{std.error} is from
-\link[=gpcv-uncertainty]{vcov()}. With more than 1,000 rows or 100 terms, those that take as long
-as a fit are \code{NA} unless \code{conf.int = TRUE}. A SAAS model or an ensemble has the mean and the
+\link[=gpcv-uncertainty]{vcov()}. With more than 1,000 rows or 100 terms, those that need further
+fits are \code{NA} unless \code{conf.int = TRUE}. A SAAS model or an ensemble has the mean and the
 standard deviation over its members, and \code{\link[=gp_auto]{gp_auto()}} has only their weights.
 \item \code{glance()}: one row. With several outputs, the names have the suffix \verb{_<output>}. For a
 result, \code{verdict} says whether the error bars hold (\code{"holds"}, \code{"fails"} or \code{"unsure"}), and

@@ -34,18 +34,18 @@ These are the \code{mean} and \code{link} terms, on the scale where the response
 \code{"warp"}. That warp counts as known.
 
 A slow enough Gaussian process is itself a straight line, so the intervals take whatever is
-straight across the rows to be trend. The hyperparameters are estimated again on that footing,
-with and without the process, which takes about as long as the fit. The model with more evidence
-gives a generalised least-squares covariance and Student's t, which allow for those estimates.
-Without a process, that is the answer of \code{\link[=lm]{lm()}}. Any gap between its coefficients and those of
-\code{coef()} widens the interval.
+straight across the rows to be trend. The hyperparameters are fitted again on that footing: with
+no process, and with each kernel that was in question. The fit with the most evidence gives a
+generalised least-squares covariance and Student's t, which allow for its estimates. With no
+process, that is the answer of \code{\link[=lm]{lm()}}. Any gap between its coefficients and those of \code{coef()}
+widens the interval.
 
-In simulations of 15 to 200 settings, 95\% intervals covered 91 to 95\% of the time for a covariate
-or factor that the kernel does not see, and 95\% for a line with plain noise. For a slope along
-one of the kernel's own inputs they covered 88 to 99\%, but only about 60\% where the true process
-had a length-scale as long as that input's range. No data can tell such a process from a slope.
-If you know of one, give its \code{lengthscale} and \code{outputscale} in \code{fixed}, and the intervals allow
-for it.
+In simulations of 20 to 200 rows, 95\% intervals covered 92 to 96\% of the time for a covariate or
+factor that the kernel does not see, and 95 to 96\% for a line with plain noise. For a slope along
+one of the kernel's own inputs they covered 89 to 98\%, but only 58 to 71\% where the true process
+had a length-scale as long as that input's range. The rows can hardly tell such a process from a
+slope. If you know of one, give its \code{lengthscale} and \code{outputscale} in \code{fixed}, and the intervals
+allow for it.
 }
 
 \section{Hyperparameters}{

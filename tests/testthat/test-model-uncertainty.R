@@ -76,6 +76,17 @@ test_that("the allowances for an estimated hyperparameter agree with dense algeb
   expect_close(trend$freedom, 2 / (c(growth)^2 * variance), 0.1)
 })
 
+test_that("a rough residual is judged by a rough kernel, though the fit chose a smoother one", {
+  withr::local_seed(1)
+  x <- cbind(runif(150))
+  h <- list(lengthscale = 0.15, outputscale = 1, kernel = "matern12")
+  y <- drop(rnorm(150) %*% chol(dense_kernel(x, x, h) + diag(0.01, 150)))
+  fit <- gp_fit(x, y, mean = "linear")
+  rough <- trend_of(update(fit, kernel = "matern12"))
+  expect_false(hyperparameters(fit)$kernel == "matern12")
+  expect_close(trend_of(fit)$covariance, rough$covariance, 0.05)
+})
+
 test_that("without a process, outcomes and censored rows have their textbook errors", {
   d <- straight(200)
   d$pass <- d$y + withr::with_seed(2, rnorm(200)) > 1

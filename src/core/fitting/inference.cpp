@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "fit.h"
 #include "posterior.h"
@@ -27,10 +28,9 @@ Matrix dense(const LowRank& matrix) {
   return matrix.times(Matrix::Identity(matrix.size(), matrix.size()));
 }
 
-// The member's own kernel, with all held but what the fit estimated of its covariance and trend.
+// Holds all but what the fit estimated of the member's covariance and trend.
 Spec narrowed(Spec spec, const Member& member) {
   const Model& model = *member.model;
-  spec.kernels = {model.form.kernel};
   spec.warp = member.warp();
   for (const Block& block : model.layout.blocks()) {
     const bool estimated = block.start == model.trend.mean.start && spec.estimates_mean();
@@ -40,7 +40,8 @@ Spec narrowed(Spec spec, const Member& member) {
   return spec;
 }
 
-// A fit's problem, posed again on the rows that its member is conditioned on.
+// A fit's problem, posed again on the rows that its member is conditioned on. The spec's first
+// kernel may be another profile than the member's.
 struct Problem {
   Spec spec;
   Scaling scaling;
@@ -54,7 +55,7 @@ struct Problem {
         parameters(scaling, spec, 0, spec.sharing) {
     Spec fitted = spec;
     fitted.given = member.model->by_name(member.theta);
-    const Vector theta = Scaling(training, fitted).given_in_fit_units(*member.model);
+    const Vector theta = Scaling(training, fitted).given_in_fit_units(parameters.model());
     const Vector shared = parameters.theta(parameters.free(theta));
     const Block& lengths = member.model->covariance.lengthscale;
     if (((lengths.of(shared).array() / lengths.of(theta).array()).log().abs() > 1e-9).any()) {
@@ -172,9 +173,6 @@ class LeastSquares {
 // The estimate moves with the hyperparameters, which adds to its covariance (Kackar and Harville).
 // So does its variance, which leaves it only so many degrees of freedom (Satterthwaite).
 TrendPosterior trend_at_mode(const Problem& problem, const Laplace& laplace) {
-  if (!std::isfinite(laplace.log_evidence)) {
-    throw FitError("the likelihood is not finite near these hyperparameters");
-  }
   LeastSquares squares(problem);
   TrendPosterior out = squares.at(problem.at);
   const Eigen::ArrayXd variance = out.covariance.diagonal();
@@ -207,6 +205,30 @@ Spec without_process(Spec spec, const Data& training, const Member& member) {
   return spec;
 }
 
+Spec with_kernel(Spec spec, std::shared_ptr<const Kernel> kernel) {
+  spec.kernels = {std::move(kernel)};
+  return spec;
+}
+
+// The member's kernel, no process, and any other kernels that the fit chose among. The roughest
+// joins those: a smoother one passes for it in prediction, but makes too little of its long waves.
+std::vector<Spec> accounts(Spec spec, const Data& training, const Member& member) {
+  spec.prior = Prior::standard;
+  spec.objective = Objective::marginal;
+  const Kernel& own = *member.model->form.kernel;
+  std::vector<Spec> out{with_kernel(spec, member.model->form.kernel)};
+  if (spec.given.count("outputscale") == 0)
+    out.push_back(without_process(out[0], training, member));
+  if (spec.kernels.size() == 1) return out;
+  const Kernel roughest = Kernel::by_name("matern12", own.inputs, own.place);
+  spec.kernels.push_back(std::make_shared<const Kernel>(roughest.with_rank(own.terms[0][0].rank)));
+  std::set<std::string> tried{own.name};
+  for (const auto& kernel : spec.kernels) {
+    if (tried.insert(kernel->name).second) out.push_back(with_kernel(spec, kernel));
+  }
+  return out;
+}
+
 Data training_rows(const Context& context, const Data& data, const Spec& spec,
                    const Member& member) {
   return conditioning_data(context, rows_to_fit(data, spec), member);
@@ -215,7 +237,8 @@ Data training_rows(const Context& context, const Data& data, const Spec& spec,
 // For a fit that has kept none.
 LowRank laplace_covariance(const Context& context, const Data& data, const Spec& spec,
                            const Member& member) {
-  const Problem problem(context, training_rows(context, data, spec, member), spec, member);
+  const Problem problem(context, training_rows(context, data, spec, member),
+                        with_kernel(spec, member.model->form.kernel), member);
   const int size = member.model->spread();
   if (problem.parameters.size() == problem.parameters.basis().size()) {
     return {Vector::Zero(size), Matrix(size, 0), Matrix(size, 0)};
@@ -227,7 +250,7 @@ LowRank laplace_covariance(const Context& context, const Data& data, const Spec&
 
 }  // namespace
 
-// Of the models with and without a process, the one with more evidence decides.
+// The account of the rows that has the most evidence decides.
 TrendPosterior trend_posterior(const Context& context, const Data& data, const Spec& spec,
                                const Member& member) {
   if (!spec.estimates_mean()) {
@@ -236,16 +259,17 @@ TrendPosterior trend_posterior(const Context& context, const Data& data, const S
             Vector::Constant(mean.size, kInfinity)};
   }
   const Data training = training_rows(context, data, spec, member);
-  Spec restricted = spec;
-  restricted.prior = Prior::standard;
-  restricted.objective = Objective::marginal;
-  Problem full(context, training, restricted, member);
-  const Laplace with = climb(full);
-  if (spec.given.count("outputscale") > 0) return trend_at_mode(full, with);
-  Problem plain(context, training, without_process(restricted, training, member), member);
-  const Laplace without = climb(plain);
-  return without.log_evidence > with.log_evidence ? trend_at_mode(plain, without)
-                                                  : trend_at_mode(full, with);
+  std::unique_ptr<Problem> best;
+  Laplace at_best{{}, -kInfinity};
+  for (const Spec& account : accounts(spec, training, member)) {
+    auto problem = std::make_unique<Problem>(context, training, account, member);
+    const Laplace laplace = climb(*problem);
+    if (!(laplace.log_evidence > at_best.log_evidence)) continue;
+    best = std::move(problem);
+    at_best = laplace;
+  }
+  if (!best) throw FitError("the likelihood is not finite near these hyperparameters");
+  return trend_at_mode(*best, at_best);
 }
 
 SpreadPosterior spread_posterior(const Context& context, const Data& data, const Spec& spec,

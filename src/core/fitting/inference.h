@@ -13,7 +13,7 @@ struct TrendPosterior {
   Vector freedom;
 };
 
-// It costs about as much as the fit did.
+// It fits the hyperparameters again, several times.
 TrendPosterior trend_posterior(const Context& context, const Data& data, const Spec& spec,
                                const Member& member);
 
