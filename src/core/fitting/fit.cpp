@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "blend.h"
 #include "core/model/settings.h"
 #include "core/solvers/pooled.h"
 #include "directions.h"
 #include "mode.h"
 #include "posterior.h"
+#include "recipe.h"
 #include "saas.h"
 #include "tails.h"
 
@@ -113,7 +113,7 @@ Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool r
     return fit_single(inner, rows, own);
   };
   Fit fit =
-      spec.recipe.empty() ? single(context, spec) : fit_blend(context, rows, spec.recipe, single);
+      spec.recipe.empty() ? single(context, spec) : fit_recipe(context, rows, spec.recipe, single);
   if (fit.at_rounding) fit.step = std::sqrt(12 * rows.rounding);
   if (report) context.monitor->step();
   return fit;

@@ -47,7 +47,7 @@ struct Spec {
   double tolerance = 0;              // 0 leaves it to tolerance_for()
   int neighbours = 0;                // for Vecchia's approximation; 0 is exact
   std::optional<Sampling> sampling;  // present: the SAAS model, with all of the above at default
-  std::vector<Spec> recipe;          // present: a blend of these, with nothing else set
+  std::vector<Spec> recipe;          // present: a mixture of these, with nothing else set
 
   Warp fixed_warp() const { return warp.is_unlearned() ? Warp{} : warp; }  // applied before a fit
   Spec unwarped() const {

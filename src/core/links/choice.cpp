@@ -142,7 +142,7 @@ Fit fit_chosen(const Context& context, const Data& data, const Spec& spec, const
 
 }  // namespace
 
-// A blend leaves the choice to its first member that takes the inputs as they are.
+// A recipe leaves the choice to its first member that takes the inputs as they are.
 Fit fit_link(const Context& context, const Data& data, const Spec& spec, int sources) {
   const auto is_plain = [](const Spec& own) { return !own.warped_inputs; };
   const auto plain = std::find_if(spec.recipe.begin(), spec.recipe.end(), is_plain);

@@ -1,4 +1,4 @@
-#include "blend.h"
+#include "recipe.h"
 
 #include <algorithm>
 #include <cmath>
@@ -79,8 +79,8 @@ void try_direction(const Context& context, const Data& data, const std::vector<S
 
 }  // namespace
 
-Fit fit_blend(const Context& context, const Data& data, const std::vector<Spec>& recipe,
-              const Fitter& fit) {
+Fit fit_recipe(const Context& context, const Data& data, const std::vector<Spec>& recipe,
+               const Fitter& fit) {
   std::vector<Fit> fits(recipe.size());
   std::vector<std::string> failures(recipe.size());
   for_each_model(context, length(recipe), data.rows(), [&](int k, const Context& inner) {

@@ -8,7 +8,7 @@
 namespace gpcv {
 
 // `fit` makes a single member from one spec of the recipe. The result has a member for each.
-Fit fit_blend(const Context& context, const Data& data, const std::vector<Spec>& recipe,
-              const std::function<Fit(const Context&, const Spec&)>& fit);
+Fit fit_recipe(const Context& context, const Data& data, const std::vector<Spec>& recipe,
+               const std::function<Fit(const Context&, const Spec&)>& fit);
 
 }  // namespace gpcv
