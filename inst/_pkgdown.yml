@@ -38,7 +38,7 @@ reference:
     contents: [plot_parity, plot_map, plot_learning_curve, cv_report]
   - title: Other models and packages
     contents: [cv_learner, as_cv_results, gpcv-methods, gpcv-tidiers, gpcv-loo, gp_reg,
-      mlr_learners_regr.gpcv]
+      gpcv-uncertainty, mlr_learners_regr.gpcv]
 
 articles:
   - title: Manual

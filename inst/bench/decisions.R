@@ -1,7 +1,7 @@
 # Importance against Sobol indices, suggested runs against random ones, and intervals for a trend.
 # Usage: Rscript inst/bench/decisions.R [a CSV file of a screen, with `yield` and `cost`] [part ...]
-# The parts are importance, exploring, boundary, failures, speed, rasters and mlr3; and for the
-# screen, yield, goals and limits.
+# The parts are importance, exploring, boundary, failures, speed, intervals, rasters and mlr3; and
+# for the screen, yield, goals and limits.
 
 library(gpcv)
 source("inst/bench/problems.R")
@@ -230,6 +230,7 @@ parts$speed <- function() {
   }
 }
 
+source("inst/bench/decisions-intervals.R")
 source("inst/bench/decisions-interop.R")
 
 asked <- intersect(arguments, names(parts))

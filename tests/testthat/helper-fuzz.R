@@ -280,6 +280,7 @@ fuzz_decisions <- function(fit, cv, data) {
   uses <- expression(
     print(cv_importance(cv)),
     print(cv_ranking(cv)),
+    print(tidy(fit, conf.int = TRUE)),
     ggplot2::ggplot_build(plot_effects(fit)),
     check_picks(gp_suggest(fit, new, 2, one_of("explore", goal), limits, unmeasured)),
     print(gp_best(fit, one_of(NULL, new), goal, limits)),
