@@ -11,11 +11,11 @@
 #' `"warp"`. That warp counts as known.
 #'
 #' A slow enough Gaussian process is itself a straight line, so the intervals take whatever is
-#' straight across the rows to be trend. The hyperparameters are fitted again on that footing: with
-#' no process, and with each kernel that was in question. The fit with the most evidence gives a
-#' generalised least-squares covariance and Student's t, which allow for its estimates. With no
-#' process, that is the answer of [lm()]. Any gap between its coefficients and those of `coef()`
-#' widens the interval.
+#' straight across the rows to be trend, and so the mean effects of a factor's levels. The
+#' hyperparameters are fitted again on that footing: with no process, and with each kernel that was
+#' in question. The fit with the most evidence gives a generalised least-squares covariance and
+#' Student's t, which allow for its estimates. With no process, that is the answer of [lm()]. Any
+#' gap between its coefficients and those of `coef()` widens the interval.
 #'
 #' In simulations of 20 to 200 rows, 95% intervals covered 92 to 96% of the time for a covariate or
 #' factor that the kernel does not see, and 95 to 96% for a line with plain noise. For a slope along

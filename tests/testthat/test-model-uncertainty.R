@@ -221,3 +221,19 @@ test_that("models of earlier releases have intervals", {
     expect_identical(table$std.error == 0, table$term %in% now$term[now$std.error == 0], name)
   }
 })
+
+test_that("a factor that the kernel sees too has about the intervals of lm()", {
+  cases <- list(
+    list(count ~ spray, InsectSprays, "sprayC"),
+    list(breaks ~ wool + tension, transform(warpbreaks, tension = paste(tension)), "tensionL"),
+    list(len ~ supp + dose, ToothGrowth, "suppVC")
+  )
+  for (case in cases) {
+    ours <- confint(gp_fit(case[[1]], case[[2]], mean = "linear"), paste0("mean[", case[[3]], "]"))
+    theirs <- confint(lm(case[[1]], case[[2]]), case[[3]])
+    expect_lt(diff(c(ours)), 1.6 * diff(c(theirs)))
+    expect_true(ours[1] < mean(theirs) && mean(theirs) < ours[2])
+  }
+  sprays <- confint(gp_fit(count ~ spray, InsectSprays, mean = "linear"))[-(1:3), ]
+  expect_lt(max(abs(sprays - confint(lm(count ~ spray, InsectSprays)))), 0.05)
+})

@@ -20,7 +20,8 @@ constexpr double kScaleSd = 1.5;
 // their variances are bounded by a multiple of it.
 constexpr double kNoScale = 1e-8;
 constexpr double kNoScaleWithSites = 1e-4;
-constexpr double kStep = 0.05;  // of finite differences, in posterior sd
+constexpr double kLogFlat = 20;  // a length-scale along which nothing changes
+constexpr double kStep = 0.05;   // of finite differences, in posterior sd
 // Satterthwaite's count rests on a first-order expansion, which exaggerates beyond this.
 constexpr double kLeastFreedom = 3;
 
@@ -96,6 +97,21 @@ void expect_wiggles(Parameters& parameters, const Data& data) {
   if (noise >= 0 && !data.known_noise()) parameters.centre[noise] = left;
 }
 
+// A process over a factor can take on its levels' effects, and so hide those of the trend. It is
+// made flat along such a factor, and what else the levels differ in counts as noise.
+void flatten_levels(Problem& problem) {
+  Parameters& parameters = problem.parameters;
+  const Model& model = parameters.model();
+  const bool noisy = parameters.noise_at() >= 0 || model.noise.unit > 0;
+  if (problem.spec.sharing.all || parameters.scale_at() < 0 || !noisy) return;
+  for (const Column& column : model.trend.columns) {
+    const int k = column.level > 0 ? parameters.lengthscale_at(column.input) : -1;
+    if (k < 0) continue;
+    parameters.lower[k] = parameters.upper[k] = kLogFlat;
+    parameters.centre[k] = parameters.start[k] = problem.at[k] = kLogFlat;
+  }
+}
+
 struct Laplace {
   Matrix root;  // of the free parameters' covariance
   double log_evidence;
@@ -108,6 +124,9 @@ Laplace climb(Problem& problem) {
   Posterior posterior(solver, parameters, Objective::marginal);
   if (parameters.size() == 0) return {{}, -posterior.value_at({})};
   expect_wiggles(problem.parameters, problem.scaling.data());
+  flatten_levels(problem);
+  const auto lengths = problem.at.head(parameters.lengthscales()).array();
+  if (lengths.size() > 0 && (lengths == kLogFlat).all()) return {{}, -kInfinity};  // no process
   const Effort effort{problem.spec.tolerance_for(solver.size()), kInfinity,
                       solver.size() <= kManyRows};
   problem.at = search_mode(solver, parameters, problem.spec, problem.at, effort).best.x;
