@@ -30,6 +30,7 @@ grid_for <- function(grid, model, noise_layers = NULL) {
   parts <- pluck(components(model), "data")
   lacking <- setdiff(unlist(lapply(parts, needed_columns)), grid$layers)
   grid$coordinates <- coordinate_inputs(data, lacking, grid)
+  check_clocks(data, grid)
   grid$lacking <- setdiff(lacking, grid$coordinates)
   grid$masks <- mask_layers(grid, c(unlist(lapply(parts, known_columns)), noise_layers))
   if (!is.null(grid$coordinates)) {
@@ -39,8 +40,15 @@ grid_for <- function(grid, model, noise_layers = NULL) {
   grid
 }
 
-needed_columns <- function(data) {
-  if (is.null(data$terms)) names(data$types) else term_variables(data$terms)
+check_clocks <- function(data, grid) {
+  clocks <- intersect(names(data$types)[is_clock(data)], grid$layers)
+  first <- if (length(clocks) > 0) grid$values(seq_len(grid$width))[clocks]
+  for (name in names(Filter(is.numeric, first))) {
+    fail(
+      paste("The model's", ticked(name), "is a date or a time, and the raster's is a number."),
+      "Give it as a dimension of a stars raster, or fit the model to such numbers."
+    )
+  }
 }
 
 known_columns <- function(data) {

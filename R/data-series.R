@@ -165,3 +165,7 @@ input_variables <- function(data) {
 shown_names <- function(cv) series_names(cv$data)[shown_series(cv)]
 
 term_variables <- function(terms) all.vars(as.expression(terms))
+
+needed_columns <- function(data) {
+  if (is.null(data$terms)) names(data$types) else term_variables(data$terms)
+}

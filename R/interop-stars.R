@@ -1,9 +1,12 @@
-# A stars raster as a grid (data-raster.R). Its attributes are layers, and so are any dimensions
-# beyond the two of the map.
+# A stars raster as a grid (data-raster.R). Its attributes or its bands are layers, and so are any
+# other dimensions beyond the two of the map.
 
 stars_grid <- function(raster, name) {
   need_package("stars", "Reading a <stars> raster")
   raster <- stars::st_as_stars(raster) # reads a proxy
+  if ("band" %in% names(dim(raster)) && length(raster) == 1) {
+    raster <- split(raster, "band")
+  }
   dimensions <- stars::st_dimensions(raster)
   axes <- attr(dimensions, "raster")$dimensions
   if (length(intersect(axes, names(dimensions))) != 2) {

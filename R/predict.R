@@ -17,8 +17,8 @@
 #' the option `gpcv.cache_mb` has room for. Messages call its layers columns, and its cells rows.
 #'
 #' * **Layers** are inputs by name, and categorical ones are read by their labels. They also hold
-#'   `given` outputs, and the variances that `noise_var` names. A further dimension of a stars
-#'   raster, such as time, counts as a layer.
+#'   `given` outputs, and the variances that `noise_var` names. The bands of a stars raster are
+#'   its layers, and a further dimension counts as one. That is the way to give a date or a time.
 #' * **Cell centres** are the coordinates, unless layers have those names. They are moved to the CRS
 #'   of a model of `sf` points, and to degrees for `sphere()`. Other models get them as they are, in
 #'   the two inputs that are named as coordinates: `x` and `y`, `lon` and `lat`, `easting` and

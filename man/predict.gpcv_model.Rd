@@ -76,8 +76,8 @@ column. It is predicted a block of cells at a time, and the blocks share the fac
 the option \code{gpcv.cache_mb} has room for. Messages call its layers columns, and its cells rows.
 \itemize{
 \item \strong{Layers} are inputs by name, and categorical ones are read by their labels. They also hold
-\code{given} outputs, and the variances that \code{noise_var} names. A further dimension of a stars
-raster, such as time, counts as a layer.
+\code{given} outputs, and the variances that \code{noise_var} names. The bands of a stars raster are
+its layers, and a further dimension counts as one. That is the way to give a date or a time.
 \item \strong{Cell centres} are the coordinates, unless layers have those names. They are moved to the CRS
 of a model of \code{sf} points, and to degrees for \code{sphere()}. Other models get them as they are, in
 the two inputs that are named as coordinates: \code{x} and \code{y}, \code{lon} and \code{lat}, \code{easting} and

@@ -62,3 +62,10 @@ test_that("a target may be a stars raster, and other stars objects are refused",
   cube <- stars::st_as_stars(sf::st_as_sf(field(), coords = c("x", "y")))
   expect_refused(results(cube), "`target` is a <stars> object, but no raster")
 })
+
+test_that("bands are layers", {
+  raster <- field_stars()["height"]
+  raster$depth <- 100 + raster$height
+  plain <- gp_fit(z ~ x + y + height, field(20), kernel = "rbf")
+  expect_identical(predict(plain, merge(raster, name = "band"))$.pred, predict(plain, raster)$.pred)
+})
