@@ -3,6 +3,9 @@
 # The `table` of candidates, and for those that can be run: their `rows` in it, their targets `new`
 # for each series, and their inputs `x` as the model's data have them.
 read_candidates <- function(model, candidates, env) {
+  if (is.vector(candidates, "numeric") && length(needed_columns(model$data)) == 1) {
+    candidates <- newdata_frame(model$data, candidates, needed_columns(model$data))
+  }
   if (!is.data.frame(candidates) && !is.matrix(candidates)) {
     fail("`candidates` must be a data frame of the runs that could be made.", "See expand.grid().")
   }
@@ -18,7 +21,10 @@ read_candidates <- function(model, candidates, env) {
 }
 
 true_blends <- function(pool, blend, data) {
-  kept <- keeps_blend(pool$x, blend)
+  kept <- keeps_blend(
+    raw_inputs(data, pool$x, as_frame(pool$table, "candidates"), pool$rows),
+    blend
+  )
   if (all(kept)) {
     return(pool)
   }

@@ -32,8 +32,7 @@ effect_targets <- function(model, s, inputs, grid, background, blends) {
     }
     stats::approx(all[, j], as.double(column), x[, j], rule = 2, ties = min)$y
   }
-  x <- rebalanced(x, inputs, blends)
-  as_targets(model, follower(model$data)(x, rows, inputs, column_at, other_parts(blends, inputs)))
+  as_targets(model, follower(model$data, blends)(x, rows, inputs, column_at))
 }
 
 # The mean over the rows is taken within each joint draw, so that the band is that of the mean.
@@ -49,17 +48,27 @@ effect_profile <- function(model, s, j, level, blends) {
   list(value = grid, estimate = band[2, ], lower = band[1, ], upper = band[3, ])
 }
 
-# Two parts of one blend cannot pass its total.
 effect_surface <- function(model, s, inputs, blends) {
   grid <- as.matrix(expand.grid(lapply(inputs, effect_grid, data = model$data, s = s, size = 30)))
-  for (blend in Filter(function(blend) all(inputs %in% blend$inputs), blends)) {
-    grid <- grid[rowSums(grid) <= blend$total + blend$slack, , drop = FALSE]
+  if (any(vapply(blends, function(blend) all(inputs %in% blend$inputs), NA))) {
+    grid <- grid[leaves_room(model$data, s, inputs, grid), , drop = FALSE]
   }
   others <- ncol(series_inputs(model$data, s)) > 2
   background <- background_rows(model$data, s, if (others) max(12, 6000 %/% nrow(grid)) else 1)
   targets <- effect_targets(model, s, inputs, grid, background, blends)
   points <- matrix(point_of(predict_targets(model, s, targets, FALSE)), length(background))
   list(x = grid[, 1], y = grid[, 2], estimate = colMeans(points))
+}
+
+# Whether two parts of one blend add up to no more than they do in some row.
+leaves_room <- function(data, s, inputs, grid) {
+  rows <- measured_rows(data, s)
+  x <- series_inputs(data, s)[rows, , drop = FALSE]
+  raw <- raw_inputs(data, x, data$frame, data$rows[rows])
+  part <- function(k) {
+    stats::approx(x[, inputs[k]], raw[, inputs[k]], grid[, k], rule = 2, ties = min)$y
+  }
+  part(1) + part(2) <= max(rowSums(raw[, inputs])) * (1 + 1e-9)
 }
 
 most_effects <- 12

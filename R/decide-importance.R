@@ -158,13 +158,12 @@ importance_folds <- function(cv, s) {
 
 #' @export
 swapped_points.gpcv_model <- function(model, s, fold, swaps, blends) {
-  follow <- follower(model$data)
+  follow <- follower(model$data, blends)
   x <- do.call(
     rbind,
     lapply(swaps, function(swap) {
-      x <- swapped_table(series_inputs(model$data, s), list(swap), identity, blends)
-      donated <- function(j, column) column[swap$donor]
-      follow(x, swap$row, swap$inputs, donated, other_parts(blends, swap$inputs))
+      x <- swapped_table(series_inputs(model$data, s), list(swap), identity)
+      follow(x, swap$row, swap$inputs, function(j, column) column[swap$donor])
     })
   )
   mixture <- core_mixture(map_data(model, function(data, ...) keep_rows(data, fold$train)), s)
@@ -201,7 +200,7 @@ swapped_points.gpcv_learner <- function(model, s, fold, swaps, blends) {
 }
 
 # Each swap's rows in turn, with `columns(its inputs)` from its donors.
-swapped_table <- function(table, swaps, columns, blends) {
+swapped_table <- function(table, swaps, columns, blends = list()) {
   out <- table[unlist(pluck(swaps, "row")), , drop = FALSE]
   last <- 0
   for (swap in swaps) {
