@@ -1,4 +1,7 @@
 # The predictions for two goals, from best_rows().
+
+most_reported_rows <- 30
+
 plot_trade_off <- function(best, data) {
   series <- gather(best$aim$goals, "series", 0L)
   all <- new_table(list(x = best$points[[1]], y = best$points[[2]], within = best$within))
@@ -8,7 +11,13 @@ plot_trade_off <- function(best, data) {
     list(row = rownames(best$table))
   ))
   spread <- front[evenly(seq_len(nrow(front)), most_reported_rows), ]
-  bars <- function(mapping) ggplot2::geom_linerange(mapping, spread, colour = bar_colour)
+  # The sd of a pass or a failure says nothing about its chance.
+  bars <- function(k, mapping) {
+    if (series_family(data, series[k]) != "binary") {
+      ggplot2::geom_linerange(mapping, spread, colour = bar_colour)
+    }
+  }
+  target <- function(k) as.double(Filter(is.numeric, list(best$aim$goals[[k]]$wants)))
   ggplot2::ggplot(front, aes(.data$x, .data$y)) +
     ggplot2::geom_point(
       aes(shape = .data$within),
@@ -17,8 +26,10 @@ plot_trade_off <- function(best, data) {
       size = point_size(nrow(all)),
       alpha = point_alpha(nrow(all))
     ) +
-    bars(aes(xmin = .data$x - .data$x_sd, xmax = .data$x + .data$x_sd)) +
-    bars(aes(ymin = .data$y - .data$y_sd, ymax = .data$y + .data$y_sd)) +
+    ggplot2::geom_vline(xintercept = target(1), linetype = "dashed", colour = guide_colour) +
+    ggplot2::geom_hline(yintercept = target(2), linetype = "dashed", colour = guide_colour) +
+    bars(1, aes(xmin = .data$x - .data$x_sd, xmax = .data$x + .data$x_sd)) +
+    bars(2, aes(ymin = .data$y - .data$y_sd, ymax = .data$y + .data$y_sd)) +
     ggplot2::geom_point(colour = blue, size = point_size(nrow(front))) +
     ggplot2::geom_text(
       aes(label = .data$row),

@@ -1,7 +1,5 @@
 # The report's section on the best settings.
 
-most_reported_rows <- 30
-
 report_decision <- function(cv, goal, limits, candidates, env) {
   if (is.null(goal)) {
     if (!is.null(limits %||% candidates)) {
@@ -43,11 +41,13 @@ best_columns <- function(best, data) {
   })
   c(
     list(row = rownames(table)),
-    utils::head(inputs, most_listed_inputs),
+    lapply(utils::head(inputs, most_listed_inputs), in_full),
     do.call(c, outputs),
     if (!is.null(table$.chance)) list(`chance within the limits` = table$.chance)
   )
 }
+
+in_full <- function(values) if (is.numeric(values)) number(as.double(values), 10) else values
 
 report_ranking <- function(goal, cv) {
   if (cv$options$untransform && length(judged_points(cv, goal$series)$at) >= least_ranked_rows) {

@@ -41,3 +41,5 @@ html_table <- function(table) {
 
 # With words for column names such as `.row` and `std_error`.
 worded <- function(table) setNames(table, chartr("_.", "  ", sub("^[.]", "", names(table))))
+
+most_listed_inputs <- 40

@@ -155,8 +155,6 @@ report_rows <- function(cv, s, values) {
   html_table(c(list(row = row_names(cv$data, rows)), scores, settings))
 }
 
-most_listed_inputs <- 40
-
 report_model <- function(cv) {
   data <- cv$data
   formula <- if (!is.null(data$formula)) {

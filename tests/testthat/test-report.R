@@ -40,9 +40,9 @@ test_that("with a goal it names the best settings, and with two it plots the tra
   plot <- plot_trade_off(best_rows(fit, NULL, goal, NULL, emptyenv()), fit$data)
   expect_identical(plot$data$y, best$.pred_qsec)
 
-  plan <- data.frame(wt = c(3, 1.75), hp = 80)
+  plan <- data.frame(wt = c(3, 1.753125), hp = 80)
   one <- format(htmltools::tagList(report_decision(cv, c(mpg = "max"), NULL, plan, emptyenv())))
-  expect_match(one, ">1.75<")
+  expect_match(one, ">1.753125<")
   expect_no_match(one, "<img")
   expect_refused(cv_report(cv, file, limits = list(mpg = c(0, 1))), "need a `goal`")
   expect_refused(cv_report(as_cv_results(y12, x12, 1), file, goal = "max"), "a gpcv model")
