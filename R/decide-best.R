@@ -80,8 +80,16 @@ predicted_within <- function(model, limits, new) {
 best_note <- function(aim, data, rows, best, chance) {
   if (length(best) == 0) {
     return(paste0(
-      paste("No candidate is predicted to have", limits_phrase(aim$limits, data)),
-      paste0(". The likeliest is row ", rows[which.max(chance)], ", at ", percent(max(chance)), ".")
+      paste0("No candidate is predicted to have ", limits_phrase(aim$limits, data), "."),
+      if (max(chance) >= 0.01) {
+        paste0(
+          " The likeliest is row ",
+          rows[which.max(chance)],
+          ", at ",
+          percent(max(chance)),
+          "."
+        )
+      }
     ))
   }
   paste0(

@@ -1,7 +1,8 @@
 # Runs that most reduce the variance of the predictions.
 
-# Each candidate counts by its `chance` of being of use, as a place to predict and as a run.
-explore <- function(model, series, pool, runs, chance, n) {
+# Each candidate counts by its `chance` of being of use, as a place to predict and as a run. Its
+# `priority` is from caution().
+explore <- function(model, series, pool, runs, chance, priority, n) {
   variances <- lapply(series, function(s) relative_variance(model, s, pool$new[[s]], FALSE))
   weight <- pmax(chance, 1e-30)
   merit <- Reduce(`+`, variances) * weight
@@ -18,7 +19,7 @@ explore <- function(model, series, pool, runs, chance, n) {
   picked <- gain <- NULL
   for (i in seq_len(n)) {
     gains <- weight * Reduce(`+`, lapply(states, variance_gains, counted)) / total
-    picked[i] <- which.max(replace(gains, picked, -Inf))
+    picked[i] <- which.max(replace(gains * pmax(priority[short$rows], 1e-9), picked, -Inf))
     gain[i] <- gains[picked[i]]
     states <- lapply(states, after_run, picked[i])
   }

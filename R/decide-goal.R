@@ -58,6 +58,10 @@ read_goal <- function(wants, data, s) {
   if (is_string(wants) && wants %in% c("max", "min")) {
     return(wants)
   }
+  class <- if (series_family(data, s) == "binary" && !is.numeric(wants)) class_value(wants, data, s)
+  if (is_number(class)) {
+    return(c("min", "max")[class + 1])
+  }
   value <- if (is_string(wants)) suppressWarnings(as.numeric(wants)) else wants
   if (!is_amount(value) || length(value) != 1 || !isTRUE(abs(as.double(value)) <= largest_value)) {
     hint <- if (is_string(wants)) suggestion(wants, c("max", "min"), quoted)
@@ -68,6 +72,12 @@ read_goal <- function(wants, data, s) {
     wrong_argument("goal", "a chance from 0 to 1, for pass or fail", value)
   }
   value
+}
+
+# 0 or 1 for a class of a binary output, or else NA.
+class_value <- function(class, data, s) {
+  own <- data$classes[[series_output(data, s)]] %||% 0:1
+  c(0, 1, 0, 1)[match(as.character(class), c(own, FALSE, TRUE))]
 }
 
 is_amount <- function(x) is.numeric(x) || inherits(x, "difftime")
@@ -102,9 +112,9 @@ read_limits <- function(limits, data) {
 read_limit <- function(range, s, data) {
   name <- paste0("limits$", series_names(data)[s])
   if (series_family(data, s) == "binary") {
-    classes <- data$classes[[series_output(data, s)]]
-    class <- if (rlang::is_bool(range)) range + 0 else match(range, classes %||% 0:1) - 1
+    class <- class_value(range, data, s)
     if (!is_number(class)) {
+      classes <- data$classes[[series_output(data, s)]]
       choices <- c("TRUE", "FALSE", quoted(setdiff(classes, c("TRUE", "FALSE"))))
       wrong_argument(name, listing(choices, last = "or"), range)
     }
@@ -112,7 +122,7 @@ read_limit <- function(range, s, data) {
   }
   if (!is_amount(range) || length(range) != 2 || !isTRUE(range[1] <= range[2])) {
     fix <- "Give the lower end first, and -Inf or Inf for an open end."
-    wrong_argument(name, "the two ends of a range", range, fix)
+    fail(paste(ticked(name), "must be the two ends of a range."), fix)
   }
   range <- in_output_units(range, data, s)
   list(series = s, low = range[1], high = range[2])

@@ -6,11 +6,10 @@ most_incumbents <- 200
 improvement_draws <- 1000
 below_worst <- 0.1
 
-# `chance` is each candidate's of giving a response.
-pursue <- function(model, aim, pool, runs, chance, n) {
+# Each candidate has a `chance` of giving a response, and a `priority` from caution().
+pursue <- function(model, aim, pool, runs, chance, priority, n) {
   aim$goals <- lapply(aim$goals, with_scale, model)
   runs <- with_outcomes(model, aim, runs)
-  priority <- caution(model, aim, pool$new, chance)
   merit <- screened(model, aim, pool$new, runs$predicted[runs$counts, , drop = FALSE], priority)
   fresh <- pool$fresh
   short <- fresh[shortlist(merit$rank[fresh], which(merit$hopeful[fresh]), most_shortlisted)$rows]
@@ -26,14 +25,6 @@ pursue <- function(model, aim, pool, runs, chance, n) {
     share = batch$left / prod(apply(runs$predicted, 2, function(y) max(y) - min(y))),
     started = any(runs$counts)
   )
-}
-
-# A failure teaches little, so the gain stays high wherever no run has worked. It therefore counts
-# as losing what was hoped for.
-caution <- function(model, aim, new, chance) {
-  outcomes <- Filter(function(limit) is_chance(model, limit), aim$limits)
-  chance <- chance * chance_within(model, outcomes, new) + smallest_spread
-  pmax(2 * chance / max(chance) - 1, 0)
 }
 
 with_scale <- function(goal, model) {
@@ -69,7 +60,8 @@ margins <- function(points, others) {
 is_chance <- function(model, goal) series_family(model$data, goal$series) == "binary"
 
 # Adds each run's `predicted` outcomes, and its `measured` ones, for which a prediction stands in if
-# it has none. It `counts` if it was measured within the limits.
+# it has none. It `counts` if it was measured within the limits, and is `possible` if it may be
+# within them in a draw.
 with_outcomes <- function(model, aim, runs) {
   targets <- as_targets(model, runs$x)
   runs$predicted <- goal_columns(aim, function(goal) {
@@ -80,11 +72,14 @@ with_outcomes <- function(model, aim, runs) {
   })
   runs$measured <- ifelse(is.na(measured), runs$predicted, measured)
   runs$counts <- !runs$unmeasured
+  runs$possible <- rep(TRUE, length(runs$rows))
   for (limit in aim$limits) {
     known <- kept_to(runs, limit)
-    predictive <- predict_targets(model, limit$series, targets, TRUE)
-    likely <- chance_between(predictive, limit$low, limit$high) >= 0.5
-    runs$counts <- runs$counts & ifelse(is.na(known), likely, known)
+    whole <- is_whole(model$data, limit$series)
+    predictive <- predict_targets(model, limit$series, targets, whole)
+    chance <- chance_between(predictive, limit$low, limit$high)
+    runs$counts <- runs$counts & ifelse(is.na(known), chance >= 0.5, known)
+    runs$possible <- runs$possible & ifelse(whole & !is.na(known), known, chance > 0.01)
   }
   runs
 }
@@ -126,16 +121,19 @@ incumbents <- function(runs) {
 }
 
 # For each goal, joint draws of the noise-free outcomes at the candidates, and then at the runs.
+# Limits too are on the noise-free function, so that no pick banks on a lucky measurement; but those
+# on a count, or on pass or fail, are on what happens.
 joint_outcomes <- function(model, aim, pool, runs) {
-  runs <- incumbents(some_runs(runs, !is_ruled_out(runs, aim$limits)))
+  runs <- incumbents(some_runs(runs, runs$possible))
   new <- lapply(pool$new, function(own) {
     if (!is.null(own)) stacked_targets(own, as_targets(model, runs$x))
   })
   draw <- joint_drawer(model, new, aimed_series(aim), improvement_draws)
   within <- TRUE
   for (limit in aim$limits) {
-    known <- c(logical(length(pool$rows)), kept_to(runs, limit) %in% TRUE)
-    within <- within & (is_within(draw(limit$series, TRUE), limit) | known)
+    whole <- is_whole(model$data, limit$series)
+    known <- c(logical(length(pool$rows)), whole & kept_to(runs, limit) %in% TRUE)
+    within <- within & (is_within(draw(limit$series, whole), limit) | known)
   }
   lapply(aim$goals, function(goal) {
     s <- goal$series

@@ -86,6 +86,17 @@ completion_chances <- function(data, runs, x, failed) {
   point_of(predict_targets(model, 1, as_targets(model, x), TRUE))
 }
 
+# A failure teaches little, so the gain stays high wherever no run has worked. It therefore counts
+# as losing what was hoped for.
+caution <- function(model, aim, new, chance) {
+  outcomes <- Filter(
+    function(limit) series_family(model$data, limit$series) == "binary",
+    aim$limits
+  )
+  chance <- chance * chance_within(model, outcomes, new) + smallest_spread
+  pmax(2 * chance / max(chance) - 1, 0)
+}
+
 is_ruled_out <- function(runs, limits) {
   Reduce(`&`, lapply(limits, kept_to, runs = runs), rep(TRUE, length(runs$rows))) %in% FALSE
 }
@@ -96,7 +107,7 @@ unmeasured_note <- function(data, rows, failed) {
     paste0(
       paste("The response is missing in", rows_phrase(data$labels[rows] %||% rows)),
       if (failed) {
-        ". The picks keep away from where runs fail."
+        ", so the picks and their `.chance` allow for where runs fail."
       } else {
         ", so the picks allow for what is pending. If runs failed, give unmeasured = \"failed\"."
       }

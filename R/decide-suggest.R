@@ -16,17 +16,17 @@
 #'   hypervolume: the region of outcomes that some run matches or beats in every goal. It starts a
 #'   tenth of each output's range beyond its worst measurement.
 #'
-#' A run counts only if its measurements keep to the `limits`. Under `"log"`, a draw counts for at
-#' most a quarter more than its own median or the highest measurement, so that a long upper tail
-#' does not decide the picks.
+#' A run gains only within the `limits`. They apply to the noise-free function too, except for
+#' counts and for pass or fail. Under `"log"`, a draw counts for at most a quarter more than its own
+#' median or the highest measurement, so that a long upper tail does not decide the picks.
 #'
 #' @section Runs without a response:
-#' Add a run to the model's data when you start it, with `NA` for its response, and fit again. It is
-#' then never suggested again. If it is `"pending"`, the batch allows for what it may show. If it
-#' `"failed"`, a pass or fail model learns where runs fail, and a goal's picks keep to where a
-#' response is at least half as likely as at the safest candidate. If you have runs of both kinds,
-#' record the outcome in a column, with `NA` while pending; model it as an output, and give it the
-#' limit `TRUE`.
+#' Add a run to the model's data when you start it, with `NA` for its response, and fit again. The
+#' fit drops the row but remembers its setting, which is never suggested again. If it is
+#' `"pending"`, the batch allows for what it may show. If it `"failed"`, a pass or fail model learns
+#' where runs fail, and the picks keep to where a response is at least half as likely as at the
+#' safest candidate. If you have runs of both kinds, record the outcome in a column, with `NA` while
+#' pending; model it as an output, and give it the limit `TRUE`.
 #'
 #' Beside a `linked` output that was measured, `NA` is not pending: a run at a low fidelity can be
 #' suggested for a high one.
@@ -101,11 +101,12 @@ gp_suggest <- function(
   )
   chance <- completion_chances(data, runs, pool$x, failed)
   lost <- runs$unmeasured & (failed | is_ruled_out(runs, aim$limits))
+  priority <- caution(model, aim, pool$new, chance)
   picks <- if (is.null(aim$goals)) {
     chance <- chance * chance_within(model, aim$limits, pool$new)
-    explore(model, series, pool, some_runs(runs, !lost), chance, n)
+    explore(model, series, pool, some_runs(runs, !lost), chance, priority, n)
   } else {
-    pursue(model, aim, pool, some_runs(runs, !lost), chance, n)
+    pursue(model, aim, pool, some_runs(runs, !lost), chance, priority, n)
   }
   notes <- c(
     gain_notes(aim, data, picks),
@@ -120,14 +121,20 @@ open_candidates <- function(pool, runs, n) {
   settings <- shared_settings(pool, runs$x)
   open <- which(!settings$candidates %in% settings$runs[runs$unmeasured])
   if (length(open) < n) {
-    whole <- length(pool$rows)
-    fail(paste0(
-      paste0("`n` is ", n, ", and `candidates` has ", count_of(whole, "whole row")),
-      if (length(open) < whole) {
-        paste(", of which the model has", whole - length(open), "with no response")
-      },
-      "."
-    ))
+    taken <- length(pool$rows) - length(open)
+    fail(
+      paste0(
+        "`n` is ",
+        n,
+        ", and `candidates` has ",
+        count_of(length(open), "whole row"),
+        " to pick from."
+      ),
+      c(
+        if (taken > 0) paste("Another", taken, "are pending or have failed."),
+        "Add candidates, or lower `n`."
+      )
+    )
   }
   setting <- settings$candidates[open]
   fresh <- which(!duplicated(setting) & !setting %in% settings$runs)
@@ -153,6 +160,7 @@ gain_notes <- function(aim, data, picks) {
       paste0("Little is left to gain: all the candidates together would add about ", amount, ".")
     } else {
       paste0("All the candidates together would add about ", amount, ".")
-    }
+    },
+    if (any(picks$gain == 0)) "The picks with a `.gain` of 0 only fill the batch."
   )
 }

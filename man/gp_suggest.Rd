@@ -66,19 +66,19 @@ hypervolume: the region of outcomes that some run matches or beats in every goal
 tenth of each output's range beyond its worst measurement.
 }
 
-A run counts only if its measurements keep to the \code{limits}. Under \code{"log"}, a draw counts for at
-most a quarter more than its own median or the highest measurement, so that a long upper tail
-does not decide the picks.
+A run gains only within the \code{limits}. They apply to the noise-free function too, except for
+counts and for pass or fail. Under \code{"log"}, a draw counts for at most a quarter more than its own
+median or the highest measurement, so that a long upper tail does not decide the picks.
 }
 
 \section{Runs without a response}{
 
-Add a run to the model's data when you start it, with \code{NA} for its response, and fit again. It is
-then never suggested again. If it is \code{"pending"}, the batch allows for what it may show. If it
-\code{"failed"}, a pass or fail model learns where runs fail, and a goal's picks keep to where a
-response is at least half as likely as at the safest candidate. If you have runs of both kinds,
-record the outcome in a column, with \code{NA} while pending; model it as an output, and give it the
-limit \code{TRUE}.
+Add a run to the model's data when you start it, with \code{NA} for its response, and fit again. The
+fit drops the row but remembers its setting, which is never suggested again. If it is
+\code{"pending"}, the batch allows for what it may show. If it \code{"failed"}, a pass or fail model learns
+where runs fail, and the picks keep to where a response is at least half as likely as at the
+safest candidate. If you have runs of both kinds, record the outcome in a column, with \code{NA} while
+pending; model it as an output, and give it the limit \code{TRUE}.
 
 Beside a \code{linked} output that was measured, \code{NA} is not pending: a run at a low fidelity can be
 suggested for a high one.

@@ -55,9 +55,9 @@ branin_regret <- function(optimiser) {
   branin <- function(xs) list(y = bbotk::branin(xs$x1, xs$x2))
   objective <- bbotk::ObjectiveRFun$new(
     branin,
-    ps(x1 = p_dbl(-5, 10), x2 = p_dbl(0, 15))
+    paradox::ps(x1 = paradox::p_dbl(-5, 10), x2 = paradox::p_dbl(0, 15))
   )
-  instance <- bbotk::oi(objective, terminator = trm("evals", n_evals = 30))
+  instance <- bbotk::oi(objective, terminator = bbotk::trm("evals", n_evals = 30))
   suppressMessages(optimiser$optimize(instance))
   unname(instance$result_y) - 0.397887
 }
@@ -77,7 +77,7 @@ parts$mlr3 <- function() {
   for (auto in c(FALSE, TRUE)) {
     result <- withr::with_seed(
       1,
-      suppressMessages(helpers$run_autotest(lrn("regr.gpcv", auto = auto)))
+      suppressMessages(helpers$run_autotest(mlr3::lrn("regr.gpcv", auto = auto)))
     )
     cat(sprintf(
       "mlr3's autotest, auto = %s: %s\n",
@@ -90,12 +90,12 @@ parts$mlr3 <- function() {
     search <- bbotk::opt("random_search", batch_size = 1000)
     guided <- bbotk::opt(
       "mbo",
-      loop_function = bayesopt_ego,
-      surrogate = srlrn(lrn("regr.gpcv"), catch_errors = FALSE),
-      acq_function = acqf("ei"),
-      acq_optimizer = acqo(
+      loop_function = mlr3mbo::bayesopt_ego,
+      surrogate = mlr3mbo::srlrn(mlr3::lrn("regr.gpcv"), catch_errors = FALSE),
+      acq_function = mlr3mbo::acqf("ei"),
+      acq_optimizer = mlr3mbo::acqo(
         search,
-        trm("evals", n_evals = 1000),
+        bbotk::trm("evals", n_evals = 1000),
         catch_errors = FALSE
       )
     )

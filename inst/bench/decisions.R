@@ -9,14 +9,6 @@ arguments <- commandArgs(TRUE)
 screen <- if (isTRUE(file.exists(arguments[1]))) utils::read.csv(arguments[1])
 parts <- list()
 
-each_seed <- function(count, trial) {
-  one <- function(seed) {
-    withr::local_options(gpcv.threads = 1)
-    withr::with_seed(seed, suppressMessages(suppressWarnings(trial(seed))))
-  }
-  do.call(cbind, parallel::mclapply(seq_len(count), one))
-}
-
 # Importance ---------------------------------------------------------------------------------------
 
 in_input_order <- function(table) table[order(table$input), ]

@@ -239,3 +239,12 @@ held_out_problems <- function() {
     ripple_noisy = simulated(ripple, 80, 0.05, 36)
   )
 }
+
+# A column for each seed, on all cores.
+each_seed <- function(count, trial) {
+  one <- function(seed) {
+    withr::local_options(gpcv.threads = 1)
+    withr::with_seed(seed, suppressMessages(suppressWarnings(trial(seed))))
+  }
+  do.call(cbind, parallel::mclapply(seq_len(count), one))
+}

@@ -268,22 +268,12 @@ fuzz_use <- function(fit, data, seed) {
 fuzz_decisions <- function(fit, cv, data) {
   new <- data
   new[[1]] <- sample(new[[1]])
-  outputs <- utils::head(series_names(fit$data), one_of(1, 3))
-  goal <- setNames(sample(list("max", "min", 0.5), length(outputs)), outputs)
-  limit <- if (series_family(fit$data, 1) == "binary") TRUE else one_of(c(-Inf, 1), c(0, 0))
-  limits <- one_of(NULL, setNames(list(limit), outputs[1]))
-  unmeasured <- one_of("pending", "failed")
-  check_picks <- function(picks) {
-    stopifnot(picks$.gain >= 0, picks$.chance >= 0, picks$.chance <= 1, !anyDuplicated(picks$.row))
-    print(picks)
-  }
   uses <- expression(
     print(cv_importance(cv)),
     print(cv_ranking(cv)),
     print(tidy(fit, conf.int = TRUE)),
     ggplot2::ggplot_build(plot_effects(fit)),
-    check_picks(gp_suggest(fit, new, 2, one_of("explore", goal), limits, unmeasured)),
-    print(gp_best(fit, one_of(NULL, new), goal, limits)),
+    fuzz_goals(fit, new),
     simulate(fit, 3, newdata = new, observation_noise = runif(1) < 0.5),
     print(cv_holdout(fit, new)),
     print(cross_validate(fit, 3, target = new))
@@ -291,4 +281,15 @@ fuzz_decisions <- function(fit, cv, data) {
   for (use in uses) {
     tryCatch(utils::capture.output(eval(use)), gpcv_error = function(e) NULL)
   }
+}
+
+fuzz_goals <- function(fit, new) {
+  outputs <- utils::head(series_names(fit$data), one_of(1, 3))
+  goal <- setNames(sample(list("max", "min", 0.5), length(outputs)), outputs)
+  limit <- if (series_family(fit$data, 1) == "binary") TRUE else one_of(c(-Inf, 1), c(0, 0))
+  limits <- one_of(NULL, setNames(list(limit), outputs[1]))
+  print(gp_best(fit, one_of(NULL, new), goal, limits))
+  picks <- gp_suggest(fit, new, 2, one_of("explore", goal), limits, one_of("pending", "failed"))
+  stopifnot(picks$.gain >= 0, picks$.chance >= 0, picks$.chance <= 1, !anyDuplicated(picks$.row))
+  print(picks)
 }

@@ -5,6 +5,7 @@ test_that("goals and limits are read in every form, and mistakes are named", {
   expect_identical(read_goals(c(w = 1.5, y = "max"), data), expected)
   expect_identical(read_goals(list(w = 1.5, y = "max"), data), expected)
   expect_identical(read_limits(list(ok = "clear"), data), read_limits(c(ok = FALSE), data))
+  expect_identical(pluck(read_goals(c(y = "max", ok = "clear"), data), "wants"), list("max", "min"))
   aim <- read_aim(data, expected, list(ok = TRUE, y = c(4, Inf)))
   expect_identical(
     aim_phrase(aim, data),

@@ -15,7 +15,7 @@ test_that("pending runs count as picks that have been made", {
       expect_false(any(later$x %in% picks$x[1:2]))
       expect_match(printed(later), "missing in rows 5 and 6")
     }
-    expect_refused(gp_suggest(formula, plan, 40, goal), "2 with no response")
+    expect_refused(gp_suggest(formula, plan, 40, goal), "Another 2 are pending")
   }
 })
 
@@ -28,6 +28,7 @@ test_that("failed runs steer the picks away", {
     expect_true(all(picks$x < 0.7 & picks$.chance < 1))
   }
   expect_gt(picks$x[1], 0.5)
+  expect_lt(gp_suggest(fit, 0:15 / 10 + 0.01, unmeasured = "failed")$x, 0.7)
 })
 
 test_that("a run at a low fidelity can be suggested for a high one", {
@@ -36,7 +37,7 @@ test_that("a run at a low fidelity can be suggested for a high one", {
   best <- d$x[which.max(2 * d$cheap + d$x / 5)]
   wide <- suppressMessages(gp_fit(cbind(cheap, dear) ~ x, d, linked = TRUE))
   expect_lt(abs(gp_suggest(wide, d, 1, c(dear = "max"))$x - best), 0.051)
-  expect_refused(gp_suggest(wide, d, 6, c(dear = "max"), unmeasured = "failed"), "16 with no")
+  expect_refused(gp_suggest(wide, d, 6, c(dear = "max"), unmeasured = "failed"), "Another 16")
 
   long <- data.frame(x = d$x, source = rep(c("cheap", "dear"), each = 21), y = c(d$cheap, d$dear))
   fit <- function(rows) suppressMessages(gp_fit(y ~ x, rows, linked = "source"))

@@ -117,3 +117,11 @@ test_that("printing says when little is left, and a part of the table is plain",
   expect_identical(class(picks["x"]), "data.frame")
   expect_no_match(printed(picks[1, ]), "Picked")
 })
+
+test_that("no pick banks on a lucky measurement to keep to a limit", {
+  d <- withr::with_seed(1, data.frame(x = 1:60 / 6, e = rnorm(60), f = rnorm(60)))
+  fit <- gp_fit(cbind(y = 10 * x + e, w = x + f) ~ x, d)
+  plan <- data.frame(x = 0:100 / 10 + 0.01)
+  expect_lt(max(gp_suggest(fit, plan, 3, c(y = "max"), list(w = c(-Inf, 5)))$.pred_w), 5.3)
+  expect_lt(max(gp_suggest(fit, plan, 3, c(w = "max"), list(w = c(-Inf, 5)))$.pred_w), 5.3)
+})
