@@ -42,10 +42,10 @@ gap between its coefficients and those of \code{coef()} widens the interval.
 
 In simulations of 20 to 200 rows, 95\% intervals covered 92 to 96\% of the time for a covariate or
 factor that the kernel does not see, and 95 to 96\% for a line with plain noise. For a slope along
-one of the kernel's own inputs they covered 89 to 98\%, but only 58 to 71\% where the true process
-had a length-scale as long as that input's range. The rows can hardly tell such a process from a
-slope. If you know of one, give its \code{lengthscale} and \code{outputscale} in \code{fixed}, and the intervals
-allow for it.
+one of the kernel's own inputs they covered 89 to 98\% if the true process had a length-scale of a
+quarter of that input's range. At half the range they covered only 80 to 87\%, and at the whole
+range 58 to 71\%. The rows can hardly tell such a process from a slope. If you know of one, give
+its \code{lengthscale} and \code{outputscale} in \code{fixed}, and the intervals allow for it.
 }
 
 \section{Hyperparameters}{
