@@ -6,6 +6,10 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "unaligned.h"
+
+GPCV_UNALIGNED_MOVES(gpcv_avx512_unaligned)
+
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((target("avx512f,avx512dq,avx512vl,avx2,fma"))), \
                              apply_to = function)

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "ops.h"
+#include "unaligned.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -31,7 +32,7 @@ const Ops& baseline_ops() {
 std::vector<const Ops*> supported_ops() {
   std::vector<const Ops*> all{&baseline_ops()};
 #ifdef GPCV_WIDE_TARGETS
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+  if (GPCV_WIDE_IS_SAFE && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     all.push_back(&avx2_ops());
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512vl")) {

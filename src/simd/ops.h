@@ -7,8 +7,8 @@
 
 #include "profiles.h"
 
-// MinGW may misalign AVX spills, so Windows stays on the baseline.
-#if defined(__x86_64__) && !defined(_WIN32)
+// On Windows the wide loops need unaligned.h, which has been checked with GCC 12 on (Rtools43).
+#if defined(__x86_64__) && (!defined(_WIN32) || (__GNUC__ >= 12 && !defined(__clang__)))
 #define GPCV_WIDE_TARGETS
 #endif
 
