@@ -137,6 +137,10 @@ core_exact_size <- function(component) {
     .Call(`_gpcv_core_exact_size`, component)
 }
 
+core_vecchia_losses <- function(component, times, runtime) {
+    .Call(`_gpcv_core_vecchia_losses`, component, times, runtime)
+}
+
 core_refit <- function(series, plan, noisy, runtime) {
     .Call(`_gpcv_core_refit`, series, plan, noisy, runtime)
 }

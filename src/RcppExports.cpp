@@ -401,6 +401,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_vecchia_losses
+Rcpp::NumericVector core_vecchia_losses(SEXP component, SEXP times, SEXP runtime);
+RcppExport SEXP _gpcv_core_vecchia_losses(SEXP componentSEXP, SEXP timesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type component(componentSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_vecchia_losses(component, times, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_refit
 Rcpp::List core_refit(SEXP series, SEXP plan, bool noisy, SEXP runtime);
 RcppExport SEXP _gpcv_core_refit(SEXP seriesSEXP, SEXP planSEXP, SEXP noisySEXP, SEXP runtimeSEXP) {
@@ -777,6 +789,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_gpcv_core_direction_gain", (DL_FUNC) &_gpcv_core_direction_gain, 2},
     {"_gpcv_core_estimated", (DL_FUNC) &_gpcv_core_estimated, 2},
     {"_gpcv_core_exact_size", (DL_FUNC) &_gpcv_core_exact_size, 1},
+    {"_gpcv_core_vecchia_losses", (DL_FUNC) &_gpcv_core_vecchia_losses, 3},
     {"_gpcv_core_refit", (DL_FUNC) &_gpcv_core_refit, 4},
     {"_gpcv_core_refit_chain", (DL_FUNC) &_gpcv_core_refit_chain, 4},
     {"_gpcv_core_closed_form", (DL_FUNC) &_gpcv_core_closed_form, 4},

@@ -92,6 +92,8 @@ Rcpp::List core_estimated(SEXP component, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
 int core_exact_size(SEXP component);
 // [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_vecchia_losses(SEXP component, SEXP times, SEXP runtime);
+// [[Rcpp::export(rng = false)]]
 Rcpp::List core_refit(SEXP series, SEXP plan, bool noisy, SEXP runtime);
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_refit_chain(SEXP component, SEXP plan, SEXP holding, SEXP runtime);

@@ -1,6 +1,7 @@
 // Bindings for fits and cross-validation.
 #include "core/fitting/fit.h"
 #include "core/fitting/inference.h"
+#include "core/folds/approximation.h"
 #include "core/folds/closed_form.h"
 #include "core/folds/null.h"
 #include "core/folds/refit.h"
@@ -59,6 +60,15 @@ Rcpp::List core_estimated(SEXP component, SEXP runtime) {
   return named_list({{"count", Rcpp::wrap(estimated_count(one.data, one.spec))},
                      {"given", Rcpp::wrap(given)},
                      {"chance", Rcpp::wrap(R::pchisq(2 * gap, freedom, 1, 0))}});
+}
+
+Rcpp::NumericVector core_vecchia_losses(SEXP component, SEXP times, SEXP runtime) {
+  const Component one = to_component(component);
+  const Vector more = to_vector(times);
+  require(one.members.at(0).model->form.neighbours > 0);
+  return from_vector(result_of(runtime, [&](const Context& context) {
+    return vecchia_losses(context, conditional(context, one), more);
+  }));
 }
 
 int core_exact_size(SEXP component) {

@@ -24,6 +24,9 @@ struct Conditionals {
   Matrix transposed_times(const Matrix& white, int all_rows) const;
 };
 
+// How many rows a prediction takes.
+int predictor_count(int neighbours);
+
 class Vecchia final : public Whitening {
  public:
   Vecchia(const Context& context, const Data& data, const Trend& trend, const Method& method)

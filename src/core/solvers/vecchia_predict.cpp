@@ -28,9 +28,13 @@ Matrix contrasts(const Local& local, const Matrix& columns) {
 
 }  // namespace
 
+int predictor_count(int neighbours) {
+  return std::max(neighbours, std::min(kTimesAsMany * neighbours, kMostPredictors) - 1);
+}
+
 Rows Vecchia::predictors(const Vector& point, const Rows* excluded) const {
   const int m = method_.neighbours;
-  int left = std::max(m, std::min(kTimesAsMany * m, kMostPredictors) - 1);
+  const int left = predictor_count(m);
   const int coarse = left / kCoarseShare;
   int levels = 0;
   for (int rows = data_.rows() / kCoarser; levels < 2 && rows > 2 * coarse + m; rows /= kCoarser)
