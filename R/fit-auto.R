@@ -122,8 +122,7 @@ unfitted_auto <- function(data, config) {
     lapply(recipes[[s]], check_spec, data, s)
   }
   model$data <- onto_bounds(data, pluck(pluck(pluck(recipes, 1), "warp"), "bounds"))
-  model$neighbours <- model_neighbours(model, defaults)
-  model
+  with_neighbours(model, defaults)
 }
 
 #' @export

@@ -16,19 +16,17 @@ fit_curve <- function(data, config, unfitted) {
   }
   scores <- unfitted(score_data(data, cbind(seq_along(data$rows))), inner)
   model <- new_object(list(data = data, config = config), c("gpcv_curve", "gpcv_model"))
-  made <- call_core(
-    core_fit_curve,
-    core_component(scores, 1),
-    curve_values(model),
-    label = "Fitting"
-  )
-  scores[c("data", "fits", "given")] <- list(
-    made$scores,
-    made$fits,
-    rep(list(list()), length(made$fits))
-  )
-  model[c("curve", "scores")] <- list(made[setdiff(names(made), c("scores", "fits"))], scores)
-  model
+  scores <- fit_on_trial(scores, function(scores) {
+    component <- core_component(scores, 1)
+    made <- call_core(core_fit_curve, component, curve_values(model), label = "Fitting")
+    scores$data <- score_data(data, made$scores)
+    scores[c("fits", "given")] <- list(made$fits, rep(list(list()), length(made$fits)))
+    replace(scores, "curve", list(made[setdiff(names(made), c("scores", "fits"))]))
+  })
+  model$curve <- scores$curve
+  scores$data <- scores$data$y
+  scores$curve <- NULL
+  replace(model, "scores", list(scores))
 }
 
 kernel_of <- function(config) if (!is.null(config$kernel)) kernel_text(config$kernel, "kernel")

@@ -82,6 +82,11 @@
 #' inputs without noise. The folds of an approximate model are approximate too, however few their
 #' rows.
 #'
+#' From 2,000 to 20,000 distinct rows, `approximation = "auto"` fits the approximation and works out
+#' how much wider it makes the error bars. If that is over 3%, it fits again with more neighbours,
+#' or exactly. So noisy data are usually approximate, and a smooth simulator stays exact. The
+#' printout says which. Given length-scales, `prior = "botorch"` and `objective = "loo"` stay exact.
+#'
 #' @param x A formula, with `cbind(a, b) ~ .` for several outputs. Or the inputs: a vector, matrix
 #'   or data frame, or a `batch x n x d` array with any number of leading dimensions.
 #' @param y With a formula, the data frame. Otherwise the responses: a vector, a matrix or data
@@ -125,7 +130,7 @@
 #'   for several outputs, a list of such lists.
 #'   These values carry no uncertainty. If they were fitted to the same rows, cross-validation is
 #'   optimistic, and says so where it can tell.
-#' @param approximation `"none"`, `"vecchia"`, or `"auto"`, which is exact up to 20,000 rows.
+#' @param approximation `"none"`, `"vecchia"`, or `"auto"`. See "Many rows" below.
 #' @param family `"gaussian"` for a measurement, `"binary"` or `"count"`; for several outputs, one
 #'   for each, or some by name. `"auto"` finds pass or fail, and takes all else for measurements.
 #' @param linked `TRUE` lets several outputs learn from each other. The name of a column does the
@@ -210,8 +215,7 @@ unfitted_gp <- function(data, config) {
     check_spec(specs[[s]], data, s)
   }
   model$data <- onto_bounds(data, pluck(pluck(specs, "warp"), "bounds"))
-  model$neighbours <- model_neighbours(model, config)
-  model
+  with_neighbours(model, config)
 }
 
 #' @export

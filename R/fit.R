@@ -13,13 +13,16 @@ fit_model <- function(data, config, unfitted) {
 
 fit_series <- function(model, label, steps) {
   chain <- model$data$chain
-  model$fits <- if (is.null(chain)) {
-    series <- lapply(seq_len(ncol(model$data$y)), core_component, fit = model)
-    call_core(core_fit, series, label = label, steps = steps)
-  } else {
-    last <- core_component(model, chain[length(chain)])
-    call_core(core_fit_chain, last, label = label, steps = steps)[order(chain)]
-  }
+  model <- fit_on_trial(model, function(model) {
+    model$fits <- if (is.null(chain)) {
+      series <- lapply(seq_len(ncol(model$data$y)), core_component, fit = model)
+      call_core(core_fit, series, label = label, steps = steps)
+    } else {
+      last <- core_component(model, chain[length(chain)])
+      call_core(core_fit_chain, last, label = label, steps = steps)[order(chain)]
+    }
+    model
+  })
   for (note in reading_notes(model, all = FALSE)) {
     inform(note)
   }

@@ -11,7 +11,8 @@
 #'
 #' @section Limits:
 #' A model takes at most 5,000,000 rows and 5,000 inputs, and beyond 20,000 rows it is approximate.
-#' It keeps its data and hyperparameters, but no n x n matrix.
+#' From 2,000 rows it may be: see [gp_fit()]. It keeps its data and hyperparameters, but no n x n
+#' matrix.
 #' @keywords internal
 #' @useDynLib gpcv, .registration = TRUE
 #' @importFrom Rcpp evalCpp

@@ -88,7 +88,7 @@ warp is then learned between a straight line and a logit.}
 \code{"robust"}, whose fit ignores gross errors and whose predictions allow for more of them; or
 both of the last two.}
 
-\item{approximation}{\code{"none"}, \code{"vecchia"}, or \code{"auto"}, which is exact up to 20,000 rows.}
+\item{approximation}{\code{"none"}, \code{"vecchia"}, or \code{"auto"}. See "Many rows" below.}
 
 \item{family}{\code{"gaussian"} for a measurement, \code{"binary"} or \code{"count"}; for several outputs, one
 for each, or some by name. \code{"auto"} finds pass or fail, and takes all else for measurements.}
@@ -192,6 +192,11 @@ Vecchia's approximation conditions each row on its nearest neighbours, in time t
 the rows. It is close to exact for rough or noisy responses, and less so for smooth ones of many
 inputs without noise. The folds of an approximate model are approximate too, however few their
 rows.
+
+From 2,000 to 20,000 distinct rows, \code{approximation = "auto"} fits the approximation and works out
+how much wider it makes the error bars. If that is over 3\%, it fits again with more neighbours,
+or exactly. So noisy data are usually approximate, and a smooth simulator stays exact. The
+printout says which. Given length-scales, \code{prior = "botorch"} and \code{objective = "loo"} stay exact.
 }
 
 \examples{

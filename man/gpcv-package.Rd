@@ -28,7 +28,8 @@ missing argument or a plot that cannot be drawn, do not.
 \section{Limits}{
 
 A model takes at most 5,000,000 rows and 5,000 inputs, and beyond 20,000 rows it is approximate.
-It keeps its data and hyperparameters, but no n x n matrix.
+From 2,000 rows it may be: see \code{\link[=gp_fit]{gp_fit()}}. It keeps its data and hyperparameters, but no n x n
+matrix.
 }
 
 \author{

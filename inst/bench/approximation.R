@@ -1,4 +1,4 @@
-# CRPS under Vecchia's approximation over that of the exact model, with every default.
+# CRPS under Vecchia's approximation, and with every default, over that of the exact model.
 # Usage: Rscript inst/bench/approximation.R [rows, default 3000]
 
 library(gpcv)
@@ -17,21 +17,25 @@ problems <- list(
   wing = wing
 )
 for (name in names(problems)) {
-  ratios <- vapply(
-    c(0.3, 0.05, 0),
-    function(noise) {
-      data <- simulated(problems[[name]], n + 2000, noise, 1)
-      crps <- function(approximation) {
-        fit <- gp_fit(y ~ ., data[1:n, ], approximation = approximation)
-        new <- predict(fit, data[-(1:n), ])
-        table <- cv_metrics(as_cv_results(data$y[-(1:n)], new$.pred, new$.sd))
-        table$estimate[table$metric %in% c("crps", "coverage95")]
-      }
-      near <- crps("vecchia")
-      c(near[1] / crps("none")[1], near[2])
-    },
-    numeric(2)
-  )
-  cat(sprintf("%-9s %2d inputs", name, length(problems[[name]]$box)), sep = "")
-  cat(sprintf("  noise %.2f: %.3f (covers %.2f)", c(0.3, 0.05, 0), ratios[1, ], ratios[2, ]), "\n")
+  for (noise in c(0.3, 0.05, 0)) {
+    data <- simulated(problems[[name]], n + 2000, noise, 1)
+    fit <- function(...) suppressMessages(gp_fit(y ~ ., data[1:n, ], ...))
+    scores <- function(fit) {
+      new <- predict(fit, data[-(1:n), ])
+      table <- cv_metrics(as_cv_results(data$y[-(1:n)], new$.pred, new$.sd))
+      table$estimate[match(c("crps", "coverage95"), table$metric)]
+    }
+    default <- fit()
+    exact <- scores(if (is.null(default$neighbours)) default else fit(approximation = "none"))
+    near <- scores(fit(approximation = "vecchia"))
+    cat(sprintf(
+      "%-9s noise %.2f: Vecchia %.3f (covers %.2f); default %.3f, with %s neighbours\n",
+      name,
+      noise,
+      near[1] / exact[1],
+      near[2],
+      scores(default)[1] / exact[1],
+      c(default$neighbours, "all")[1]
+    ))
+  }
 }

@@ -8,7 +8,9 @@ peak_megabytes <- function(n, d, job, new_rows = 0) {
     y <- sin(5 * x[, 1]) + rnorm(n, sd = 0.1)
     given <- list(
       new = matrix(runif(new_rows * d), ncol = d),
-      quick = function(...) gp_fit(x, y, kernel = "rbf", control = gp_control(2), ...)
+      quick = function(...) {
+        gp_fit(x, y, kernel = "rbf", approximation = "none", control = gp_control(2), ...)
+      }
     )
     peak <- function() {
       as.double(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))

@@ -94,10 +94,22 @@ if (file.exists(arguments[2]) && wanted("Satellite")) {
   cat("  Coverage", mean(bars$.pred_lower <= new$y & new$y <= bars$.pred_upper), "\n")
 }
 
+for (n in if (wanted("Default")) c(3000, 8000, 20000)) {
+  data <- rows(n)
+  verdict <- function(...) {
+    timed(function() {
+      utils::capture.output(cross_validate(suppressMessages(gp_fit(y ~ ., data, ...))))
+    })$seconds
+  }
+  seconds <- c(verdict(), verdict(approximation = "vecchia"))
+  form <- "Default verdict, %d rows: %.1f s, %.1f times that under \"vecchia\"\n"
+  cat(sprintf(form, n, seconds[1], seconds[1] / seconds[2]))
+}
+
 if (wanted("Exact")) {
   for (problem in list(friedman(6), franke, kinked)) {
     data <- simulated(problem, 10000, 0.1, 1)
-    fit <- timed(function() gp_fit(y ~ ., data))
+    fit <- timed(function() gp_fit(y ~ ., data, approximation = "none"))
     task <- gpcv:::core_component(fit$value, 1)
     gradient <- timed(function() gpcv:::call_core(gpcv:::core_log_posterior, task, NULL))$seconds
     cat(sprintf(
@@ -109,7 +121,7 @@ if (wanted("Exact")) {
 }
 
 if (wanted("Second prediction")) {
-  fit <- gp_fit(y ~ ., rows(5000))
+  fit <- gp_fit(y ~ ., rows(5000), approximation = "none")
   first <- timed(function() predict(fit, rows(1)))$seconds
   again <- system.time(
     for (i in 1:100) {

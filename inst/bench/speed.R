@@ -142,7 +142,7 @@ for (n in c(50, 100)) {
 
 if (grepl(pattern, "gradient")) {
   data <- friedman_rows(4000)
-  task <- gpcv:::core_component(gp_fit(y ~ ., data, kernel = "rbf"), 1)
+  task <- gpcv:::core_component(gp_fit(y ~ ., data, kernel = "rbf", approximation = "none"), 1)
   seconds <- time_ours(function() gpcv:::call_core(gpcv:::core_log_posterior, task, NULL))$seconds
   rates <- c(1 / seconds, 2 / vendor_seconds(data)[2]) * 4000^3 / 1e9
   cat(sprintf(
@@ -158,7 +158,7 @@ if (grepl(pattern, "threads")) {
   large <- friedman_rows(3000)
   jobs <- list(
     "folds, n = 200" = function() cross_validate(small),
-    "one fit, n = 3000" = function() gp_fit(y ~ ., large, kernel = "rbf")
+    "one fit, n = 3000" = function() gp_fit(y ~ ., large, kernel = "rbf", approximation = "none")
   )
   for (name in names(jobs)) {
     seconds <- sapply(1:2, function(threads) {

@@ -210,3 +210,31 @@ test_that("replicates of a single setting have no neighbours, and equal the exac
   fits <- lapply(c("vecchia", "none"), function(kind) gp_fit(y ~ a, data, approximation = kind))
   expect_equal(predict(fits[[1]], data[1, ]), predict(fits[[2]], data[1, ]), tolerance = 1e-3)
 })
+
+test_that("the approximation's estimated loss is near that of the exact variances", {
+  withr::local_seed(1)
+  x <- matrix(runif(4000), 1000)
+  for (kernel in c("rbf", "matern12")) {
+    fixed <- list(lengthscale = rep(0.6, 4), outputscale = 1, noise = 0.01, mean = 0)
+    sd <- function(approximation) {
+      fit <- gp_fit(x, rowSums(x), kernel = kernel, fixed = fixed, approximation = approximation)
+      list(fit, mean(held(loo_cv(fit), ".sd")))
+    }
+    near <- sd("vecchia")
+    loss <- near[[2]] / sd("none")[[2]] - 1
+    expect_lt(abs(vecchia_losses(near[[1]], 1) - loss), 0.003 + 0.4 * loss)
+  }
+})
+
+test_that("by default, many noisy rows are approximate and a smooth simulator is exact", {
+  d <- noisy(2100)
+  expect_message(near <- gp_fit(y ~ ., d), "approximate .Vecchia, 30 neighbours.. That adds about")
+  expect_identical(near$fits, gp_fit(y ~ ., d, approximation = "vecchia")$fits)
+  expect_false(is_approximate(gp_fit(y ~ ., d, fixed = hyperparameters(near))))
+  expect_false(is_approximate(gp_fit(y ~ ., transform(d, a = round(a, 1), b = round(b, 1)))))
+  exact <- suppressMessages(gp_fit(y ~ ., noisy(2100, sd = 0), kernel = "rbf"))
+  expect_match(printed(exact), "exact, as Vecchia's approximation would add")
+  wave <- curves(2100)
+  expect_message(curve <- gp_fit(wave$x, wave$y, linked = TRUE, kernel = "rbf"), "approximate")
+  expect_lt(sd(predict(curve, wave$x[1:50, ])$.pred_t6 - wave$y[1:50, 6]), 0.06)
+})
