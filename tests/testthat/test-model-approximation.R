@@ -238,3 +238,10 @@ test_that("by default, many noisy rows are approximate and a smooth simulator is
   expect_message(curve <- gp_fit(wave$x, wave$y, linked = TRUE, kernel = "rbf"), "approximate")
   expect_lt(sd(predict(curve, wave$x[1:50, ])$.pred_t6 - wave$y[1:50, 6]), 0.06)
 })
+
+test_that("approximate chances are near the exact ones, though the sites settle only roughly", {
+  d <- transform(noisy(500, sd = 1), y = y > 0.5)
+  fixed <- list(lengthscale = c(0.3, 0.6), outputscale = 1, kernel = "rbf")
+  chances <- function(...) suppressMessages(predict(gp_fit(y ~ ., d, fixed = fixed, ...))$.pred)
+  expect_lt(root_mean_square(chances(approximation = "vecchia") - chances()), 0.02)
+})

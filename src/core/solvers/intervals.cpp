@@ -15,11 +15,11 @@ constexpr double kStrongest = 1e-14;
 
 Intervals::Intervals(const Data& data,
                      const std::function<std::unique_ptr<Solver>(const Data&)>& make,
-                     double tolerance, double trend_sd)
+                     Settling settling, double trend_sd)
     : given_(data),
       data_(data),
       stand_ins_(data),
-      tolerance_(tolerance),
+      settling_(settling),
       ridge_(1 / (data.rows() * trend_sd * trend_sd)) {
   for (int i = 0; i < data.rows(); ++i) {
     if (data.is_interval(i)) rows_.push_back(i);
@@ -74,9 +74,10 @@ Intervals::Cavity Intervals::cavity(int k, double scale) const {
           tilted.log_mass + drawn - log_normal_density(loo_.residual[i] / whole) + std::log(whole)};
 }
 
-// The site that each cavity asks for. Returns how far the worst row is from having it, in sd.
+// The site that each cavity asks for. Returns how far the rows are from having it, in sd.
 double Intervals::propose(std::vector<Site>& wanted, double scale) const {
   double worst = 0;
+  double squares = 0;
   for (int k = 0; k < length(rows_); ++k) {
     const auto& [mean, sd, tilted, excess] = cavities_[k];
     const double variance = sd * sd;
@@ -87,11 +88,13 @@ double Intervals::propose(std::vector<Site>& wanted, double scale) const {
     wanted[k] = {precision, precision * mean + whole * sd * tilted.mean};
     const double now = 1 / variance + sites_[k].precision;
     const double gap = (mean / variance + sites_[k].shift) / now - moved;
-    worst =
-        std::max({worst, std::abs(gap) * std::sqrt(whole), std::abs(std::log(now / whole)) / 2});
+    const double own =
+        std::max(std::abs(gap) * std::sqrt(whole), std::abs(std::log(now / whole)) / 2);
+    worst = std::max(worst, own);
+    squares += own * own;
     if (!std::isfinite(wanted[k].shift)) return kNaN;
   }
-  return worst;
+  return settling_.every_row ? worst : std::sqrt(squares / length(rows_));
 }
 
 // Rows that say the same overshoot when they move together, so steps shrink while they do.
@@ -115,7 +118,7 @@ bool Intervals::try_condition(const Model& model, const Vector& theta, bool deri
       sites_.clear();
       return false;
     }
-    if (gap < tolerance_ || sweep == kMostSweeps) return settled_ = true;
+    if (gap < settling_.tolerance || sweep == kMostSweeps) return settled_ = true;
     step = gap < 0.9 * before ? std::min(1.0, 1.1 * step) : std::max(0.2, 0.7 * step);
     before = gap;
     for (int k = 0; k < length(sites_); ++k) {

@@ -15,10 +15,16 @@ namespace gpcv {
 
 // Outcomes that separate would take a trend with a flat prior to infinity. So each row may also be
 // drawn to 0, by as much as gives each of the trend's directions a prior with `trend_sd`.
+// When the sweeps stop: once every row is within the tolerance, or else their root mean square.
+struct Settling {
+  double tolerance;
+  bool every_row;
+};
+
 class Intervals final : public Solver {
  public:
   Intervals(const Data& data, const std::function<std::unique_ptr<Solver>(const Data&)>& make,
-            double tolerance, double trend_sd);
+            Settling settling, double trend_sd);
 
   bool try_condition(const Model& model, const Vector& theta, bool derivatives) override;
   bool is_at(const Model& model, const Vector& theta) const override {
@@ -80,7 +86,7 @@ class Intervals final : public Solver {
   double shared_ = 0;  // the part of it that the rows of a batch share
   Loo loo_;            // of the stand-ins
   std::unique_ptr<Solver> inner_;
-  double tolerance_;
+  Settling settling_;
   double ridge_;  // the precision with which each row is drawn to 0
   bool settled_ = false;
 };

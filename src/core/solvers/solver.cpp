@@ -11,6 +11,14 @@ namespace {
 // It covers chances from one in a billion up.
 constexpr double kProbitTrendSd = 3;
 
+// Vecchia's joint distribution moves with the sites' variances, so a few rows may never settle.
+// Only their root mean square must, and to no more than this many sd.
+constexpr double kRoughSites = 1e-3;
+
+bool is_exact(const Method& method, const Data& data) {
+  return method.neighbours == 0 || method.neighbours >= data.rows() - 1;
+}
+
 }  // namespace
 
 void Solver::condition(const Model& model, const Vector& theta, bool derivatives) {
@@ -48,12 +56,15 @@ std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, co
   };
   if (!(data.low.array() < data.high.array()).any()) return normal(data);
   const bool separable = model.form.link == Link::sign && trend.integrated;
-  return std::make_unique<Intervals>(data, normal, method.tolerance,
+  const Settling settling{method.tolerance, is_exact(method, data)};
+  return std::make_unique<Intervals>(data, normal, settling,
                                      separable ? kProbitTrendSd : kInfinity);
 }
 
 std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model) {
-  return make_solver(context, data, model, {model.form.neighbours});
+  Method method{model.form.neighbours};
+  if (!is_exact(method, data)) method.tolerance = kRoughSites;
+  return make_solver(context, data, model, method);
 }
 
 Vector spread_gradient(const Model& model, const Vector& theta, const Data& data,
