@@ -197,6 +197,8 @@ From 2,000 to 20,000 distinct rows, \code{approximation = "auto"} fits the appro
 how much wider it makes the error bars. If that is over 3\%, it fits again with more neighbours,
 or exactly. So noisy data are usually approximate, and a smooth simulator stays exact. The
 printout says which. Given length-scales, \code{prior = "botorch"} and \code{objective = "loo"} stay exact.
+The 3\% is for a new measurement: the noise-free function loses more, so ask for \code{"none"} if that
+is what you need.
 }
 
 \examples{

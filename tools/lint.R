@@ -41,7 +41,7 @@ for (found in Filter(length, lints)) {
 }
 
 cpp_files <- setdiff(
-  dir("src", "[.](cpp|h)$", recursive = TRUE, full.names = TRUE),
+  dir(c("src", "tools"), "[.](cpp|h)$", recursive = TRUE, full.names = TRUE),
   "src/RcppExports.cpp"
 )
 formatted <- system2("clang-format", c("--dry-run", "-Werror", cpp_files)) == 0

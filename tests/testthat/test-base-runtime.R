@@ -35,7 +35,7 @@ test_that("an interrupt stops every long call and leaves no thread behind", {
     threads <- function() length(dir("/proc/self/task"))
     before <- threads()
     jobs <- list(
-      function() gp_fit(x, y),
+      function() gp_fit(x, y, approximation = "none"),
       function() cross_validate(small, 100, repeats = 1000),
       function() saas_fit(x[1:240, ], y[1:240], num_samples = 1e5, chains = 2)
     )
