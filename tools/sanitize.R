@@ -48,6 +48,8 @@ exercise <- function(count) {
     control = gpcv::gp_control(neighbours = 3)
   )
   list(simulate(near), simulate(near, newdata = new), gpcv::gp_suggest(near, new, 2))
+  # Large enough for the approximation to be on trial.
+  gpcv::gp_fit(y ~ a + g, home$runs(2100), kernel = "rbf")
   near <- gpcv::gp_fit(y ~ a + g, home$runs(700), approximation = "vecchia")
   list(gpcv::loo_cv(near), gpcv::cross_validate(near, 2, target = new))
   simulate(update(near, y ~ a, input_transform = "warp"), newdata = new)
