@@ -1,10 +1,9 @@
 #include "mixture.h"
 
 #include <algorithm>
-#include <climits>
 #include <cmath>
 
-#include "core/fitting/tails.h"
+#include "core/fitting/likelihood.h"
 
 namespace gpcv {
 namespace {
@@ -68,17 +67,8 @@ Predictive joined(std::vector<Predictive> members) {
 double log_likelihood(const Context& context, const Component& component) {
   Form form = component.members.at(0).model->form;
   form.integrated_trend = false;
-  const Member member = with_form(component.members[0], form);
-  const Data rows = counted_data(component.data);
-  const Warp warp = member.warp();
-  const Data training = conditioning_data(context, rows, member);
-  double jacobian = 0;
-  for (int i = 0; i < rows.rows(); ++i) {
-    if (!training.is_interval(i)) jacobian += std::log(warp.slope(rows.y[i]));
-  }
-  const auto solver = make_solver(context, training, *member.model, {form.neighbours, INT_MAX});
-  solver->condition(*member.model, member.theta, false);
-  return solver->value(Objective::marginal) + jacobian;
+  return log_likelihood(context, counted_data(component.data),
+                        with_form(component.members[0], form));
 }
 
 Component unwarped(Component component) {

@@ -61,10 +61,14 @@ std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, co
                                      separable ? kProbitTrendSd : kInfinity);
 }
 
-std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model) {
+Method method_for(const Model& model, const Data& data) {
   Method method{model.form.neighbours};
   if (!is_exact(method, data)) method.tolerance = kRoughSites;
-  return make_solver(context, data, model, method);
+  return method;
+}
+
+std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model) {
+  return make_solver(context, data, model, method_for(model, data));
 }
 
 Vector spread_gradient(const Model& model, const Vector& theta, const Data& data,

@@ -121,6 +121,8 @@ struct Method {
   double tolerance = 1e-6;  // of expectation propagation
 };
 
+Method method_for(const Model& model, const Data& data);  // outside a search
+
 // For models that have this one's trend and warp. `data` must outlive it.
 std::unique_ptr<Solver> make_solver(const Context& context, const Data& data, const Model& model,
                                     const Method& method);
