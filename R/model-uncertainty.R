@@ -140,7 +140,8 @@ term_estimates.default <- function(model, s) vapply(term_values(model, s), mean,
 term_estimates.gpcv_auto <- function(model, s) {
   members <- series_members(model, s)
   terms <- paste0("weight[", vapply(members, member_phrase, ""), "]")
-  setNames(proportions(gather(members, "weight", 0)), terms)
+  # The best member stands in for any that failed, or lost.
+  rowsum(proportions(gather(members, "weight", 0)), terms, reorder = FALSE)[, 1]
 }
 
 # For each term, its values in the members that have it.

@@ -124,3 +124,16 @@ test_that("a member's weight pays for the parameters that the rows decided", {
   weights <- unlist(pluck(series_members(gp_auto(value ~ a + b, d), 1), "weight"))
   expect_equal(5 * log(weights[[2]] / weights[[4]]), warped - worth(kernel = "rbf"))
 })
+
+test_that("on many rows only the leaders are fitted, and roughness between close rows is seen", {
+  withr::local_seed(1)
+  x <- sort(runif(1000))
+  y <- 3 * sin(6 * x) + cumsum(rnorm(1000, sd = 2 * sqrt(diff(c(0, x))))) + rnorm(1000, sd = 0.02)
+  held <- seq(3, 1000, 5)
+  fit <- gp_auto(x[-held], y[-held])
+  weights <- coef(fit)
+  expect_lte(length(weights), 2)
+  expect_match(names(which.max(weights)), "Matern 1/2")
+  error <- function(fit) root_mean_square(predict(fit, x[held])$.pred - y[held])
+  expect_lt(error(fit), 1.03 * error(gp_fit(x[-held], y[-held], kernel = "matern12")))
+})

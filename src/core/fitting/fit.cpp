@@ -109,11 +109,8 @@ Data rows_to_fit(const Data& data, const Spec& spec) {
 Fit fit_model(const Context& context, const Data& data, const Spec& spec, bool report) {
   const Data rows = rows_to_fit(data, spec);
   if (spec.sampling) return fit_saas(context, rows, spec, report);
-  const auto single = [&](const Context& inner, const Spec& own) {
-    return fit_single(inner, rows, own);
-  };
-  Fit fit =
-      spec.recipe.empty() ? single(context, spec) : fit_recipe(context, rows, spec.recipe, single);
+  Fit fit = spec.recipe.empty() ? fit_single(context, rows, spec)
+                                : fit_recipe(context, rows, spec.recipe, fit_single);
   if (fit.at_rounding) fit.step = std::sqrt(12 * rows.rounding);
   if (report) context.monitor->step();
   return fit;

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/algebra/neighbours.h"
 #include "directions.h"
+#include "likelihood.h"
+#include "stages.h"
 #include "tails.h"
 
 namespace gpcv {
@@ -18,6 +21,22 @@ constexpr double kLeastWeight = 1e-40;
 constexpr double kLeastLognormalWeight = 0.02;
 // A noise within this many times the variance that counts as none is too small to vary.
 constexpr double kLittleNoise = 10;
+
+// From so many rows on, the members race on a sample.
+constexpr int kRowsToRace = 750;
+constexpr int kSampleRows = 400;
+constexpr int kMostLeaders = 2;
+constexpr double kClearLoss = 15;  // in log units, which leave a twentieth of the weight
+constexpr double kSurprise = 4;    // times the gain that is expected from more rows
+
+struct Members {
+  std::vector<Fit> fits;
+  std::string failure;  // of the first
+
+  explicit Members(std::size_t count) : fits(count) {
+    for (Fit& fit : fits) fit.log_posterior = -kInfinity;
+  }
+};
 
 bool is_worse(const Fit& a, const Fit& b) { return a.log_posterior < b.log_posterior; }
 
@@ -44,10 +63,8 @@ void discount_varying_noise(const Data& data, std::vector<Fit>& fits) {
   }
 }
 
-using Fitter = std::function<Fit(const Context&, const Spec&)>;
-
 Fit fit_member(const Context& context, const Data& data, const Spec& spec, const Fitter& fit) {
-  Fit out = fit(context, spec);
+  Fit out = fit(context, data, spec);
   Member& member = out.members.at(0);
   out.log_posterior -= optimism(out, data.rows());
   if (has_directions(spec)) out.log_posterior -= directions_cost(member);
@@ -77,29 +94,109 @@ void try_direction(const Context& context, const Data& data, const std::vector<S
   }
 }
 
+// Fits the recipe's members at these `places`. The others, and any that fail, have no members.
+void fit_members(const Context& context, const Data& data, const std::vector<Spec>& recipe,
+                 const Fitter& fit, const Rows& places, Members& out) {
+  for_each_model(context, length(places), data.rows(), [&](int i, const Context& inner) {
+    const int k = places[i];
+    try {
+      out.fits[k] = fit_member(inner, data, recipe[k], fit);
+    } catch (const FitError& error) {
+      if (k == places[0]) out.failure = error.what();
+    }
+  });
+}
+
+Members fit_all(const Context& context, const Data& data, const std::vector<Spec>& recipe,
+                const Fitter& fit) {
+  Members out(recipe.size());
+  fit_members(context, data, recipe, fit, first_rows(length(recipe)), out);
+  discount_varying_noise(data, out.fits);
+  try_direction(context, data, recipe, fit, out.fits);
+  return out;
+}
+
+// Rows that are spread over the responses, each with its nearest other: a pair shows how rough the
+// response is, which rows far apart cannot.
+Data sample_of_pairs(const Data& data, int rows) {
+  Matrix points = data.x;
+  Vector cap = Vector::Zero(data.inputs());
+  for (int j = 0; j < data.inputs(); ++j) {
+    const double range = data.x.col(j).maxCoeff() - data.x.col(j).minCoeff();
+    cap[j] = data.factor[j] ? 1 : 0;
+    if (!data.factor[j] && range > 0) points.col(j) /= range;
+  }
+  const Neighbours tree(points, cap, data.y);
+  Neighbours::Search search(tree);
+  Rows out;
+  for (const int row : spread_rows(data, rows / 2)) search.find(points.row(row), {2}, out);
+  std::sort(out.begin(), out.end());
+  out.erase(std::unique(out.begin(), out.end()), out.end());
+  return data.subset(out);
+}
+
+// Of a member from a sample, on all the rows.
+double score(const Context& context, const Data& data, const Fit& fit, int neighbours) {
+  if (!std::isfinite(fit.log_posterior)) return -kInfinity;
+  Member member = fit.members[0];
+  Form form = member.model->form;
+  form.neighbours = neighbours;
+  member.model = std::make_shared<const Model>(form);
+  try {
+    return log_likelihood(context, data, member) - fit.determined;
+  } catch (const FitError&) {
+    return -kInfinity;
+  }
+}
+
+// All members are fitted to a sample, and scored on all the rows. Only the leaders are then fitted
+// to those, unless one gains far more by that than its parameters can explain: then the sample has
+// missed something, such as a pattern among close rows, and the others have their turn too.
+Members race(const Context& context, const Data& data, const std::vector<Spec>& recipe,
+             const Fitter& fit) {
+  const int rows = std::min(data.rows() / 3, kSampleRows);
+  std::vector<Spec> exact = recipe;
+  for (Spec& spec : exact) spec.neighbours = 0;
+  const std::vector<Fit> sampled = fit_all(context, sample_of_pairs(data, rows), exact, fit).fits;
+  Vector scores(recipe.size());
+  for_each_model(context, length(recipe), data.rows(), [&](int k, const Context& inner) {
+    scores[k] = score(inner, data, sampled[k], recipe[k].neighbours);
+  });
+  if (!std::isfinite(scores.maxCoeff())) return fit_all(context, data, recipe, fit);
+
+  Rows leaders;
+  Rows others;
+  for (const int k : sorted_order(-scores)) {
+    const bool close = scores[k] > scores.maxCoeff() - kClearLoss;
+    (close && length(leaders) < kMostLeaders ? leaders : others).push_back(k);
+  }
+  Members out(recipe.size());
+  fit_members(context, data, recipe, fit, leaders, out);
+  const int lead = leaders[0];
+  const double gain = score(context, data, out.fits[lead], recipe[lead].neighbours) - scores[lead];
+  const double expected = sampled[lead].determined * data.rows() / (2 * rows);
+  if (!std::isfinite(gain) || gain > kSurprise * expected + kClearLoss) {
+    fit_members(context, data, recipe, fit, others, out);
+  }
+  discount_varying_noise(data, out.fits);
+  try_direction(context, data, recipe, fit, out.fits);
+  return out;
+}
+
 }  // namespace
 
 Fit fit_recipe(const Context& context, const Data& data, const std::vector<Spec>& recipe,
                const Fitter& fit) {
-  std::vector<Fit> fits(recipe.size());
-  std::vector<std::string> failures(recipe.size());
-  for_each_model(context, length(recipe), data.rows(), [&](int k, const Context& inner) {
-    try {
-      fits[k] = fit_member(inner, data, recipe[k], fit);
-    } catch (const FitError& error) {
-      failures[k] = error.what();
-      fits[k].log_posterior = -kInfinity;
-    }
-  });
-  discount_varying_noise(data, fits);
-  try_direction(context, data, recipe, fit, fits);
+  const bool many = data.rows() >= kRowsToRace;
+  const auto [fits, failure] =
+      many ? race(context, data, recipe, fit) : fit_all(context, data, recipe, fit);
   const Fit& best = *std::max_element(fits.begin(), fits.end(), is_worse);
-  if (best.members.empty()) throw FitError(failures[0]);
+  if (best.members.empty()) throw FitError(failure);
   Fit out = best;
   out.members.clear();
   out.evaluations = 0;
   for (const Fit& own : fits) {
-    // The best stands in for one that failed.
+    // The best stands in for one that failed, or lost.
     out.members.push_back((own.members.empty() ? best : own).members[0]);
     const double weight = std::exp((own.log_posterior - best.log_posterior) / kTemperature);
     const double least = recipe[0].warp.link == Link::log ? kLeastLognormalWeight : kLeastWeight;

@@ -7,8 +7,10 @@
 
 namespace gpcv {
 
+using Fitter = std::function<Fit(const Context&, const Data&, const Spec&)>;
+
 // `fit` makes a single member from one spec of the recipe. The result has a member for each.
 Fit fit_recipe(const Context& context, const Data& data, const std::vector<Spec>& recipe,
-               const std::function<Fit(const Context&, const Spec&)>& fit);
+               const Fitter& fit);
 
 }  // namespace gpcv

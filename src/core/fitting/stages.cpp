@@ -37,15 +37,6 @@ Rows pilot_sizes(const Solver& solver, const Parameters& parameters, const Spec&
   return spec.prior == Prior::botorch ? Rows() : out;
 }
 
-// So many rows, spread evenly over the responses.
-Data subsample(const Data& data, int rows) {
-  Vector key = data.y;
-  for (int j = 0; j < data.inputs(); ++j) {
-    if (!data.factor[j]) key += 1e-6 * data.x.col(j).array().sin().matrix();  // breaks ties
-  }
-  return data.subset(evenly(sorted_order(key), rows));
-}
-
 // The first wins a tie.
 bool is_ahead(const Mode& a, const Mode& b) { return a.at.value < b.at.value - 1e-9; }
 
@@ -126,12 +117,20 @@ class Race {
 
 }  // namespace
 
+Rows spread_rows(const Data& data, int rows) {
+  Vector key = data.y;
+  for (int j = 0; j < data.inputs(); ++j) {
+    if (!data.factor[j]) key += 1e-6 * data.x.col(j).array().sin().matrix();  // breaks ties
+  }
+  return evenly(sorted_order(key), rows);
+}
+
 Mode best_mode(Solver& solver, const std::vector<Parameters>& kernels, const Spec& spec,
                int& evaluations) {
   const Data& data = solver.data();
   const bool exact = spec.neighbours == 0;
   const auto stage = [&](Race& race, int rows, const Method& method, Field field) {
-    const Data part = rows < data.rows() ? subsample(data, rows) : data;
+    const Data part = rows < data.rows() ? data.subset(spread_rows(data, rows)) : data;
     race.run(*make_solver(solver.context(), part, kernels[0].model(), method), field,
              kRoughTolerance);
   };

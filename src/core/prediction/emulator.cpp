@@ -127,6 +127,20 @@ Matrix new_level_variances(Vector variance, const Member& member, const Data& tr
   return out;
 }
 
+// The members that need predictions of their own, and those that are copies of the `lead`.
+std::pair<Rows, Rows> apart_from_copies(const std::vector<Member>& members, int lead) {
+  const Member& original = members[lead];
+  std::pair<Rows, Rows> out;
+  for (int k = 0; k < length(members); ++k) {
+    const Member& own = members[k];
+    const bool copy = own.weight < original.weight && own.theta.size() == original.theta.size() &&
+                      own.theta == original.theta &&
+                      own.model->form.kernel->name == original.model->form.kernel->name;
+    (copy ? out.second : out.first).push_back(k);
+  }
+  return out;
+}
+
 }  // namespace
 
 Vector Doubt::effect(const Member& member, int inputs) const {
@@ -236,9 +250,15 @@ std::shared_ptr<Emulator> Emulators::emulator(const Context& context, int member
 
 Predictive Emulators::predict(const Targets& targets, bool noisy, bool report) {
   std::vector<Predictive> out(members_.size());
-  for_each_model(context_, length(members_), rows_.rows(), [&](int k, const Context& inner) {
-    out[k] = emulator(inner, k)->marginals(targets, noisy, report);
+  const int lead = heaviest(members_);
+  const auto [own, copies] = apart_from_copies(members_, lead);
+  for_each_model(context_, length(own), rows_.rows(), [&, &own = own](int i, const Context& inner) {
+    out[own[i]] = emulator(inner, own[i])->marginals(targets, noisy, report);
   });
+  for (const int k : copies) {
+    out[k] = out[lead];
+    out[k].weight *= members_[k].weight / members_[lead].weight;
+  }
   return joined(std::move(out));
 }
 
