@@ -8,6 +8,10 @@
 #' saves at least 2% and passes a 5% test that allows for how many were tried. If the model
 #' has a finding, it also names the best remedy that leaves none and costs nothing.
 #'
+#' From 1,000 held-out rows on, the remedies first run on enough folds to hold out 200. One stops
+#' there if, by two standard errors, it saves under 2%, or is 2% behind the best. Its gain is then
+#' from those folds, and its `findings` are `NA`.
+#'
 #' @param cv A refit [cross_validate()] result of one of gpcv's own models.
 #' @return A data frame, best first within each `output`: the `remedy`; the `call`, which is R code
 #'   that makes the model; the `gain`, which is the share of CRPS that it saves; its `std_error`;
@@ -33,16 +37,23 @@ cv_improve <- function(cv) {
   all <- unlist(offers, recursive = FALSE)
   all <- all[!duplicated(gather(all, "call", ""))]
   models <- setNames(lapply(all, function(offer) tried(offer$make())), gather(all, "call", ""))
-  results <- lapply(Filter(length, models), function(model) {
-    result <- tried(run_cv(model, plans, "refit", options))
+  models <- Filter(length, models)
+  calls <- lapply(offers, function(own) intersect(gather(own, "call", ""), names(models)))
+  losers <- lapply(seq_along(plans), function(s) heat_losers(cv, s, models[calls[[s]]], options))
+  finalists <- unique(unlist(Map(setdiff, calls, lapply(losers, names))))
+  tick <- progress_bar("Trying remedies", length(finalists))
+  results <- lapply(setNames(nm = finalists), function(call) {
+    tick(match(call, finalists) - 1)
+    result <- tried(run_cv(models[[call]], plans, "refit", options))
     if (!is.null(result)) c(result, list(found = pluck(diagnose(result), "found")))
   })
   sited <- any(gather(pluck(pluck(cv$series, "facts"), "transfer"), "where", "") == "site")
   table <- for_outputs(cv, class = "gpcv_remedies", function(s) {
     site_gain <- if (sited) site_scorer(cv, s)
     rows <- lapply(offers[[s]], function(offer) {
-      row <- score_offer(offer, results[[offer$call]], cv, s)
-      c(row, if (sited && !is.null(row)) site_gain(models[[offer$call]]))
+      row <- score_offer(offer, results[[offer$call]], losers[[s]][[offer$call]], cv, s)
+      finalist <- if (offer$call %in% finalists) models[[offer$call]]
+      c(row, if (sited && !is.null(row)) site_gain(finalist))
     })
     table <- stack_tables(c(list(c(no_remedies, if (sited) no_site_gains)), rows))
     lapply(table, `[`, order(-table$gain))
@@ -94,29 +105,13 @@ offers_for <- function(cv, s, name) {
   c(single, list(list(remedy = "gp_auto()", call = call, make = function() gp_auto(cv$model))))
 }
 
-# NULL if these data refuse it.
-tried <- function(code) tryCatch(quietly(code), gpcv_error = function(e) NULL)
-
 # NULL if it failed on rows that the model predicts.
-score_offer <- function(offer, result, cv, s) {
-  gain <- crps_gain(cv, result, s)
+score_offer <- function(offer, result, heat, cv, s) {
+  gain <- crps_gain(cv, result, s) %||% heat
+  findings <- if (is.null(result)) NA_character_ else toString(result$found[[s]])
   if (!is.null(gain)) {
-    c(offer[c("remedy", "call")], gain, findings = toString(result$found[[s]]))
+    c(offer[c("remedy", "call")], gain[c("gain", "std_error")], findings = findings)
   }
-}
-
-crps_gain <- function(cv, result, s) {
-  before <- row_losses(cv, s)
-  after <- if (!is.null(result)) row_losses(result, s)$loss
-  if (!all(rownames(before$loss) %in% rownames(after))) {
-    return(NULL)
-  }
-  old <- before$loss[, "crps"]
-  new <- after[rownames(before$loss), "crps"]
-  list(
-    gain = 1 - mean(new) / mean(old),
-    std_error = ask_core(core_pooled_mean, old - new, before$unit)[2] / mean(old)
-  )
 }
 
 no_site_gains <- list(site_gain = double(), site_std_error = double())
@@ -127,7 +122,7 @@ site_scorer <- function(cv, s) {
   at_sites <- function(model) bare_result(model, s, plan, "refit", cv_options())
   before <- if (!is.null(plan)) at_sites(cv$model)
   function(model) {
-    gain <- if (!is.null(plan)) crps_gain(before, at_sites(model), s)
+    gain <- if (!is.null(plan) && !is.null(model)) crps_gain(before, at_sites(model), s)
     setNames(gain %||% list(NA_real_, NA_real_), names(no_site_gains))
   }
 }
@@ -169,12 +164,20 @@ say_remedies <- function(rows, faulty) {
   }
   is_clear <- function(gain, error) gain > pmax(least_gain, error * qnorm(1 - 0.025 / nrow(rows)))
   sited <- !all(is.na(rows$site_gain))
-  at_sites <- if (sited) paste("  at a new site", gains(rows$site_gain, rows$site_std_error))
+  at_sites <- if (sited) {
+    ifelse(
+      is.na(rows$site_gain),
+      "",
+      paste("  at a new site", gains(rows$site_gain, rows$site_std_error))
+    )
+  }
   left <- ifelse(nzchar(rows$findings), paste("  still", rows$findings), "")
+  stopped <- is.na(rows$findings)
+  left[stopped] <- "  stopped after the first folds"
   here <- gains(rows$gain, rows$std_error)
   writeLines(paste0("  ", format(rows$remedy), "  ", here, at_sites, left))
   harmless <- if (sited) rows$site_gain > -least_gain else TRUE
-  clear <- which(is_clear(rows$gain, rows$std_error) & harmless)
+  clear <- which(is_clear(rows$gain, rows$std_error) & harmless & !stopped)
   free <- rows$gain > -pmin(rows$std_error, least_gain)
   sound <- which(faulty & !nzchar(rows$findings) & free & harmless)
   offer <- function(words, row) {
@@ -196,6 +199,3 @@ say_remedies <- function(rows, faulty) {
     offer("For new sites alone, the best clear gain is from:", best)
   }
 }
-
-# A remedy that saves less of the CRPS than this is not worth a more complex model. By judgement.
-least_gain <- 0.02

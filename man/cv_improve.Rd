@@ -25,6 +25,10 @@ from \code{\link[=gp_fit]{gp_fit()}} is set against \code{gp_auto()} alone.
 The best of several remedies looks better than it is. So printing calls one a gain only if it
 saves at least 2\% and passes a 5\% test that allows for how many were tried. If the model
 has a finding, it also names the best remedy that leaves none and costs nothing.
+
+From 1,000 held-out rows on, the remedies first run on enough folds to hold out 200. One stops
+there if, by two standard errors, it saves under 2\%, or is 2\% behind the best. Its gain is then
+from those folds, and its \code{findings} are \code{NA}.
 }
 \examples{
 cv <- cross_validate(gp_fit(Volume ~ ., trees), 5, seed = 1)

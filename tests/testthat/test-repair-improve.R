@@ -138,3 +138,15 @@ test_that("gains and their standard errors do not depend on the response's units
   }
   expect_equal(gains(1000), gains(1), tolerance = 1e-4)
 })
+
+test_that("on many rows, remedies that have lost stop early, and the winner is scored in full", {
+  d <- skewed(1000, sd = 0.3)
+  cv <- cross_validate(gp_fit(y ~ ., d, kernel = "rbf"), 5, seed = 1)
+  remedies <- cv_improve(cv)
+  stopped <- is.na(remedies$findings)
+  expect_true(stopped[remedies$remedy == "a linear trend"])
+  expect_false(stopped[1])
+  expect_match(printed(remedies), "stopped after the first folds")
+  best <- cross_validate(eval(str2lang(remedies$call[1])), 5, seed = 1)
+  expect_close(remedies$gain[1], 1 - metric(best, "crps") / metric(cv, "crps"))
+})
