@@ -18,6 +18,10 @@ from_format_1.gpcv_model <- function(x) {
   if (is.null(x$settings$chains)) {
     added <- list(bounds = NULL, noise_model = "constant", approximation = "auto")
     model$config <- c(x$settings, added, family = "gaussian", linked = FALSE)
+    # That release wrote out its default.
+    if (identical(x$settings$control$tolerance, 0.001)) {
+      model$config$control["tolerance"] <- list(NULL)
+    }
     model$given <- given_values(model$config, x$data)
   }
   new_object(c(model, list(fits = fits)), class(x))

@@ -2,8 +2,8 @@
 #'
 #' @param max_iterations The most steps from each start.
 #' @param tolerance Stop when the next step promises less than this gain in log posterior. `NULL` is
-#'   0.001, rising from 500 rows to 1 at 5,000 and at most 5, as steps grow dear. That step is still
-#'   taken.
+#'   0.03 for up to seven inputs under the default prior, and otherwise 0.001. As steps grow dear,
+#'   it rises to 1 at 5,000 rows, and at most to 5. That step is still taken.
 #' @param neighbours Under Vecchia's approximation, how many earlier rows each row is conditioned
 #'   on, up to 500. A prediction takes four times as many, up to 600.
 #' @return A list for the `control` argument of [gp_fit()].

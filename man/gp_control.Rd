@@ -10,8 +10,8 @@ gp_control(max_iterations = 200, tolerance = NULL, ..., neighbours = 30)
 \item{max_iterations}{The most steps from each start.}
 
 \item{tolerance}{Stop when the next step promises less than this gain in log posterior. \code{NULL} is
-0.001, rising from 500 rows to 1 at 5,000 and at most 5, as steps grow dear. That step is still
-taken.}
+0.03 for up to seven inputs under the default prior, and otherwise 0.001. As steps grow dear,
+it rises to 1 at 5,000 rows, and at most to 5. That step is still taken.}
 
 \item{...}{Must be empty.}
 

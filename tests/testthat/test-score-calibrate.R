@@ -33,7 +33,7 @@ test_that("scaled diagnostics are cross-fitted", {
 })
 
 test_that("each output has its own factor, on the modelling scale", {
-  fit <- gp_fit(cbind(y, w) ~ ., runs(), outcome_transform = "log")
+  fit <- gp_fit(cbind(y, w) ~ ., runs(30), outcome_transform = "log")
   calibrated <- cv_calibrate(cross_validate(fit))
   width <- function(...) with(predict(fit, runs(2), ...), log(.pred_upper_w / .pred_lower_w))
   expect_equal(width(calibration = calibrated), width() * calibrated$calibration$factor[["w"]])

@@ -127,7 +127,7 @@ Laplace climb(Problem& problem) {
   flatten_levels(problem);
   const auto lengths = problem.at.head(parameters.lengthscales()).array();
   if (lengths.size() > 0 && (lengths == kLogFlat).all()) return {{}, -kInfinity};  // no process
-  const Effort effort{problem.spec.tolerance_for(solver.size()), kInfinity,
+  const Effort effort{problem.spec.close_tolerance(solver.size()), kInfinity,
                       solver.size() <= kManyRows};
   problem.at = search_mode(solver, parameters, problem.spec, problem.at, effort).best.x;
   const double value = posterior.value_at(problem.at);

@@ -11,8 +11,7 @@ namespace {
 // When so much of the variance is put down to noise, it takes four times the rows to settle.
 constexpr double kMuchNoise = 0.1;
 
-constexpr int kManyInputs = 8;  // from here on, inputs can often stand in for each other
-constexpr int kFewInputs = 4;   // up to here, rows can be close enough to show a fast signal
+constexpr int kFewInputs = 4;  // up to here, rows can be close enough to show a fast signal
 
 class Search {
  public:

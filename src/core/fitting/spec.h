@@ -10,6 +10,8 @@ namespace gpcv {
 
 enum class InputTransform { normalize, standardize, none };
 
+constexpr int kManyInputs = 8;  // from here on, inputs can often stand in for each other
+
 struct Sampling {
   int warmup = 512;
   int draws = 256;
@@ -63,10 +65,16 @@ struct Spec {
 
   // The last step is still taken. Where steps are dear, it may leave a few log units, which is as
   // far as the truth itself lies from the mode.
-  double tolerance_for(int rows) const {
+  double close_tolerance(int rows) const {
     const double dear = std::pow(rows / 5000.0, 3);
     return tolerance > 0 ? tolerance : std::clamp(dear, 1e-3, neighbours > 0 ? 0.5 : 5);
   }
+  double tolerance_for(int rows) const {
+    return std::max(close_tolerance(rows), tolerance == 0 && is_benign() ? 0.03 : 0);
+  }
+
+  // Under the default prior, a few inputs give no plateau for a search to stall on.
+  bool is_benign() const { return prior == Prior::standard && kernels.at(0)->inputs < kManyInputs; }
   bool estimates_mean() const { return !zero_mean && given.count("mean") == 0; }
 
   // BoTorch's models take a point estimate of the trend, or sample it.

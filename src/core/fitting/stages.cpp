@@ -14,6 +14,7 @@ constexpr int kPilotRows = 300;
 constexpr int kScoutRows = 120000;
 constexpr Method kScout{30, 4000, Objective::marginal, 1e-2};
 constexpr double kRoughTolerance = 0.1;
+constexpr double kLongerIfRougher = 0.3;  // in the log of a length-scale, for each step
 
 // A kernel stays in the race if it starts a stage within so many log units of the best.
 constexpr double kCloseBehind = 4;
@@ -53,7 +54,8 @@ class Race {
 
   // All kernels run in the first stage.
   void run(Solver& solver, Field field, double tolerance, double rival = kInfinity) {
-    if (!std::isfinite(leader().at.value)) field = Field::all;
+    const bool first = !std::isfinite(leader().at.value);
+    if (first) field = Field::all;
     const int count = field == Field::all ? length(modes_)
                                           : close(solver, field == Field::close ? kCloseBehind : 0);
     Effort effort{tolerance, rival, field != Field::best && std::isinf(spec_.start.value)};
@@ -65,7 +67,9 @@ class Race {
         at.x = between->at.x;
         continue;
       }
-      const Found found = search_mode(solver, *modes_[k].parameters, spec_, at.x, effort);
+      const bool follows = first && spec_.is_benign() && follow_leader(solver.data(), k);
+      const Effort own{effort.tolerance, effort.rival, effort.restarts && !follows};
+      const Found found = search_mode(solver, *modes_[k].parameters, spec_, at.x, own);
       at = found.best;
       evaluations += found.evaluations;
       effort.rival = std::min(effort.rival, at.value);
@@ -80,12 +84,27 @@ class Race {
   int evaluations = 0;
 
  private:
+  int roughness(int k) const {
+    return facts(modes_[k].parameters->model().covariance.factors[0].factor->profile).roughness;
+  }
+
+  // Kernels agree on which inputs matter, so kernel k starts from the best mode before it, and
+  // needs no other start. Without noise, modes are too narrow for that.
+  bool follow_leader(const Data& data, int k) {
+    const auto best = std::min_element(modes_.begin(), modes_.begin() + k, is_ahead);
+    if (k == 0 || !std::isfinite(best->at.value)) return false;
+    const Parameters& own = *best->parameters;
+    const double noise = own.model().noise.by_row(own.theta(best->at.x), data).mean();
+    if (is_no_noise(noise, data.y)) return false;
+    const int rougher = roughness(k) - roughness(static_cast<int>(best - modes_.begin()));
+    modes_[k].at.x = best->at.x;
+    modes_[k].at.x.head(own.lengthscales()).array() += kLongerIfRougher * rougher;
+    return true;
+  }
+
   // The fit falls away on both sides of the best smoothness. So kernel k cannot win if one that
   // lies between it and a better one has clearly lost.
   const Mode* beaten_between(int k) const {
-    const auto roughness = [&](int i) {
-      return facts(modes_[i].parameters->model().covariance.factors[0].factor->profile).roughness;
-    };
     for (int best = 0; best < k; ++best) {
       for (int j = 0; j < k; ++j) {
         const bool between = (roughness(k) - roughness(j)) * (roughness(j) - roughness(best)) > 0;
