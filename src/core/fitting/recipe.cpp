@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/algebra/neighbours.h"
 #include "directions.h"
 #include "likelihood.h"
-#include "stages.h"
+#include "sample.h"
 #include "tails.h"
 
 namespace gpcv {
@@ -114,25 +113,6 @@ Members fit_all(const Context& context, const Data& data, const std::vector<Spec
   discount_varying_noise(data, out.fits);
   try_direction(context, data, recipe, fit, out.fits);
   return out;
-}
-
-// Rows that are spread over the responses, each with its nearest other: a pair shows how rough the
-// response is, which rows far apart cannot.
-Data sample_of_pairs(const Data& data, int rows) {
-  Matrix points = data.x;
-  Vector cap = Vector::Zero(data.inputs());
-  for (int j = 0; j < data.inputs(); ++j) {
-    const double range = data.x.col(j).maxCoeff() - data.x.col(j).minCoeff();
-    cap[j] = data.factor[j] ? 1 : 0;
-    if (!data.factor[j] && range > 0) points.col(j) /= range;
-  }
-  const Neighbours tree(points, cap, data.y);
-  Neighbours::Search search(tree);
-  Rows out;
-  for (const int row : spread_rows(data, rows / 2)) search.find(points.row(row), {2}, out);
-  std::sort(out.begin(), out.end());
-  out.erase(std::unique(out.begin(), out.end()), out.end());
-  return data.subset(out);
 }
 
 // Of a member from a sample, on all the rows.

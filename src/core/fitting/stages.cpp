@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "posterior.h"
+#include "sample.h"
 #include "search.h"
 
 namespace gpcv {
@@ -11,10 +12,17 @@ namespace {
 
 constexpr int kRowsToSubsample = 360;
 constexpr int kPilotRows = 300;
-constexpr int kScoutRows = 120000;
 constexpr Method kScout{30, 4000, Objective::marginal, 1e-2};
 constexpr double kRoughTolerance = 0.1;
 constexpr double kLongerIfRougher = 0.3;  // in the log of a length-scale, for each step
+
+// Beyond so many rows, only one kernel climbs. A scout takes no more. Sweeps for intervals go over
+// all the rows several times in each evaluation.
+struct Sizes {
+  int exact, scout;
+};
+constexpr Sizes kPlain{kManyRows, 120000};
+constexpr Sizes kWithSweeps{kManyRows / 4, kScout.terms};
 
 // A kernel stays in the race if it starts a stage within so many log units of the best.
 constexpr double kCloseBehind = 4;
@@ -77,6 +85,12 @@ class Race {
     leader_first(modes_);
   }
 
+  void drop_behind(double margin) {
+    const double limit = leader().at.value + margin;
+    const auto is_behind = [&](const Mode& mode) { return mode.at.value > limit; };
+    modes_.erase(std::remove_if(modes_.begin(), modes_.end(), is_behind), modes_.end());
+  }
+
   // Only the two leaders go on.
   void meet(const Race& other) { modes_ = {leader(), other.leader()}; }
 
@@ -136,32 +150,28 @@ class Race {
 
 }  // namespace
 
-Rows spread_rows(const Data& data, int rows) {
-  Vector key = data.y;
-  for (int j = 0; j < data.inputs(); ++j) {
-    if (!data.factor[j]) key += 1e-6 * data.x.col(j).array().sin().matrix();  // breaks ties
-  }
-  return evenly(sorted_order(key), rows);
-}
-
 Mode best_mode(Solver& solver, const std::vector<Parameters>& kernels, const Spec& spec,
                int& evaluations) {
   const Data& data = solver.data();
   const bool exact = spec.neighbours == 0;
+  const Sizes& sizes = data.has_intervals() ? kWithSweeps : kPlain;
   const auto stage = [&](Race& race, int rows, const Method& method, Field field) {
     const Data part = rows < data.rows() ? data.subset(spread_rows(data, rows)) : data;
     race.run(*make_solver(solver.context(), part, kernels[0].model(), method), field,
              kRoughTolerance);
   };
   const auto field_for = [&](int rows) {
-    return rows > (exact ? kManyRows : kScoutRows) ? Field::best : Field::close;
+    return rows > (exact ? sizes.exact : sizes.scout) ? Field::best : Field::close;
   };
   Race race(kernels, spec);
   if (kernels.at(0).lengthscales() > 0) {
     for (const int rows : pilot_sizes(solver, kernels[0], spec)) {
       stage(race, rows, {0, 0, spec.objective, kScout.tolerance}, field_for(rows));
     }
-    if (!exact) stage(race, std::min(data.rows(), kScoutRows), kScout, Field::all);
+    if (!exact) {
+      stage(race, std::min(data.rows(), sizes.scout), kScout, Field::all);
+      race.drop_behind(kCloseBehind);
+    }
     // A sample misses what only close rows show, and neighbours what only all the rows do.
     if (exact && solver.size() > kManyRows && spec.objective == Objective::marginal) {
       Race scout = race;

@@ -10,8 +10,6 @@ namespace gpcv {
 // From so many rows on, an exact evaluation is too dear to search with.
 constexpr int kManyRows = 2500;
 
-Rows spread_rows(const Data& data, int rows);  // evenly, over the responses
-
 struct Mode {
   const Parameters* parameters;
   Minimum at;

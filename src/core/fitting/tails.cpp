@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/algebra/normal.h"
+#include "sample.h"
 
 namespace gpcv {
 namespace {
@@ -16,6 +17,8 @@ constexpr double kPriorSize = 4;
 
 // Among many rows some always waver, so one in this many may.
 constexpr int kRowsPerUnsettled = 1000;
+
+constexpr int kSampleRows = 1500;
 
 struct Errors {
   Vector extra;   // noise
@@ -86,49 +89,74 @@ Errors first_errors(const Context& context, const Data& data, const Member& memb
   return out;
 }
 
+using Fitter = std::function<Fit(const Data&)>;
+
+// One round: a fit with extra noise on the `errors` that the last one found, and their tails.
+void fit_around(const Errors& errors, const Data& data, const Spec& spec, const Fitter& fit,
+                Fit& out) {
+  const Warp before = out.members[0].warp();
+  const Vector slope = data.y.unaryExpr([&](double y) { return before.slope(y); });
+  Data weighted = data;
+  weighted.extra = errors.extra.cwiseQuotient(slope.cwiseAbs2());
+  const int evaluations = out.evaluations;
+  out = fit(weighted);
+  out.evaluations += evaluations;
+  Member& member = out.members[0];
+  const double spread = standard_deviation(before.apply(data).y);
+  Tails::Shape shape = estimate_errors(errors, spread);
+  shape.extra *= std::pow(standard_deviation(member.warp().apply(data).y) / spread, 2);
+  if (spec.given.count("tails") == 0 && shape.extra > 0 && std::isfinite(shape.extra)) {
+    member.model->tails.set(member.theta, shape);
+  }
+}
+
+// Nothing may vary within a fold.
+bool has_tails(const Member& member) { return member.model->tails.at(member.theta).extra > 0; }
+
+Fit settled(const Context& context, const Data& data, const Spec& spec, const Fitter& fit) {
+  Fit out = fit(data);
+  Errors errors = first_errors(context, out.members[0].warp().apply(data), out.members[0]);
+  for (int round = 0; round < 5; ++round) {
+    fit_around(errors, data, spec, fit, out);
+    if (!has_tails(out.members[0])) return out;
+    const Vector chance = errors.chance;
+    errors = find_errors(context, out.members[0].warp().apply(data), out.members[0]);
+    const auto moved = ((errors.chance - chance).array().abs() >= 0.1).count();
+    if (round > 0 && moved <= data.rows() / kRowsPerUnsettled) break;
+  }
+  Member& member = out.members[0];
+  Data final = member.warp().apply(data);
+  final.extra = errors.extra;
+  const auto solver = make_solver(context, final, *member.model);
+  solver->condition(*member.model, member.theta, false);
+  member.theta = solver->fitted_theta();
+  return out;
+}
+
 }  // namespace
 
 Data conditioning_data(const Context& context, const Data& counted_rows, const Member& member) {
   Data data = member.warp().apply(counted_rows);
-  if (member.model->tails.at(member.theta).extra > 0) {
+  if (has_tails(member)) {
     data.extra = find_errors(context, data, member).extra;
   }
   return data;
 }
 
-Fit fit_robust(const Context& context, const Data& data, const Spec& spec,
-               const std::function<Fit(const Data&)>& fit) {
-  const bool given = spec.given.count("tails") > 0;
-  Fit out = fit(data);
-  Errors errors = first_errors(context, out.members[0].warp().apply(data), out.members[0]);
-  for (int round = 0; round < 5; ++round) {
-    const Warp before = out.members[0].warp();
-    const Vector slope = data.y.unaryExpr([&](double y) { return before.slope(y); });
-    Data weighted = data;
-    weighted.extra = errors.extra.cwiseQuotient(slope.cwiseAbs2());
-    const int evaluations = out.evaluations;
-    out = fit(weighted);
-    out.evaluations += evaluations;
-    Member& member = out.members[0];
-    const Tails& tails = member.model->tails;
-    const Data warped = member.warp().apply(data);
-    const double spread = standard_deviation(before.apply(data).y);
-    Tails::Shape shape = estimate_errors(errors, spread);
-    shape.extra *= std::pow(standard_deviation(warped.y) / spread, 2);
-    if (!given && shape.extra > 0 && std::isfinite(shape.extra)) tails.set(member.theta, shape);
-    if (tails.at(member.theta).extra == 0) break;  // nothing varies within this fold
-    const Vector chance = errors.chance;
-    errors = find_errors(context, warped, member);
-    if (round > 0 &&
-        ((errors.chance - chance).array().abs() >= 0.1).count() <= data.rows() / kRowsPerUnsettled)
-      break;
+// Of many rows, a sample settles what a gross error is, and all of them then take one round.
+Fit fit_robust(const Context& context, const Data& data, const Spec& spec, const Fitter& fit) {
+  if (data.rows() < 2 * kSampleRows) return settled(context, data, spec, fit);
+  try {
+    Fit out = settled(context, sample_of_pairs(data, kSampleRows), spec, fit);
+    const Member& member = out.members[0];
+    if (has_tails(member)) {
+      fit_around(find_errors(context, member.warp().apply(data), member), data, spec, fit, out);
+      return out;
+    }
+  } catch (const FitError&) {  // the sample may lack what the trend needs
+    return settled(context, data, spec, fit);
   }
-  Member& member = out.members[0];
-  const Data final = conditioning_data(context, data, member);
-  const auto solver = make_solver(context, final, *member.model);
-  solver->condition(*member.model, member.theta, false);
-  member.theta = solver->fitted_theta();
-  return out;
+  return settled(context, data, spec, fit);
 }
 
 // The wider normal takes a fixed share, and the two keep a variance of 1. Their ratio is the mean
