@@ -35,6 +35,16 @@ progress_bar <- function(label, total, frame = parent.frame()) {
   }
 }
 
+# lapply(), with a bar.
+with_progress <- function(items, label, f) {
+  tick <- progress_bar(label, length(items))
+  each <- lapply(seq_along(items), function(i) {
+    tick(i - 1)
+    f(items[[i]])
+  })
+  setNames(each, names(items))
+}
+
 # Runs a core function that takes a runtime as its last argument. If memory is short, it does so
 # again without the kept factorisations, but for the `spare` that it uses.
 call_core <- function(core, ..., label = NULL, steps = 1, spare = 0) {

@@ -45,7 +45,7 @@ heat_losers <- function(cv, s, models, options) {
   if (is.null(before)) {
     return(list())
   }
-  results <- lapply(models, run)
+  results <- with_progress(models, "Trying remedies on some folds", run)
   gains <- Filter(length, lapply(results, crps_gain, cv = before, s = s))
   leader <- names(gains)[which.max(gather(gains, "gain", NA))]
   is_short <- function(gain, of) isTRUE(gain$gain + 2 * gain$std_error < of)

@@ -36,15 +36,14 @@ cv_improve <- function(cv) {
   offers <- lapply(seq_along(plans), function(s) offers_for(cv, s, name))
   all <- unlist(offers, recursive = FALSE)
   all <- all[!duplicated(gather(all, "call", ""))]
-  models <- setNames(lapply(all, function(offer) tried(offer$make())), gather(all, "call", ""))
+  models <- with_progress(all, "Fitting remedies", function(offer) tried(offer$make()))
+  names(models) <- gather(all, "call", "")
   models <- Filter(length, models)
   calls <- lapply(offers, function(own) intersect(gather(own, "call", ""), names(models)))
   losers <- lapply(seq_along(plans), function(s) heat_losers(cv, s, models[calls[[s]]], options))
   finalists <- unique(unlist(Map(setdiff, calls, lapply(losers, names))))
-  tick <- progress_bar("Trying remedies", length(finalists))
-  results <- lapply(setNames(nm = finalists), function(call) {
-    tick(match(call, finalists) - 1)
-    result <- tried(run_cv(models[[call]], plans, "refit", options))
+  results <- with_progress(models[finalists], "Trying remedies", function(model) {
+    result <- tried(run_cv(model, plans, "refit", options))
     if (!is.null(result)) c(result, list(found = pluck(diagnose(result), "found")))
   })
   sited <- any(gather(pluck(pluck(cv$series, "facts"), "transfer"), "where", "") == "site")

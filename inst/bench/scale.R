@@ -1,4 +1,4 @@
-# Times gpcv beside libKriging and GpGp in one run, and then alone on up to a million rows.
+# Times gpcv beside libKriging, GPBoost and GpGp in one run, and then alone on up to a million rows.
 # Usage: OMP_NUM_THREADS=2 Rscript inst/bench/scale.R [a pattern that picks jobs] [Heaton's data]
 # Run R on a tuned BLAS, which the peers need. The data are AllSatelliteTemps.RData, from Heaton et
 # al. (2019), "A case study competition among methods for analyzing large spatial data".
@@ -20,8 +20,8 @@ timed <- function(job) {
   list(seconds = median(seconds), value = value)
 }
 
-# The peer and each of ours give predictions of `y`.
-race <- function(name, y, peer, ...) {
+# The peer and each of ours give predictions of `y`, whose mean may be known as `truth`.
+race <- function(name, y, peer, ..., truth = NULL) {
   if (!wanted(name)) {
     return(invisible())
   }
@@ -31,7 +31,11 @@ race <- function(name, y, peer, ...) {
     run <- runs[[who]]
     rmse <- sqrt(mean((y - run$value)^2))
     ratio <- runs$peer$seconds / run$seconds
-    cat(sprintf("  %-9s %9.4f s %6.1fx  RMSE %.4f\n", who, run$seconds, ratio, rmse))
+    cat(sprintf("  %-9s %9.4f s %6.1fx  RMSE %.4f", who, run$seconds, ratio, rmse))
+    cat(
+      if (!is.null(truth)) sprintf("; %.4f from the truth", sqrt(mean((truth - run$value)^2))),
+      "\n"
+    )
   }
 }
 
@@ -48,7 +52,21 @@ gpgp <- function(old, new, covariance) {
   GpGp::predictions(model, inputs(new), ones(new))
 }
 
-ours <- function(old, new, ...) predict(gp_fit(y ~ ., old, ...), new)$.pred
+gpboost <- function(old, new, likelihood = "gaussian") {
+  ones <- function(data) matrix(1, nrow(data))
+  model <- gpboost::fitGPModel(
+    gp_coords = inputs(old),
+    cov_function = "matern_ard",
+    cov_fct_shape = 2.5,
+    gp_approx = if (nrow(old) > 1000) "vecchia" else "none",
+    likelihood = likelihood,
+    y = old$y,
+    X = ones(old)
+  )
+  predict(model, gp_coords_pred = inputs(new), X_pred = ones(new), predict_response = TRUE)$mu
+}
+
+ours <- function(old, new, ...) predict(suppressMessages(gp_fit(y ~ ., old, ...)), new)$.pred
 rows <- function(n, seed = n) simulated(friedman(6), n, 0.2, seed)
 
 for (n in c(29, 31, 97, 107)) {
@@ -59,7 +77,8 @@ for (n in c(29, 31, 97, 107)) {
     data$y,
     function() vapply(seq_len(n), function(i) libkriging(data[-i, ], data[i, ]), 1),
     rbf = function() loo(kernel = "rbf"),
-    defaults = loo
+    defaults = loo,
+    gp_auto = function() as.data.frame(cross_validate(gp_auto(y ~ ., data)))$.pred
   )
 }
 
@@ -69,6 +88,60 @@ for (n in c(1000, 1013)) {
   name <- paste("Fit and predict against libKriging,", n, "rows")
   few <- new[1:200, ]
   race(name, few$y, function() libkriging(old, few), defaults = function() ours(old, few))
+}
+
+old <- rows(12000)
+race(
+  "Fit and predict against GPBoost, 12,000 rows",
+  new$y,
+  function() gpboost(old, new),
+  defaults = function() ours(old, new)
+)
+
+# Outcomes and counts on a smooth map, with their true means.
+mapped <- function(n, family, seed = n) {
+  withr::local_seed(seed)
+  x <- data.frame(a = runif(n), b = runif(n))
+  f <- sin(6 * x$a) + cos(5 * x$a * x$b)
+  truth <- if (family == "binary") pnorm(f) else exp(f)
+  structure(
+    cbind(x, y = if (family == "binary") rbinom(n, 1, truth) else rpois(n, truth)),
+    truth = truth
+  )
+}
+likelihoods <- c(binary = "bernoulli_probit", count = "poisson")
+for (n in c(1000, 5000, 20000)) {
+  for (family in names(likelihoods)) {
+    old <- mapped(n, family)
+    fresh <- mapped(1000, family, 0)
+    race(
+      paste0("Fit and predict against GPBoost, ", family, ", ", n, " rows"),
+      fresh$y,
+      function() gpboost(old, fresh, likelihoods[[family]]),
+      defaults = function() ours(old, fresh, family = family),
+      truth = attr(fresh, "truth")
+    )
+  }
+}
+
+for (n in if (wanted("Repairs")) c(1000, 3000)) {
+  data <- rows(n)
+  seconds <- function(job) timed(function() utils::capture.output(suppressMessages(job())))$seconds
+  verdict <- function() cross_validate(gp_fit(y ~ ., data), seed = 1)
+  cv <- suppressMessages(verdict())
+  auto <- seconds(function() gp_auto(y ~ ., data)) / seconds(function() gp_fit(y ~ ., data))
+  improve <- seconds(function() cv_improve(cv)) / seconds(verdict)
+  cat(sprintf("%d rows: gp_auto() %.1f fits; cv_improve() %.1f verdicts\n", n, auto, improve))
+}
+
+if (wanted("Robust")) {
+  data <- rows(1e5)
+  data$y <- data$y + withr::with_seed(1, (runif(1e5) < 0.02) * rnorm(1e5, sd = 3 * sd(data$y)))
+  seconds <- function(...) timed(function() gp_fit(y ~ ., data, ...))$seconds
+  cat(sprintf(
+    "Robust fit, 100,000 rows: %.1f plain ones\n",
+    seconds(noise_model = "robust") / seconds()
+  ))
 }
 
 old <- rows(20000)

@@ -16,20 +16,19 @@ milliseconds <- function(code) {
   frame <- parent.frame()
   once <- function() {
     start <- Sys.time()
-    utils::capture.output(invisible(eval(code, frame)))
+    utils::capture.output(invisible(suppressMessages(eval(code, frame))))
     1000 * as.double(Sys.time() - start, units = "secs")
   }
   first <- once()
   signif(if (first < 500) min(once(), once()) else first, 2)
 }
 
-# Refits stop at 2,000 rows. Beyond that the diagnostics read the closed form, which at the largest
-# size is approximate.
+# Refits stop at 10,000 rows. Beyond that the diagnostics read the closed form.
 every_job <- function(n) {
   data <- make_data(n, 4)
   x <- as.matrix(data[1:4])
   new <- make_data(1000, 4)
-  small <- function(time, limit = 2000) if (n <= limit) time else NA
+  small <- function(time, limit = 10000) if (n <= limit) time else NA
   times <- c(
     fit_formula = milliseconds(fit <- gp_fit(y ~ ., data)),
     fit_matrix = small(milliseconds(gp_fit(x, data$y))),
@@ -46,7 +45,7 @@ every_job <- function(n) {
     cv_report = milliseconds(cv_report(cv, tempfile())),
     logLik = milliseconds(logLik(fit)),
     gp_auto = milliseconds(gp_auto(y ~ ., data)),
-    cv_improve = small(milliseconds(cv_improve(cv)), 200),
+    cv_improve = small(milliseconds(cv_improve(cv)), 2000),
     target = milliseconds(cross_validate(fit, 5, target = new)),
     cv_holdout = milliseconds(cv_holdout(fit, new)),
     simulate_1000 = milliseconds(simulate(fit, 100, newdata = new)),
@@ -55,7 +54,11 @@ every_job <- function(n) {
     plot_effects = milliseconds(print(plot_effects(fit))),
     plot_surface = milliseconds(print(plot_effects(fit, c("X1", "X4")))),
     plot_map = milliseconds(print(plot_map(cv, c("X1", "X4")))),
-    as_cv_folds = small(milliseconds(do.call(as_cv_folds, as.list(gen_kfold_cv_folds(x, data$y)))))
+    as_cv_folds = small(milliseconds(do.call(as_cv_folds, as.list(gen_kfold_cv_folds(x, data$y))))),
+    tidy = milliseconds(tidy(fit)),
+    confint = milliseconds(confint(fit)),
+    gp_best = milliseconds(gp_best(fit, new, "max")),
+    simulate = milliseconds(simulate(fit, 10))
   )
   readers <- c(
     "print",
@@ -85,8 +88,14 @@ head_of <- function(value) {
   }
 }
 
-sizes <- Filter(function(n) n <= most, c(20, 200, 2000, 1e5))
-print(`colnames<-`(sapply(sizes, every_job), sizes))
+sizes <- Filter(function(n) n <= most, c(20, 200, 2000, 1e4, 1e5))
+
+# With the growth over the last tenfold step in rows, where models are approximate.
+print_sizes <- function(job) {
+  times <- `colnames<-`(sapply(sizes, job), sizes)
+  print(cbind(times, growth = if (most >= 1e5) round(times[, 5] / times[, 4], 1)))
+}
+print_sizes(every_job)
 
 # From a data frame of 200 rows to a printed ten-fold verdict.
 verdict_time <- function(fit) milliseconds(print(cross_validate(fit(), 10, seed = 1)))
@@ -124,7 +133,8 @@ choices <- list(
   response_warp = list(outcome_transform = "warp"),
   bounds = list(bounds = c(-3, 3)),
   varying = list(noise_model = "varying"),
-  robust = list(noise_model = "robust")
+  robust = list(noise_model = "robust"),
+  rotated = list(kernel = "rotated")
 )
 fit_times <- function(n) {
   data <- make_data(n, 4)
@@ -135,7 +145,44 @@ fit_times <- function(n) {
     replicates = milliseconds(gp_fit(y ~ ., repeated))
   )
 }
-print(`colnames<-`(sapply(sizes, fit_times), sizes))
+print_sizes(fit_times)
+
+# Each kind of response, and outputs that go together.
+kind_times <- function(n) {
+  data <- make_data(n, 4)
+  x <- data[1:4]
+  new <- make_data(1000, 4)
+  noisy <- data$y + withr::with_seed(1, rnorm(n, sd = 0.5))
+  scarce <- replace(2 * data$y + x$X2, seq_len(n) %% 4 > 0, NA)
+  c(
+    binary = milliseconds(binary <- gp_fit(x, noisy > 0.5)),
+    plot_reliability = milliseconds(print(plot_reliability(loo_cv(binary)))),
+    count = milliseconds(count <- gp_fit(x, floor(exp(noisy)), family = "count")),
+    plot_frequencies = milliseconds(print(plot_frequencies(loo_cv(count)))),
+    censored = milliseconds(gp_fit(x, ifelse(data$y < 0, "<0", data$y))),
+    chain = milliseconds(chain <- gp_fit(x, cbind(y = data$y, scarce), linked = TRUE)),
+    given = milliseconds(predict(chain, new, given = "y")),
+    two_goals = milliseconds(gp_suggest(chain, new, 5, c(y = "max", scarce = "min"))),
+    failed = milliseconds(gp_suggest(chain, new, 5, c(scarce = "max"), unmeasured = "failed")),
+    curve = milliseconds(curve <- gp_fit(x, data$y + outer(noisy, 1:12 / 12), linked = TRUE)),
+    plot_curves = milliseconds(print(plot_curves(cross_validate(curve, 2, seed = 1))))
+  )
+}
+print_sizes(kind_times)
+
+# The peak that a fit and its verdict add to a new process.
+megabytes <- function(n) {
+  callr::r(args = list(make_data(n, 4)), function(data) {
+    peak <- function() {
+      as.double(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))
+    }
+    loadNamespace("gpcv")
+    before <- peak()
+    utils::capture.output(gpcv::cross_validate(gpcv::gp_fit(y ~ ., data), 2))
+    round((peak() - before) / 1000)
+  })
+}
+cat("MB for a verdict:", paste0(sapply(sizes, megabytes), " (", sizes, " rows)"), "\n")
 cat(
   "Fit to verdict with every default, 100 rows:",
   milliseconds(print(cross_validate(gp_fit(y ~ ., make_data(100, 6))))),
