@@ -118,7 +118,8 @@ bool Intervals::try_condition(const Model& model, const Vector& theta, bool deri
       sites_.clear();
       return false;
     }
-    if (gap < settling_.tolerance || sweep == kMostSweeps) return settled_ = true;
+    const bool stalled = !settling_.every_row && gap < 10 * settling_.tolerance && gap > before;
+    if (gap < settling_.tolerance || stalled || sweep == kMostSweeps) return settled_ = true;
     step = gap < 0.9 * before ? std::min(1.0, 1.1 * step) : std::max(0.2, 0.7 * step);
     before = gap;
     for (int k = 0; k < length(sites_); ++k) {
