@@ -23,7 +23,9 @@ constexpr double kLittleNoise = 10;
 
 // From so many rows on, the members race on a sample.
 constexpr int kRowsToRace = 750;
-constexpr int kSampleRows = 400;
+constexpr int kRowsPerInput = 30;
+constexpr int kLeastSample = 200;
+constexpr int kMostSample = 1000;
 constexpr int kMostLeaders = 2;
 constexpr double kClearLoss = 15;  // in log units, which leave a twentieth of the weight
 constexpr double kSurprise = 4;    // times the gain that is expected from more rows
@@ -134,7 +136,8 @@ double score(const Context& context, const Data& data, const Fit& fit, int neigh
 // missed something, such as a pattern among close rows, and the others have their turn too.
 Members race(const Context& context, const Data& data, const std::vector<Spec>& recipe,
              const Fitter& fit) {
-  const int rows = std::min(data.rows() / 3, kSampleRows);
+  const int rows = std::min(data.rows() / 4,
+                            std::clamp(kRowsPerInput * data.inputs(), kLeastSample, kMostSample));
   std::vector<Spec> exact = recipe;
   for (Spec& spec : exact) spec.neighbours = 0;
   const std::vector<Fit> sampled = fit_all(context, sample_of_pairs(data, rows), exact, fit).fits;
