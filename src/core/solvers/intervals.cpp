@@ -11,6 +11,11 @@ constexpr int kMostSweeps = 100;
 constexpr double kWeakest = 1e7;
 constexpr double kStrongest = 1e-14;
 
+// The gap is small, and has hardly fallen in three sweeps.
+bool has_stalled(const std::vector<double>& gaps) {
+  return gaps.size() > 3 && gaps.back() < 0.05 && gaps.back() > 0.8 * gaps[gaps.size() - 4];
+}
+
 }  // namespace
 
 Intervals::Intervals(const Data& data,
@@ -108,6 +113,7 @@ bool Intervals::try_condition(const Model& model, const Vector& theta, bool deri
   }
   settled_ = false;
   std::vector<Site> wanted(sites_.size());
+  std::vector<double> gaps;
   double step = 1;
   double before = kInfinity;
   for (int sweep = 1;; ++sweep) {
@@ -118,7 +124,8 @@ bool Intervals::try_condition(const Model& model, const Vector& theta, bool deri
       sites_.clear();
       return false;
     }
-    const bool stalled = !settling_.every_row && gap < 10 * settling_.tolerance && gap > before;
+    gaps.push_back(gap);
+    const bool stalled = !settling_.every_row && has_stalled(gaps);
     if (gap < settling_.tolerance || stalled || sweep == kMostSweeps) return settled_ = true;
     step = gap < 0.9 * before ? std::min(1.0, 1.1 * step) : std::max(0.2, 0.7 * step);
     before = gap;

@@ -16,7 +16,7 @@ namespace gpcv {
 // Outcomes that separate would take a trend with a flat prior to infinity. So each row may also be
 // drawn to 0, by as much as gives each of the trend's directions a prior with `trend_sd`.
 // When the sweeps stop: once every row is within the tolerance, or else their root mean square is,
-// or has stopped falling near it.
+// or has stalled.
 struct Settling {
   double tolerance;
   bool every_row;
