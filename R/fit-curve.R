@@ -16,7 +16,7 @@ fit_curve <- function(data, config, unfitted) {
   }
   scores <- unfitted(score_data(data, cbind(seq_along(data$rows))), inner)
   model <- new_object(list(data = data, config = config), c("gpcv_curve", "gpcv_model"))
-  scores <- fit_on_trial(scores, function(scores) {
+  scores <- fit_on_trial(scores, together = TRUE, function(scores) {
     component <- core_component(scores, 1)
     made <- call_core(core_fit_curve, component, curve_values(model), label = "Fitting")
     scores$data <- score_data(data, made$scores)

@@ -225,7 +225,7 @@ refit.gpcv_fit <- function(model, data, config) fit_gp(data, check_config(config
 
 #' @export
 core_spec.gpcv_fit <- function(fit, s) {
-  single_spec(fit$config, fit$given[[s]], fit$data, s, fit$neighbours)
+  single_spec(fit$config, fit$given[[s]], fit$data, s, series_neighbours(fit, s))
 }
 
 #' @export

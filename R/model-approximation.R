@@ -45,9 +45,16 @@ prefers_exact <- function(model, config) {
   within && (given || config$objective == "loo" || config$prior == "botorch")
 }
 
-# `fit(model)` gives a model its fits. Neighbours that are on trial are kept if they cost little
-# accuracy; otherwise the model is fitted again, with more of them or exactly.
-fit_on_trial <- function(model, fit) {
+# Those of one series, or NULL if it is exact.
+series_neighbours <- function(model, s) {
+  count <- model$neighbours[min(s, length(model$neighbours))]
+  if (!anyNA(count)) count
+}
+
+# `fit(model)` gives a model its fits. Each series keeps the neighbours that are on trial if they
+# cost it little accuracy, and otherwise is fitted again with more, or with NA for exactly. The
+# series of a curve go `together`.
+fit_on_trial <- function(model, fit, together = FALSE) {
   if (is.null(model$on_trial)) {
     return(fit(model))
   }
@@ -55,25 +62,29 @@ fit_on_trial <- function(model, fit) {
   counts <- model$neighbours * c(1L, 2L, 4L)
   counts <- counts[counts <= max(counts[1], length(model$data$rows) / rows_per_neighbour)]
   fitted <- tryCatch(fit(model), gpcv_error = function(e) NULL)
-  losses <- if (!is.null(fitted)) vecchia_losses(fitted, counts / counts[1])
-  enough <- which(losses <= most_vecchia_loss)[1]
-  if (!identical(enough, 1L)) {
-    model$neighbours <- if (!is.na(enough)) counts[enough]
+  if (is.null(fitted)) {
+    return(fit(replace(model, "neighbours", list(NULL))))
+  }
+  losses <- lapply(seq_along(fitted$fits), vecchia_losses, fitted, counts / counts[1])
+  losses <- if (together) list(do.call(pmax, losses)) else losses
+  enough <- vapply(losses, function(loss) which(loss <= most_vecchia_loss)[1], 1L)
+  if (!all(enough %in% 1)) {
+    model$neighbours <- if (!all(is.na(enough))) counts[enough]
     fitted <- fit(model)
   }
-  fitted$vecchia_loss <- losses[if (is.na(enough)) 1 else enough]
+  left <- unlist(Map(`[`, losses, enough))
+  fitted$vecchia_loss <- max(
+    if (is_approximate(fitted)) left else gather(losses, 1, NA),
+    na.rm = TRUE
+  )
   if (is_approximate(fitted)) {
     inform(approximation_note(fitted))
   }
   fitted
 }
 
-# Of the output that loses most.
-vecchia_losses <- function(model, times) {
-  each <- lapply(seq_along(model$fits), function(s) {
-    call_core(core_vecchia_losses, core_component(model, s), times)
-  })
-  do.call(pmax, each)
+vecchia_losses <- function(s, model, times) {
+  call_core(core_vecchia_losses, core_component(model, s), times)
 }
 
 is_approximate <- function(model) {
@@ -91,9 +102,16 @@ approximation_note <- function(model) {
       }
     )
   }
-  count <- min(unlist(pluck(components(model), "neighbours")))
+  counts <- unlist(pluck(components(model), "neighbours"))
+  exact <- if (anyNA(model$neighbours)) series_names(model$data)[is.na(model$neighbours)]
   paste0(
-    paste0("The model is approximate (Vecchia, ", count_of(count, "neighbour"), ")."),
+    paste0(
+      "The model is approximate (Vecchia, ",
+      count_of(min(counts, na.rm = TRUE), "neighbour"),
+      ")"
+    ),
+    if (length(exact) > 0) paste(", except for", listing(ticked(exact))),
+    ".",
     if (!is.null(share)) {
       paste(" That adds", share, "to its errors; approximation = \"none\" is exact, and slower.")
     }

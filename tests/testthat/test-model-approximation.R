@@ -222,7 +222,7 @@ test_that("the approximation's estimated loss is near that of the exact variance
     }
     near <- sd("vecchia")
     loss <- near[[2]] / sd("none")[[2]] - 1
-    expect_lt(abs(vecchia_losses(near[[1]], 1) - loss), 0.003 + 0.4 * loss)
+    expect_lt(abs(vecchia_losses(1, near[[1]], 1) - loss), 0.003 + 0.4 * loss)
   }
 })
 
@@ -234,6 +234,10 @@ test_that("by default, many noisy rows are approximate and a smooth simulator is
   expect_false(is_approximate(gp_fit(y ~ ., transform(d, a = round(a, 1), b = round(b, 1)))))
   exact <- suppressMessages(gp_fit(y ~ ., noisy(2100, sd = 0), kernel = "rbf"))
   expect_match(printed(exact), "exact, as Vecchia's approximation would add")
+  d$exact <- noisy(2100, sd = 0)$y
+  expect_message(both <- gp_fit(cbind(y, exact) ~ ., d, kernel = "rbf"), "except for `exact`")
+  expect_identical(both$fits[[2]]$members, exact$fits[[1]]$members)
+  expect_lt(max(abs(predict(both, d[1:9, ])$.pred_exact - d$exact[1:9])), 1e-3)
   wave <- curves(2100)
   expect_message(curve <- gp_fit(wave$x, wave$y, linked = TRUE, kernel = "rbf"), "approximate")
   expect_lt(sd(predict(curve, wave$x[1:50, ])$.pred_t6 - wave$y[1:50, 6]), 0.06)
