@@ -9,7 +9,7 @@ below_worst <- 0.1
 # Each candidate has a `chance` of giving a response, and a `priority` from caution().
 pursue <- function(model, aim, pool, runs, chance, priority, n) {
   aim$goals <- lapply(aim$goals, with_scale, model)
-  runs <- with_outcomes(model, aim, runs)
+  runs <- with_outcomes(model, aim, notable_runs(aim, runs))
   merit <- screened(model, aim, pool$new, runs$predicted[runs$counts, , drop = FALSE], priority)
   fresh <- pool$fresh
   short <- fresh[shortlist(merit$rank[fresh], which(merit$hopeful[fresh]), most_shortlisted)$rows]
@@ -58,6 +58,20 @@ margins <- function(points, others) {
 
 # A goal for pass or fail is about the chance, which no one run measures.
 is_chance <- function(model, goal) series_family(model$data, goal$series) == "binary"
+
+# Of very many runs, only those that measured nearest to the front need predictions, with some
+# pending ones and a spread of the rest.
+notable_runs <- function(aim, runs, most = 10 * most_incumbents) {
+  if (length(runs$rows) <= 2 * most) {
+    return(runs)
+  }
+  open <- which(!runs$unmeasured & !is_ruled_out(runs, aim$limits))
+  measured <- goal_columns(aim, function(goal) scaled(runs$y[open, goal$series], goal))
+  measured[is.na(measured)] <- 0
+  best <- utils::head(open[order(-margins(measured, measured))], most)
+  pending <- utils::head(which(runs$unmeasured), most_pending)
+  some_runs(runs, sort(unique(c(best, pending, evenly(seq_along(runs$rows), most)))))
+}
 
 # Adds each run's `predicted` outcomes, and its `measured` ones, for which a prediction stands in if
 # it has none. It `counts` if it was measured within the limits, and is `possible` if it may be

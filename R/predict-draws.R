@@ -134,12 +134,17 @@ error_correlation <- function(model) {
   `diag<-`(out, 1)
 }
 
-# Ranked, so that no gross error decides a correlation.
+# Ranked, so that no gross error decides a correlation. Of very many whole rows, one fold is enough.
 #' @export
 held_scores.default <- function(model) {
-  plans <- fold_plans(model$data, NULL, seed = 1)
+  whole <- which(!is.na(rowSums(model$data$y)))
+  plans <- if (length(whole) < 2 * most_quick_rows) {
+    fold_plans(model$data, NULL, seed = 1)
+  } else {
+    list(new_plan(list(evenly(whole, 1000)), seq_along(model$data$rows), NULL))
+  }
   series <- held_series(model, plans, "fixed", cv_options())
-  vapply(series, FUN.VALUE = model$data$y[, 1], function(one) {
+  vapply(series, FUN.VALUE = series[[1]]$observed, function(one) {
     z <- ask(one$predictive, "z", one$observed)
     qnorm((rank(z, na.last = "keep") - 0.5) / sum(!is.na(z)))
   })

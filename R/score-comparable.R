@@ -74,9 +74,16 @@ have_like_folds <- function(results, same = FALSE) {
 fold_design <- function(cv, s) {
   plan <- cv$series[[s]]$plan
   measured <- !is.na(cv$data$y[, s])
-  text <- function(rows) paste(sort(cv$data$rows[rows[measured[rows]]]), collapse = " ")
-  test <- vapply(plan$test, text, "")
-  sets <- paste(test, vapply(plan$train, text, ""), sep = "|")[nzchar(test)]
+  # Each fold's rows in order, as text.
+  text <- function(folds) {
+    rows <- unlist(folds)
+    fold <- factor(rep(seq_along(folds), lengths(folds)), seq_along(folds))
+    kept <- which(measured[rows])
+    kept <- kept[order(cv$data$rows[rows[kept]])]
+    vapply(split(as.character(cv$data$rows[rows[kept]]), fold[kept]), paste, "", collapse = " ")
+  }
+  test <- text(plan$test)
+  sets <- paste(test, text(plan$train), sep = "|")[nzchar(test)]
   shuffle <- if (isTRUE(plan$shuffled)) list(as_ids(plan$unit[measured]), sum(plan$round == 1))
-  list(sets = sort(unique(sets)), shuffle = shuffle)
+  list(sets = sort(unique(sets), method = "radix"), shuffle = shuffle)
 }

@@ -125,3 +125,12 @@ test_that("no pick banks on a lucky measurement to keep to a limit", {
   expect_lt(max(gp_suggest(fit, plan, 3, c(y = "max"), list(w = c(-Inf, 5)))$.pred_w), 5.3)
   expect_lt(max(gp_suggest(fit, plan, 3, c(w = "max"), list(w = c(-Inf, 5)))$.pred_w), 5.3)
 })
+
+test_that("among very many runs, the best still set the bar", {
+  d <- noisy(6000, sd = 0.01)
+  fit <- gp_fit(y ~ ., d, approximation = "vecchia")
+  picks <- gp_suggest(fit, data.frame(a = c(0.39, 0.39, 0.8), b = c(1.1, 0.9, 1)), 3, "max")
+  expect_identical(picks$.row[1], 1L)
+  expect_lt(abs(picks$.gain[1] - (2.1 - max(sin(4 * d$a) + d$b))), 0.03)
+  expect_identical(picks$.chance[-1], c(0, 0))
+})

@@ -77,3 +77,11 @@ test_that("the interval for a sum over a curve holds", {
   limits <- apply(totals, 1, quantile, c(0.025, 0.975))
   expect_gt(mean(rowSums(new$y) > limits[1, ] & rowSums(new$y) < limits[2, ]), 0.9)
 })
+
+test_that("on very many rows, one fold gives the outputs' correlation", {
+  d <- noisy(4500)
+  error <- d$y - sin(4 * d$a) - d$b
+  d$w <- d$a + error + withr::with_seed(2, rnorm(4500, sd = 0.3))
+  fit <- gp_fit(cbind(y, w) ~ a + b, d, approximation = "vecchia", kernel = "rbf")
+  expect_lt(abs(error_correlation(fit)[1, 2] - sqrt(0.5)), 0.05)
+})

@@ -56,19 +56,37 @@ Vector distances_to(const Data& data, const Vector& point) {
   return squares.sqrt();
 }
 
+// Small folds share one tree, whose searches pass over their rows.
 Vector training_distances(const Context& context, const Data& data,
                           const std::vector<Fold>& folds) {
+  const auto tree_of = [&](const Rows& rows) {
+    return Neighbours(take_rows(data.x, rows), data.caps(), take_rows(data.y, rows));
+  };
+  const Rows all = measured_rows(data.y);
   const Rows offsets = fold_offsets(folds);
   Vector out = Vector::Constant(offsets.back(), kInfinity);
+  if (all.empty()) return out;
+  const Neighbours shared = tree_of(all);
   for_each_model(context, length(folds), 0, [&](int f, const Context& inner) {
-    const Rows rows = measured(data.y, folds[f].training_rows(data.rows()));
-    if (rows.empty()) return;
-    const Neighbours tree(take_rows(data.x, rows), data.caps(), take_rows(data.y, rows));
-    parallel_for(inner, length(folds[f].test), [&](int i) {
+    const Rows& test = folds[f].test;
+    std::optional<Neighbours> own;
+    Rows passed;
+    if (folds[f].train || length(test) > std::sqrt(data.rows())) {
+      const Rows rows = measured(data.y, folds[f].training_rows(data.rows()));
+      if (rows.empty()) return;
+      own.emplace(tree_of(rows));
+    }
+    for (const int row : own ? Rows() : measured(data.y, test)) {
+      passed.push_back(
+          static_cast<int>(std::lower_bound(all.begin(), all.end(), row) - all.begin()));
+    }
+    std::sort(passed.begin(), passed.end());
+    parallel_for(inner, length(test), [&](int i) {
       Rows nearest;
       const double square =
-          Neighbours::Search(tree).find(data.x.row(folds[f].test[i]), {1}, nearest);
-      out[offsets[f] + i] = std::sqrt(square);
+          Neighbours::Search(own ? *own : shared)
+              .find(data.x.row(test[i]), {1, INT_MAX, -1, kInfinity, &passed}, nearest);
+      if (!nearest.empty()) out[offsets[f] + i] = std::sqrt(square);
     });
   });
   return out;
