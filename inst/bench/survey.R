@@ -38,7 +38,7 @@ every_job <- function(n) {
     fixed_10_fold = milliseconds(cross_validate(fit, 10, hyperparameters = "fixed")),
     cross_validate = small(milliseconds(cv <- cross_validate(fit, seed = 1))),
     gen_folds = milliseconds(gen_loo_cv_folds(x, data$y)),
-    learning_curve = small(milliseconds(learning_curve(fit))),
+    learning_curve = small(milliseconds(learning_curve(fit)), 2000),
     saas_fit = small(milliseconds(saas_fit(x, data$y)), 200),
     cv_calibrate = small(milliseconds(cv_calibrate(cv))),
     cv_compare = milliseconds(cv_compare(a = cv, b = cv)),
@@ -153,7 +153,7 @@ kind_times <- function(n) {
   x <- data[1:4]
   new <- make_data(1000, 4)
   noisy <- data$y + withr::with_seed(1, rnorm(n, sd = 0.5))
-  scarce <- replace(2 * data$y + x$X2, seq_len(n) %% 4 > 0, NA)
+  scarce <- replace(data$y + noisy + x$X2, seq_len(n) %% 4 > 0, NA)
   c(
     binary = milliseconds(binary <- gp_fit(x, noisy > 0.5)),
     plot_reliability = milliseconds(print(plot_reliability(loo_cv(binary)))),
