@@ -35,8 +35,9 @@ heat_plan <- function(cv, s) {
 }
 
 # For each of the `models` that has lost on output `s`, by its name: its `gain` and `std_error`
-# there. The leader goes on, and so does any that may yet save enough, and nearly as much.
-heat_losers <- function(cv, s, models, options) {
+# there. Any goes on that may yet save enough, and nearly as much as the leader. So does the leader
+# if the model is `faulty`, as it may mend that.
+heat_losers <- function(cv, s, models, options, faulty) {
   plan <- heat_plan(cv, s)
   run <- function(model) {
     tried(bare_result(knowing(model, options$given), s, plan, "refit", options))
@@ -53,5 +54,5 @@ heat_losers <- function(cv, s, models, options) {
     behind <- crps_gain(results[[leader]], results[[name]], s)
     is_short(gains[[name]], least_gain) || is_short(behind, -least_gain)
   }
-  gains[Filter(has_lost, setdiff(names(gains), leader))]
+  gains[Filter(has_lost, setdiff(names(gains), leader[faulty]))]
 }

@@ -40,7 +40,10 @@ cv_improve <- function(cv) {
   names(models) <- gather(all, "call", "")
   models <- Filter(length, models)
   calls <- lapply(offers, function(own) intersect(gather(own, "call", ""), names(models)))
-  losers <- lapply(seq_along(plans), function(s) heat_losers(cv, s, models[calls[[s]]], options))
+  faulty <- lengths(pluck(diagnose(cv), "found")) > 0
+  losers <- lapply(seq_along(plans), function(s) {
+    heat_losers(cv, s, models[calls[[s]]], options, faulty[s])
+  })
   finalists <- unique(unlist(Map(setdiff, calls, lapply(losers, names))))
   results <- with_progress(models[finalists], "Trying remedies", function(model) {
     result <- tried(run_cv(model, plans, "refit", options))
@@ -57,7 +60,6 @@ cv_improve <- function(cv) {
     table <- stack_tables(c(list(c(no_remedies, if (sited) no_site_gains)), rows))
     lapply(table, `[`, order(-table$gain))
   })
-  faulty <- lengths(pluck(diagnose(cv), "found")) > 0
   structure(table, faulty = series_names(cv$data)[faulty])
 }
 
