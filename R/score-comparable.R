@@ -62,7 +62,12 @@ have_like_folds <- function(results, same = FALSE) {
   all(vapply(
     seq_along(results[[1]]$series),
     function(s) {
-      folds <- lapply(made, function(cv) fold_design(cv, matching_series(cv, results[[1]], s)))
+      series <- lapply(made, function(cv) {
+        own <- matching_series(cv, results[[1]], s)
+        list(plan = cv$series[[own]]$plan, measured = !is.na(cv$data$y[, own]), rows = cv$data$rows)
+      })
+      series <- unique(series)
+      folds <- if (length(series) > 1) lapply(series, function(one) do.call(fold_design, one))
       agree <- function(name) length(unique(pluck(folds, name))) <= 1
       agree("sets") || (!same && agree("shuffle") && !is.null(folds[[1]]$shuffle))
     },
@@ -71,16 +76,14 @@ have_like_folds <- function(results, same = FALSE) {
 }
 
 # In terms of the user's measured rows, and whatever the order of the folds.
-fold_design <- function(cv, s) {
-  plan <- cv$series[[s]]$plan
-  measured <- !is.na(cv$data$y[, s])
+fold_design <- function(plan, measured, rows) {
   # Each fold's rows in order, as text.
   text <- function(folds) {
-    rows <- unlist(folds)
+    all <- unlist(folds)
     fold <- factor(rep(seq_along(folds), lengths(folds)), seq_along(folds))
-    kept <- which(measured[rows])
-    kept <- kept[order(cv$data$rows[rows[kept]])]
-    vapply(split(as.character(cv$data$rows[rows[kept]]), fold[kept]), paste, "", collapse = " ")
+    kept <- which(measured[all])
+    kept <- kept[order(rows[all[kept]])]
+    vapply(split(as.character(rows[all[kept]]), fold[kept]), paste, "", collapse = " ")
   }
   test <- text(plan$test)
   sets <- paste(test, text(plan$train), sep = "|")[nzchar(test)]
