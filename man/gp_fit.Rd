@@ -193,12 +193,12 @@ the rows. It is close to exact for rough or noisy responses, and less so for smo
 inputs without noise. The folds of an approximate model are approximate too, however few their
 rows.
 
-From 2,000 to 20,000 distinct rows, \code{approximation = "auto"} fits the approximation and works out
-how much wider it makes the error bars. If that is over 3\%, it fits again with more neighbours,
-or exactly. So noisy data are usually approximate, and a smooth simulator stays exact. The
-printout says which. Given length-scales, \code{prior = "botorch"} and \code{objective = "loo"} stay exact.
-The 3\% is for a new measurement: the noise-free function loses more, so ask for \code{"none"} if that
-is what you need.
+From 2,000 to 20,000 distinct rows, \code{approximation = "auto"} fits the approximation and estimates
+what it adds to the errors. If that is over 3\%, it fits again with more neighbours, or exactly.
+So noisy data are usually approximate, and a smooth simulator stays exact. The printout says
+which. Given length-scales, \code{prior = "botorch"} and \code{objective = "loo"} stay exact. The 3\% is for
+a new measurement among the rows. Forecasts and the noise-free function lose more, so ask for
+\code{"none"} if you need those.
 }
 
 \examples{

@@ -213,7 +213,7 @@ test_that("replicates of a single setting have no neighbours, and equal the exac
 
 test_that("the approximation's estimated loss is near that of the exact variances", {
   withr::local_seed(1)
-  x <- matrix(runif(4000), 1000)
+  x <- matrix(runif(8400), 2100)
   for (kernel in c("rbf", "matern12")) {
     fixed <- list(lengthscale = rep(0.6, 4), outputscale = 1, noise = 0.01, mean = 0)
     sd <- function(approximation) {
@@ -241,6 +241,17 @@ test_that("by default, many noisy rows are approximate and a smooth simulator is
   wave <- curves(2100)
   expect_message(curve <- gp_fit(wave$x, wave$y, linked = TRUE, kernel = "rbf"), "approximate")
   expect_lt(sd(predict(curve, wave$x[1:50, ])$.pred_t6 - wave$y[1:50, 6]), 0.06)
+})
+
+test_that("a panel that the approximation serves badly is exact, though its own error bars pass", {
+  d <- na.omit(ggplot2::txhousing[ggplot2::txhousing$year < 2013, ])
+  d <- d[withr::with_seed(1, sample(nrow(d), 2200)), ]
+  crps <- function(...) {
+    fit <- suppressMessages(gp_fit(log(sales) ~ date + month + city, d, ...))
+    metrics <- cv_metrics(loo_cv(fit))
+    metrics$estimate[metrics$metric == "crps"]
+  }
+  expect_lt(crps(), 0.97 * crps(approximation = "vecchia"))
 })
 
 test_that("approximate chances are near the exact ones, though the sites settle only roughly", {

@@ -5,8 +5,8 @@
 
 namespace gpcv {
 
-// For an approximate fit with so many `times` its neighbours: the share by which its error bars at
-// held-out settings would be wider than the exact model's. If the model is right, so is its CRPS.
+// For an approximate fit with so many `times` its neighbours: an estimate of the share by which its
+// CRPS at held-out settings exceeds the exact model's. Infinite if there is no estimate.
 Vector vecchia_losses(const Context& context, const Component& component, const Vector& times);
 
 }  // namespace gpcv
