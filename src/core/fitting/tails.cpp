@@ -18,7 +18,7 @@ constexpr double kPriorSize = 4;
 // Among many rows some always waver, so one in this many may.
 constexpr int kRowsPerUnsettled = 1000;
 
-constexpr int kSampleRows = 1500;
+constexpr int kSampleRows = 750;
 
 struct Errors {
   Vector extra;   // noise
