@@ -153,7 +153,9 @@ masked_suspects <- function(cv, s, dropped) {
   facts <- facts_of(cv, s)
   n <- length(measured_rows(cv$data, s))
   fitted <- facts$own && facts$parameters > 0 && cv$method != "holdout" && !facts$sampled
-  if (!fitted || has_chances(cv, s) || n > most_rows_beside || n < 2 * least_tested_rows) {
+  # Among many rows, gross errors stand out in z, unless a robust model's tails have taken them in.
+  shown <- n > most_rows_beside && !(facts$single && facts$tails)
+  if (!fitted || has_chances(cv, s) || shown || n < 2 * least_tested_rows) {
     return(NULL)
   }
   model <- without_responses(cv$model, s, dropped)
@@ -180,7 +182,8 @@ gross_rows <- function(model, s) {
   logged <- series_members(model, s)[[1]]$form$warp$link == "log"
   changes <- list(noise_model = "robust", outcome_transform = if (logged) "log" else "standardize")
   config <- check_config(replace(default_config(gp_fit), names(changes), changes))
-  spec <- single_spec(config, list(), model$data, s)
+  many <- length(measured_rows(model$data, s)) > most_quick_rows
+  spec <- single_spec(config, list(), model$data, s, if (many) config$control$neighbours)
   call_core(core_gross_rows, list(data = series_data(model$data, s), spec = spec, members = list()))
 }
 
