@@ -116,7 +116,9 @@ data_phrase <- function(data) {
 # Some of the kept rows, as the user's own table prints them.
 row_names <- function(data, rows) (data$labels %||% seq_len(data$n_given))[data$rows[rows]]
 
-varying_columns <- function(x) sum(colSums(x != rep(x[1, ], each = nrow(x))) > 0)
+is_varying <- function(x) colSums(x != rep(x[1, ], each = nrow(x))) > 0
+
+varying_columns <- function(x) sum(is_varying(x))
 
 varying_inputs <- function(data, s) {
   varying_columns(series_inputs(data, s)[measured_rows(data, s), , drop = FALSE])

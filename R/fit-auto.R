@@ -80,7 +80,7 @@ inherited_config <- function(config, bounded) {
 # The members, as changes to the defaults of gp_fit().
 auto_recipe <- function(model) {
   inputs <- seq_along(kernel_inputs(model$data))
-  numeric <- !all(is_factor(model$data)[inputs])
+  numeric <- !all(is_factor(model$data)[live_inputs(model$data)])
   response <- model$config$outcome_transform %||% "warp"
   warped <- list(input_transform = "warp", outcome_transform = response)
   varying <- c("varying", model$config$noise_model)

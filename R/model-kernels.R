@@ -33,6 +33,12 @@ kernel_inputs <- function(data) {
   names(data$types)[seq_len(length(data$types) - length(data$trend_only))]
 }
 
+# The positions of those that vary in some batch. The others must not move a fit.
+live_inputs <- function(data) {
+  varying <- Reduce(`|`, lapply(data$x, is_varying))
+  which(varying[seq_along(kernel_inputs(data))])
+}
+
 # Under "anova", a place has one share.
 parameter_inputs <- function(name, data) {
   setdiff(kernel_inputs(data), if (name == "share") data$place$columns[2])

@@ -18,7 +18,7 @@ noise_terms <- function(data) {
     )
   }
   inputs <- seq_along(kernel_inputs(data))
-  most <- max(1, min(10, 12 %/% length(inputs)))
+  most <- max(1, min(10, 12 %/% length(live_inputs(data))))
   counts <- vapply(
     data$types[inputs],
     function(type) {

@@ -24,6 +24,17 @@ test_that("the verdict does not depend on column order, constant columns, level 
   }
 })
 
+test_that("constant columns do not move a fit", {
+  for (n in c(30, 900)) {
+    data <- noisy(n)
+    padded <- cbind(data, as.data.frame(matrix(1, n, 20)))
+    for (fitter in list(gp_fit, gp_auto)) {
+      predicted <- function(data) predict(suppressMessages(fitter(y ~ ., data)), padded[1:9, ])
+      expect_equal(predicted(padded), predicted(data), tolerance = 1e-6)
+    }
+  }
+})
+
 test_that("the verdict does not depend on the order of an ensemble's members", {
   for (seed in 1:6) {
     data <- runs(40, seed)
@@ -188,6 +199,14 @@ test_that("advice is given only where it applies", {
   said <- paste(printed(cv_diagnose(step, seed = 1)), printed(cv_suspects(step, seed = 1)))
   expect_match(said, "Add runs around.*Hardest to predict")
   expect_no_match(said, "measur")
+})
+
+test_that("among many rows, gross errors are named though a robust model's tails take them in", {
+  data <- noisy(2550)
+  wrong <- seq(10, 2550, by = 43)
+  data$y[wrong] <- data$y[wrong] + 6
+  fit <- suppressMessages(gp_fit(y ~ ., data, noise_model = "robust"))
+  expect_setequal(cv_suspects(loo_cv(fit), seed = 1)$.row, wrong)
 })
 
 test_that("gross errors are named though they hide each other, or the model bends to them", {

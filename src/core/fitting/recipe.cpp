@@ -136,8 +136,8 @@ double score(const Context& context, const Data& data, const Fit& fit, int neigh
 // missed something, such as a pattern among close rows, and the others have their turn too.
 Members race(const Context& context, const Data& data, const std::vector<Spec>& recipe,
              const Fitter& fit) {
-  const int rows = std::min(data.rows() / 4,
-                            std::clamp(kRowsPerInput * data.inputs(), kLeastSample, kMostSample));
+  const int rows = std::min(data.rows() / 4, std::clamp(kRowsPerInput * data.varying_inputs(),
+                                                        kLeastSample, kMostSample));
   std::vector<Spec> exact = recipe;
   for (Spec& spec : exact) spec.neighbours = 0;
   const std::vector<Fit> sampled = fit_all(context, sample_of_pairs(data, rows), exact, fit).fits;

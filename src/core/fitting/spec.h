@@ -69,12 +69,14 @@ struct Spec {
     const double dear = std::pow(rows / 5000.0, 3);
     return tolerance > 0 ? tolerance : std::clamp(dear, 1e-3, neighbours > 0 ? 0.5 : 5);
   }
-  double tolerance_for(int rows) const {
-    return std::max(close_tolerance(rows), tolerance == 0 && is_benign() ? 0.03 : 0);
+  double tolerance_for(const Data& data, int rows) const {
+    return std::max(close_tolerance(rows), tolerance == 0 && is_benign(data) ? 0.03 : 0);
   }
 
   // Under the default prior, a few inputs give no plateau for a search to stall on.
-  bool is_benign() const { return prior == Prior::standard && kernels.at(0)->inputs < kManyInputs; }
+  bool is_benign(const Data& data) const {
+    return prior == Prior::standard && data.varying_among(kernels.at(0)->inputs) < kManyInputs;
+  }
   bool estimates_mean() const { return !zero_mean && given.count("mean") == 0; }
 
   // BoTorch's models take a point estimate of the trend, or sample it.

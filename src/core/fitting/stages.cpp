@@ -75,7 +75,8 @@ class Race {
         at.x = between->at.x;
         continue;
       }
-      const bool follows = first && spec_.is_benign() && follow_leader(solver.data(), k);
+      const bool follows =
+          first && spec_.is_benign(solver.data()) && follow_leader(solver.data(), k);
       const Effort own{effort.tolerance, effort.rival, effort.restarts && !follows};
       const Found found = search_mode(solver, *modes_[k].parameters, spec_, at.x, own);
       at = found.best;
@@ -180,7 +181,8 @@ Mode best_mode(Solver& solver, const std::vector<Parameters>& kernels, const Spe
     }
   }
   race.evaluations = 0;
-  race.run(solver, field_for(solver.size()), spec.tolerance_for(solver.size()), spec.start.value);
+  race.run(solver, field_for(solver.size()), spec.tolerance_for(solver.data(), solver.size()),
+           spec.start.value);
   evaluations += race.evaluations;
   return race.leader();
 }

@@ -5,6 +5,12 @@
 
 namespace gpcv {
 
+int Data::varying_among(int first) const {
+  int count = 0;
+  for (int j = 0; j < first; ++j) count += varies(j) ? 1 : 0;
+  return count;
+}
+
 bool Data::is_discrete(int input) const {
   constexpr int kMostValues = 4;
   std::vector<double> seen;

@@ -40,6 +40,8 @@ struct Data {
   bool has_batches() const { return batch.size() > 0; }
   bool is_interval(int row) const { return has_intervals() && low[row] < high[row]; }
   bool varies(int input) const { return gpcv::varies(x.col(input)); }
+  int varying_among(int first) const;  // so many of the inputs
+  int varying_inputs() const { return varying_among(inputs()); }
   bool is_discrete(int input) const;  // a factor, or two to four values in a fit's units
 
   // Of squared gaps along each input: 1 for a factor, and otherwise 0 for none.

@@ -215,7 +215,8 @@ Rows without_repeats(const Data& data) {
     if (setting[i] == length(firsts)) firsts.push_back(i);
     if (data.y[i] != data.y[firsts[setting[i]]]) return {};
   }
-  return length(firsts) < data.rows() && length(firsts) >= data.inputs() + 4 ? firsts : Rows();
+  return length(firsts) < data.rows() && length(firsts) >= data.varying_inputs() + 4 ? firsts
+                                                                                     : Rows();
 }
 
 // Rows are taken by response, so that their order does not matter.
@@ -237,7 +238,7 @@ Rows thinned(const Data& data) {
     if (std::none_of(kept.rbegin(), kept.rend(), stands_in)) kept.push_back(i);
   }
   const bool matters = tied || 5 * length(kept) <= 4 * data.rows();
-  return matters && length(kept) >= data.inputs() + 4 ? kept : Rows();
+  return matters && length(kept) >= data.varying_inputs() + 4 ? kept : Rows();
 }
 
 }  // namespace gpcv
