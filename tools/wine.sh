@@ -3,6 +3,7 @@
 # Fails if an instruction needs more alignment than Windows gives, or if results differ between
 # instruction sets, threads or platforms. Then compares the times, so keep the machine idle.
 # Needs an x86-64 CPU, RcppEigen, and Debian's wine, wine64 and g++-mingw-w64-x86-64-posix.
+# For the times, use RcppEigen 0.3.4 or later, as Windows does: older ones stop MinGW from inlining.
 # Usage: tools/wine.sh <a folder to work in> [--no-times]. MAKEFLAGS=-j2 compiles in parallel.
 set -euo pipefail
 work=$(realpath -m "${1:?give a folder to work in}")
