@@ -111,7 +111,7 @@ score_offer <- function(offer, result, heat, cv, s) {
   gain <- crps_gain(cv, result, s) %||% heat
   findings <- if (is.null(result)) NA_character_ else toString(result$found[[s]])
   if (!is.null(gain)) {
-    c(offer[c("remedy", "call")], gain[c("gain", "std_error")], findings = findings)
+    c(offer[c("remedy", "call")], gain, findings = findings)
   }
 }
 

@@ -174,7 +174,7 @@ std::pair<double, int> gap_to_mode(const Context& context, const Data& data, Spe
     Posterior posterior(*solver, parameters, spec.objective);
     Vector free = parameters.free(scaled);
     if ((free - parameters.lower).cwiseMin(parameters.upper - free).minCoeff() < -0.1) continue;
-    const double tolerance = std::min(spec.tolerance_for(solver->data(), solver->size()), 0.5);
+    const double tolerance = std::min(spec.tolerance_for(*solver), 0.5);
     const double gap = distance_from_mode(posterior, free) - 2 * tolerance;
     // A plateau, as where every row is far from every other, is no sign of fitting.
     const double here = posterior.value_at(free);

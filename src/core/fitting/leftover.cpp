@@ -27,8 +27,8 @@ double autocorrelation(const Vector& series, int lag) {
 
 std::optional<Leftover> find_leftover(const Data& data, const Vector& residuals) {
   std::optional<Leftover> found;
-  double strongest = 2 + std::log(std::max(1, data.varying_inputs())) /
-                             2;  // a normal score, stricter for more inputs
+  // A normal score, stricter for more inputs.
+  double strongest = 2 + std::log(std::max(1, data.varying_inputs())) / 2;
   for (int j = 0; j < data.inputs(); ++j) {
     if (data.factor[j]) continue;
     const Vector series = along(data.x.col(j), residuals);

@@ -90,8 +90,7 @@ Mode isotropic_or_not(Solver& solver, const Mode& isotropic, const Parameters& s
   const Vector start = stretched.free(isotropic.parameters->theta(isotropic.at.x));
   const double needed = posterior.value_at(start) - kGainToStretch;
   const Minimum apart =
-      minimise(posterior, start,
-               {spec.max_iterations, spec.tolerance_for(solver.data(), solver.size()), needed, {}});
+      minimise(posterior, start, {spec.max_iterations, spec.tolerance_for(solver), needed, {}});
   evaluations += posterior.evaluations();
   // A direction that hardly matters is more often chance than a grain along an axis.
   const Place& place = spec.kernels[0]->place;

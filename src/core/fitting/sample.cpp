@@ -16,13 +16,11 @@ Rows spread_rows(const Data& data, int rows) {
 
 Data sample_of_pairs(const Data& data, int rows) {
   Matrix points = data.x;
-  Vector cap = Vector::Zero(data.inputs());
   for (int j = 0; j < data.inputs(); ++j) {
     const double range = data.x.col(j).maxCoeff() - data.x.col(j).minCoeff();
-    cap[j] = data.factor[j] ? 1 : 0;
     if (!data.factor[j] && range > 0) points.col(j) /= range;
   }
-  const Neighbours tree(points, cap, data.y);
+  const Neighbours tree(points, data.caps(), data.y);
   Neighbours::Search search(tree);
   Rows out;
   for (const int row : spread_rows(data, rows / 2)) search.find(points.row(row), {2}, out);

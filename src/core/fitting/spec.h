@@ -69,8 +69,9 @@ struct Spec {
     const double dear = std::pow(rows / 5000.0, 3);
     return tolerance > 0 ? tolerance : std::clamp(dear, 1e-3, neighbours > 0 ? 0.5 : 5);
   }
-  double tolerance_for(const Data& data, int rows) const {
-    return std::max(close_tolerance(rows), tolerance == 0 && is_benign(data) ? 0.03 : 0);
+  double tolerance_for(const Solver& solver) const {
+    const bool loose = tolerance == 0 && is_benign(solver.data());
+    return std::max(close_tolerance(solver.size()), loose ? 0.03 : 0);
   }
 
   // Under the default prior, a few inputs give no plateau for a search to stall on.

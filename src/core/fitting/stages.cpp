@@ -181,8 +181,7 @@ Mode best_mode(Solver& solver, const std::vector<Parameters>& kernels, const Spe
     }
   }
   race.evaluations = 0;
-  race.run(solver, field_for(solver.size()), spec.tolerance_for(solver.data(), solver.size()),
-           spec.start.value);
+  race.run(solver, field_for(solver.size()), spec.tolerance_for(solver), spec.start.value);
   evaluations += race.evaluations;
   return race.leader();
 }

@@ -133,6 +133,20 @@ Fit settled(const Context& context, const Data& data, const Spec& spec, const Fi
   return out;
 }
 
+// A sample settles what a gross error is, and all the rows then take one round.
+std::optional<Fit> from_sample(const Context& context, const Data& data, const Spec& spec,
+                               const Fitter& fit) {
+  try {
+    Fit out = settled(context, sample_of_pairs(data, kSampleRows), spec, fit);
+    const Member& member = out.members[0];
+    if (!has_tails(member)) return std::nullopt;
+    fit_around(find_errors(context, member.warp().apply(data), member), data, spec, fit, out);
+    return out;
+  } catch (const FitError&) {  // the sample may lack what the trend needs
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 Data conditioning_data(const Context& context, const Data& counted_rows, const Member& member) {
@@ -143,20 +157,10 @@ Data conditioning_data(const Context& context, const Data& counted_rows, const M
   return data;
 }
 
-// Of many rows, a sample settles what a gross error is, and all of them then take one round.
 Fit fit_robust(const Context& context, const Data& data, const Spec& spec, const Fitter& fit) {
-  if (data.rows() < 2 * kSampleRows) return settled(context, data, spec, fit);
-  try {
-    Fit out = settled(context, sample_of_pairs(data, kSampleRows), spec, fit);
-    const Member& member = out.members[0];
-    if (has_tails(member)) {
-      fit_around(find_errors(context, member.warp().apply(data), member), data, spec, fit, out);
-      return out;
-    }
-  } catch (const FitError&) {  // the sample may lack what the trend needs
-    return settled(context, data, spec, fit);
-  }
-  return settled(context, data, spec, fit);
+  const auto quick =
+      data.rows() < 2 * kSampleRows ? std::nullopt : from_sample(context, data, spec, fit);
+  return quick ? *quick : settled(context, data, spec, fit);
 }
 
 // The wider normal takes a fixed share, and the two keep a variance of 1. Their ratio is the mean

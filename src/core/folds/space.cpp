@@ -75,12 +75,13 @@ Vector training_distances(const Context& context, const Data& data,
       const Rows rows = measured(data.y, folds[f].training_rows(data.rows()));
       if (rows.empty()) return;
       own.emplace(tree_of(rows));
+    } else {
+      for (const int row : measured(data.y, test)) {
+        passed.push_back(
+            static_cast<int>(std::lower_bound(all.begin(), all.end(), row) - all.begin()));
+      }
+      std::sort(passed.begin(), passed.end());
     }
-    for (const int row : own ? Rows() : measured(data.y, test)) {
-      passed.push_back(
-          static_cast<int>(std::lower_bound(all.begin(), all.end(), row) - all.begin()));
-    }
-    std::sort(passed.begin(), passed.end());
     parallel_for(inner, length(test), [&](int i) {
       Rows nearest;
       const double square =
