@@ -238,3 +238,14 @@ test_that("rounded rows that were entered twice are no evidence of no noise", {
     }
   }
 })
+
+test_that("a response that a few repeated settings decide is fitted at each", {
+  designs <- c(lapply(c(3, 5, 9), seq_len), list(letters[1:3], letters[1:15]))
+  for (x in designs) {
+    data <- data.frame(x = rep(x, 8), y = withr::with_seed(length(x), rnorm(length(x))))
+    for (fitter in list(gp_fit, gp_auto)) {
+      fit <- suppressMessages(fitter(y ~ x, data))
+      expect_lt(sqrt(mean((fitted(fit) - data$y)^2)), 0.01 * sd(data$y))
+    }
+  }
+})

@@ -21,6 +21,9 @@ constexpr double kNear = 0.05;
 constexpr double kOfSpacing = 0.1;
 constexpr double kTie = 1e-3;  // of the responses' sd
 
+// One row for each of fewer settings cannot tell noise from signal.
+constexpr int kLeastSettings = 10;
+
 double rounding(const Eigen::Ref<const Vector>& values) {
   return std::max(kRounding * (values.maxCoeff() - values.minCoeff()),
                   kLastBits * values.cwiseAbs().maxCoeff());
@@ -88,6 +91,15 @@ Rows sizes(const Rows& labels) {
   return out;
 }
 
+// Whether each setting has three rows or more, and they are so few or so discrete that new rows
+// will have them too. Repeats that agree are then the evidence about those new rows.
+bool is_replicated_design(const Data& data, const Rows& setting) {
+  const Rows counts = sizes(setting);
+  const bool levels = std::find(data.factor.begin(), data.factor.end(), false) == data.factor.end();
+  return (levels || length(counts) < kLeastSettings) &&
+         *std::min_element(counts.begin(), counts.end()) > 2;
+}
+
 // For each row, the first of which it is a copy, or itself.
 Rows originals(const Data& data) {
   const int n = data.rows();
@@ -100,6 +112,7 @@ Rows originals(const Data& data) {
   if (data.known_noise())
     append_columns(whole, data.noise.array().isNaN().select(0, data.noise).matrix());
   const Rows setting = same_inputs(data.x);
+  if (is_replicated_design(data, setting)) return original;
   const Rows measurement = same_inputs(whole);
   const Rows at_setting = sizes(setting);
   const Rows with_value = sizes(value);
@@ -210,6 +223,7 @@ double rounding_step(const Vector& values) {
 
 Rows without_repeats(const Data& data) {
   const Rows setting = same_inputs(data.x);
+  if (is_replicated_design(data, setting)) return {};
   Rows firsts;
   for (int i = 0; i < data.rows(); ++i) {
     if (setting[i] == length(firsts)) firsts.push_back(i);
@@ -221,7 +235,7 @@ Rows without_repeats(const Data& data) {
 
 // Rows are taken by response, so that their order does not matter.
 Rows thinned(const Data& data) {
-  if (data.rows() > kMostToLink) return {};
+  if (data.rows() > kMostToLink || is_replicated_design(data, same_inputs(data.x))) return {};
   const Matrix points = coordinates(data.x, data.factor);
   if (points.rows() == 0) return {};
   const double radius = std::min(kNear, kOfSpacing * spacing(points));

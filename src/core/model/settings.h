@@ -16,7 +16,8 @@ Rows settings(const Matrix& x, const std::vector<bool>& factor);
 
 // The rows that count as measurements. Equal rows are copies if their setting has no other response
 // and their response no other setting, so that counting them once moves no setting's mean. Beside
-// replicates that differ, only a pair is taken for a copy.
+// replicates that differ, only a pair is taken for a copy. A design of few settings, each with
+// three rows or more, has no copies.
 struct Counted {
   Rows rows;
   Rows place;  // for each of the data's rows, its own or its original's among those; or -1
