@@ -47,7 +47,7 @@ with_progress <- function(items, label, f) {
 
 # Runs a core function that takes a runtime as its last argument. If memory is short, it does so
 # again without the kept factorisations, but for the `spare` that it uses.
-call_core <- function(core, ..., label = NULL, steps = 1, spare = 0) {
+call_core <- function(core, ..., label = "Working", steps = 1, spare = 0) {
   context <- runtime(if (!is.null(label)) progress_bar(label, steps))
   if (length(kept$entries) <= spare) {
     return(ask_core(core, ..., context))
