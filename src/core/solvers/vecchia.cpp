@@ -4,6 +4,27 @@
 #include <cmath>
 
 namespace gpcv {
+namespace {
+
+// A few draws of every row, with a row's draws side by side so that they share a cache line.
+constexpr int kDraws = 8;
+using Draws = Eigen::Matrix<double, kDraws, Eigen::Dynamic>;
+
+// out += draws L^-T L^-1.
+void add_precision(const Conditionals& each, const Draws& draws, Draws& out) {
+  for (int t = 0; t < length(each.rows); ++t) {
+    Eigen::Matrix<double, kDraws, 1> rest = draws.col(each.rows[t]);
+    int count = 0;
+    for (; count < each.near.rows() && each.near(count, t) >= 0; ++count) {
+      rest -= each.weights(count, t) * draws.col(each.near(count, t));
+    }
+    rest /= each.variance[t];
+    out.col(each.rows[t]) += rest;
+    for (int i = 0; i < count; ++i) out.col(each.near(i, t)) -= each.weights(i, t) * rest;
+  }
+}
+
+}  // namespace
 
 Matrix Conditionals::times(const Matrix& columns) const {
   Matrix out(length(rows), columns.cols());
@@ -240,24 +261,34 @@ Matrix Vecchia::simulate_repeats(const Matrix& normals) {
   const Conditionals& all = whole();
   Matrix trend = all.times(basis_.training());
   orthonormalise(trend, 0);
-  const auto times_precision = [&](const Matrix& columns) {
-    Matrix white = all.times(columns);
-    if (trend.cols() > 0) white -= product(trend, cross(trend, white));
-    return all.transposed_times(white, data_.rows());
+  trend = all.transposed_times(trend, data_.rows());
+  const auto times_precision = [&](const Draws& draws) {
+    Draws out = -product(product(draws, trend), trend.transpose());
+    add_precision(all, draws, out);
+    return out;
   };
   const Vector root = nugget_.cwiseSqrt();
-  Matrix term = normals * std::sqrt(2);
-  Matrix sum = term;
-  for (int k = 0; k < 30 && term.norm() > 1e-7 * sum.norm(); ++k) {
-    context_.monitor->check();
-    const double before = term.norm();
-    term =
-        root.asDiagonal() * times_precision(root.asDiagonal() * term) * ((k - 0.5) / (k + 1) / 2);
-    if (term.norm() > before) break;
-    sum += term;
-  }
-  const Vector shift = nugget_.cwiseProduct(Vector(times_precision(detrended())));
-  return (((root.asDiagonal() * sum).colwise() - shift) * std::sqrt(scale())).colwise() + data_.y;
+  Matrix out(normals.rows(), normals.cols());
+  const int count = static_cast<int>(normals.cols());
+  parallel_for(context_, (count + kDraws - 1) / kDraws, [&](int block) {
+    const int first = block * kDraws;
+    const int size = std::min(kDraws, count - first);
+    Draws term = Draws::Zero(kDraws, data_.rows());
+    term.topRows(size) = normals.middleCols(first, size).transpose() * std::sqrt(2);
+    Draws sum = term;
+    for (int k = 0; k < 30 && term.norm() > 1e-7 * sum.norm(); ++k) {
+      context_.monitor->check();
+      const double before = term.norm();
+      term =
+          times_precision(term * root.asDiagonal()) * root.asDiagonal() * ((k - 0.5) / (k + 1) / 2);
+      if (term.norm() > before) break;
+      sum += term;
+    }
+    out.middleCols(first, size) = root.asDiagonal() * sum.topRows(size).transpose();
+  });
+  const Vector shift = nugget_.cwiseProduct(
+      times_precision(detrended().transpose().replicate<kDraws, 1>()).row(0).transpose());
+  return ((out.colwise() - shift) * std::sqrt(scale())).colwise() + data_.y;
 }
 
 }  // namespace gpcv
