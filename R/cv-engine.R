@@ -26,8 +26,14 @@ cv_options <- function(
 run_cv <- function(model, plans, method, options = cv_options()) {
   run <- knowing(model, options$given)
   series <- held_series(run, plans, method, options)
+  tested <- vapply(series, function(one) any(!is.na(one$observed)), NA)
+  if (!any(tested)) {
+    fail("No held-out row has a response.")
+  }
   for (s in seq_along(series)) {
-    report_failures(series[[s]], model$data, s)
+    if (tested[s]) {
+      report_failures(series[[s]], model$data, s)
+    }
     series[[s]]$facts <- result_facts(run, model$data, s, series[[s]], method, options)
   }
   for (alike in alike_series(model$data, pluck(series, "plan"))) {
@@ -140,7 +146,7 @@ bare_result <- function(model, s, plan, method, options) {
 
 report_failures <- function(series, data, s) {
   failed <- which(nzchar(series$failure))
-  reason <- c(series$failure[failed], "no held-out row has a response")[1]
+  reason <- series$failure[failed][1]
   if (length(usable(series)) == 0) {
     fail(paste0("Every fold failed for ", ticked(series_names(data)[s]), ": ", reason, "."))
   }

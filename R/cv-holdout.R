@@ -11,7 +11,8 @@
 #' heaviest member.
 #'
 #' A row that the model was fitted to tests nothing, and is left out with a message. It is known by
-#' its row name, or as a copy in the sense of [gp_fit()].
+#' its row name, or as a copy in the sense of [gp_fit()]. An output that is `NA` in every new row is
+#' not tested.
 #'
 #' @param model As for [cross_validate()]. A [cv_learner()] is fitted once, to all of its rows. Of
 #'   other packages' models, `km` and hetGP's give a joint covariance.
@@ -89,23 +90,23 @@ new_rows <- function(model, newdata, env) {
     fail("`newdata` has no rows.")
   }
   read <- read_new_responses(data, newdata, env)
-  check_testable(read)
   more <- read[intersect(c("low", "high"), names(read))]
-  # The long form's gaps are no missing values.
-  told <- if (is.null(data$long) || anyNA(x, TRUE) || any(rowSums(!is.na(read$y)) == 0)) {
-    identity
-  } else {
-    quietly
-  }
-  new <- told(new_data(
-    x,
-    read$y,
-    NULL,
-    data$types,
-    read$outputs,
-    labels = read$labels,
-    more = more
-  ))
+  # The long form's gaps are no missing values, and nor is an output that no new row has.
+  tested <- colSums(!is.na(read$y)) > 0
+  whole <- if (is.null(data$long)) !anyNA(read$y[, tested]) else all(rowSums(!is.na(read$y)) > 0)
+  told <- if (whole && !anyNA(x, TRUE)) quietly else identity
+  new <- told(
+    new_data(
+      x,
+      read$y,
+      NULL,
+      data$types,
+      read$outputs,
+      labels = read$labels,
+      more = more,
+      needs = any
+    )
+  )
   if (!is.null(data$trials)) {
     new <- as_trials(new)
   }
@@ -116,16 +117,6 @@ new_rows <- function(model, newdata, env) {
     Map(check_support, list(new), seq_along(warps), warps)
   }
   without_copies(new, data)
-}
-
-check_testable <- function(read) {
-  empty <- read$outputs[colSums(!is.na(read$y)) == 0]
-  if (length(empty) > 0 && length(empty) < length(read$outputs)) {
-    fail(
-      paste0("`newdata` has no value of ", listing(ticked(empty)), ", and every output is tested."),
-      "To test one output, give its predict() and its measurements to as_cv_results()."
-    )
-  }
 }
 
 without_copies <- function(new, data) {

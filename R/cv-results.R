@@ -75,8 +75,8 @@ print.gpcv_cv_results <- function(x, ...) {
   say(paste(results_notes(cv), collapse = " "))
   names <- series_names(cv$data)
   diagnoses <- diagnose(cv)
-  shown <- seq_along(names)
-  if (length(names) > most_printed) {
+  tested <- shown <- tested_series(cv)
+  if (length(tested) > most_printed) {
     table <- tally(cv, diagnoses)
     say_tally(table, diagnoses)
     shown <- table$series[1]
@@ -91,7 +91,7 @@ print.gpcv_cv_results <- function(x, ...) {
     }
   }
   writeLines("")
-  if (length(shown) < length(names)) {
+  if (length(shown) < length(tested)) {
     say("That is the worst output. See plot(), cv_metrics() and cv_diagnose() for all of them.")
   }
   found <- unlist(pluck(diagnoses, "found"))

@@ -103,7 +103,8 @@ set_arrays <- function(cv) {
   # Only a mixture of equals has an axis of members, and not one that merely has heavy tails.
   facts <- cv$series[[1]]$facts
   members <- ncol(predictives[[1]]$location)
-  weights <- predictives[[1]]$weight[usable(cv$series[[1]])[1], ]
+  first <- tested_series(cv)[1]
+  weights <- predictives[[first]]$weight[usable(cv$series[[first]])[1], ]
   unequal <- facts$tails || (cv$options$weights != "psis" && any(weights != weights[1]))
   if (unequal || (members == 1 && !facts$mixture)) {
     members <- NULL

@@ -149,11 +149,31 @@ chosen_series <- function(data, outputs, name = "outputs") {
 
 # A result whose tables and plots have only these `outputs`.
 showing <- function(cv, outputs) {
-  cv$shown <- if (is.null(outputs)) cv$shown else chosen_series(cv$data, outputs)
+  if (!is.null(outputs)) {
+    cv$shown <- check_tested(cv, chosen_series(cv$data, outputs))
+  }
   cv
 }
 
-shown_series <- function(cv) cv$shown %||% seq_len(ncol(cv$data$y))
+shown_series <- function(cv) cv$shown %||% tested_series(cv)
+
+check_tested <- function(cv, series) {
+  untested <- setdiff(series, tested_series(cv))
+  if (length(untested) > 0) {
+    fail(untested_sentence(cv$data, untested), "Choose among the other outputs.")
+  }
+  series
+}
+
+untested_sentence <- function(data, series) {
+  paste0("No held-out row has ", listing(ticked(series_names(data)[series]), last = "or"), ".")
+}
+
+# Those of a result that some held-out row has measured. A model has them all.
+tested_series <- function(cv) {
+  untested <- vapply(cv$series, function(one) !is.null(one) && all(is.na(one$observed)), NA)
+  setdiff(seq_len(ncol(cv$data$y)), which(untested))
+}
 
 # For each input, the columns of the user's table that it was made from.
 input_variables <- function(data) {

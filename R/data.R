@@ -15,7 +15,18 @@
 #   dropped  without a formula, the input columns of the user's other rows, or NULL
 
 # A row counts for a series when its inputs and response are there. `more` is from read_responses().
-new_data <- function(x, y, noise, types, outputs, batch = integer(), labels = NULL, more = NULL) {
+# It `needs` rows for all of the series, or for any.
+new_data <- function(
+  x,
+  y,
+  noise,
+  types,
+  outputs,
+  batch = integer(),
+  labels = NULL,
+  more = NULL,
+  needs = all
+) {
   n <- nrow(y)
   data <- list(
     x = x,
@@ -33,7 +44,7 @@ new_data <- function(x, y, noise, types, outputs, batch = integer(), labels = NU
     return(data)
   }
   absent <- is.na(data$y) | as.vector(vapply(x, function(m) is.na(rowSums(m)), logical(n)))
-  report_missing(data, absent)
+  report_missing(data, absent, needs)
   data$y[absent] <- NA
   data$x <- lapply(x, fill_missing)
   keep_rows(data, which(rowSums(!absent) > 0))
@@ -45,13 +56,13 @@ fill_missing <- function(x) {
   x
 }
 
-report_missing <- function(data, absent) {
+report_missing <- function(data, absent, needs) {
   gaps <- c(
     names(data$types)[Reduce(`|`, lapply(data$x, function(x) colSums(is.na(x)) > 0))],
     series_names(data)[colSums(is.na(data$y)) > 0]
   )
   where <- paste("missing values in", listing(ticked(gaps)))
-  if (any(colSums(!absent) == 0)) {
+  if (!needs(colSums(!absent) > 0)) {
     fail(paste0("No complete row is left: there are ", where, "."), "Leave out the empty columns.")
   }
   count <- rowSums(absent)

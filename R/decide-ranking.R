@@ -31,7 +31,7 @@ cv_ranking <- function(cv, goal = "max") {
   if (!cv$options$untransform) {
     fail("Folds on scales of their own cannot be ranked together.", "Leave `untransform` at TRUE.")
   }
-  cv$shown <- gather(goals, "series", 0L)
+  cv$shown <- check_tested(cv, gather(goals, "series", 0L))
   rank_one <- function(s) ranking(cv, s, goals[[match(s, cv$shown)]]$wants)
   table <- for_outputs(cv, rank_one, class = "gpcv_ranking")
   attr(table, "goal") <- goal

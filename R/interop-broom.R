@@ -96,8 +96,12 @@ glance.gpcv_cv_results <- function(x, ...) {
   check_no_dots(...)
   x <- current_results(x)
   diagnoses <- diagnose(x)
-  verdicts <- vapply(diagnoses, function(one) judge_bars(x, one)$verdict, "")
+  bars <- lapply(diagnoses, function(one) if (!is.null(one)) judge_bars(x, one))
+  verdicts <- gather(bars, "verdict", NA_character_)
   each <- side_by_side(x$data, function(s) {
+    if (is.na(verdicts[s])) {
+      return(list(verdict = verdicts[s], p_value = NA_real_))
+    }
     metrics <- series_metrics(x, s)
     scores <- as.list(setNames(metrics$estimate, metrics$metric))
     c(scores, list(verdict = verdicts[s], p_value = least_p(diagnoses[s])))

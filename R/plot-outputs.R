@@ -15,7 +15,7 @@ plot_tally <- function(cv, tally) {
   table$panel <- panel(table$metric)
   table$faulty <- nzchar(table$findings)
   ideal <- data.frame(panel = panel(names(titles)), at = c(1, 1, 0.95))
-  named <- evenly(tally$series, 25)
+  named <- evenly(seq_len(nrow(tally)), 25)
   ggplot2::ggplot(table, aes(.data$series, pmax(.data$estimate, -1))) +
     ggplot2::geom_hline(
       aes(yintercept = .data$at),
@@ -33,7 +33,7 @@ plot_tally <- function(cv, tally) {
     ggplot2::scale_colour_manual(values = c(`FALSE` = blue, `TRUE` = vermilion)) +
     ggplot2::scale_shape_manual(values = c(`FALSE` = 16, `TRUE` = 17)) +
     ggplot2::scale_x_continuous(
-      breaks = named,
+      breaks = tally$series[named],
       labels = shortened(tally$output[named]),
       guide = level_guide(list(factor(tally$output[named])))
     ) +

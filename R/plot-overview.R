@@ -3,7 +3,11 @@
 autoplot.gpcv_cv_results <- function(object, ..., outputs = NULL) {
   check_no_dots(...)
   cv <- showing(current_results(object), outputs)
-  if (is.null(outputs) && length(cv$series) > most_printed) plot_outputs(cv) else four_panels(cv)
+  if (is.null(outputs) && length(tested_series(cv)) > most_printed) {
+    plot_outputs(cv)
+  } else {
+    four_panels(cv)
+  }
 }
 
 four_panels <- function(cv) {

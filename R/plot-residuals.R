@@ -7,10 +7,11 @@ plot_residuals <- function(cv, inputs = NULL, outputs = NULL) {
   table$panel <- factor(table$panel, seq_along(panels))
   n <- nrow(table) / length(panels)
   across <- length(panels) / length(shown_series(cv))
+  aligned <- length(shown_series(cv)) > 1 && across %in% 1:5
   ggplot2::ggplot(table, aes(.data$position, .data$z)) +
     z_guides(table[!duplicated(table$panel), ]) +
     point_layers(table, aes(.data$position, .data$z), n * sqrt(across)) +
-    panel_facets(panels, "free_x", if (length(shown_series(cv)) > 1 && across <= 5) across) +
+    panel_facets(panels, "free_x", if (aligned) across) +
     plot_labels(
       cv,
       NULL,

@@ -33,7 +33,9 @@ cv_improve <- function(cv) {
   if (!is.null(cv$calibration) || !identical(cv$options, options)) {
     cv <- run_cv(cv$model, plans, "refit", options)
   }
-  offers <- lapply(seq_along(plans), function(s) offers_for(cv, s, name))
+  offers <- lapply(seq_along(plans), function(s) {
+    if (s %in% tested_series(cv)) offers_for(cv, s, name)
+  })
   all <- unlist(offers, recursive = FALSE)
   all <- all[!duplicated(gather(all, "call", ""))]
   models <- with_progress(all, "Fitting remedies", function(offer) tried(offer$make()))

@@ -70,7 +70,7 @@ cv_report <- function(
 report_body <- function(cv, title, nsim, seed, decision) {
   diagnoses <- diagnose(cv)
   suspects <- as.data.frame(cv_suspects(cv, nsim, seed))
-  table <- if (length(diagnoses) > most_printed) tally(cv, diagnoses)
+  table <- if (length(tested_series(cv)) > most_printed) tally(cv, diagnoses)
   shown <- showing(cv, table$series[1:3])
   made <- paste0("Made on ", Sys.Date(), " with gpcv ", utils::packageVersion("gpcv"), ".")
   tag(

@@ -35,7 +35,14 @@ cv_suspects <- function(cv, nsim = 199, seed = NULL) {
   cv <- uncalibrated(current_results(cv))
   nsim <- check_nsim(nsim)
   seed <- take_seed(seed)
-  found <- lapply(seq_along(cv$series), find_suspects, cv = cv, nsim = nsim, seed = seed)
+  found <- list()
+  found[shown_series(cv)] <- lapply(
+    shown_series(cv),
+    find_suspects,
+    cv = cv,
+    nsim = nsim,
+    seed = seed
+  )
   table <- for_outputs(cv, function(s) suspect_columns(found[[s]]$suspects, cv$data), ".output")
   table <- new_table(as.list(table)[c(2, 1, 3:ncol(table))], "gpcv_suspects")
   attr(table, "notes") <- unique(unlist(pluck(found, "notes")))

@@ -59,7 +59,7 @@ cv_diagnose <- function(cv, nsim = NULL, seed = NULL) {
   diagnoses <- diagnose(cv, if (!is.null(nsim)) check_nsim(nsim), take_seed(seed %||% 1))
   explain <- function(s) explain_findings(cv, s, diagnoses[[s]])
   table <- for_outputs(cv, explain, class = "gpcv_diagnosis")
-  attr(table, "reference") <- gather(diagnoses, "reference", "")
+  attr(table, "reference") <- gather(diagnoses, "reference", NA_character_)
   attr(table, "notes") <- diagnosis_notes(cv, diagnoses)
   table
 }
@@ -71,12 +71,18 @@ diagnosis_notes <- function(cv, diagnoses) {
     blocks = "Tested with each block or group as one observation.",
     independent = "Tested against independent z."
   )
+  diagnoses <- diagnoses[tested_series(cv)]
   bars <- lapply(diagnoses, judge_bars, cv = cv)
-  doubts <- unique(gather(bars, "reason", "")[gather(bars, "verdict", "") == "unsure"])
+  unsure <- gather(bars, "verdict", "") == "unsure"
+  reasons <- gather(bars, "reason", "")[unsure]
+  names <- ticked(series_names(cv$data)[tested_series(cv)])[unsure]
+  whose <- vapply(split(names, factor(reasons, unique(reasons))), listing, "")
+  whose <- if (length(cv$series) > 1) paste(" of", whose) else ""
+  doubts <- sprintf("Do the error bars%s hold? Unsure. %s", whose, unique(reasons))
   c(
     unname(references[unique(gather(diagnoses, "reference", ""))]),
     if (any_series(cv, "optimistic")) "These results are optimistic.",
-    sprintf("Do the error bars hold? Unsure. %s", utils::head(doubts, most_printed))
+    utils::head(doubts, most_printed)
   )
 }
 

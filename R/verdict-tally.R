@@ -3,10 +3,12 @@
 # A row for each of the `diagnoses`, worst first: by their findings, and then by how far z is from
 # right.
 tally <- function(cv, diagnoses) {
+  series <- tested_series(cv)
+  diagnoses <- diagnoses[series]
   each <- function(f) vapply(diagnoses, f, 1)
   table <- new_table(list(
-    series = seq_along(diagnoses),
-    output = series_names(cv$data),
+    series = series,
+    output = series_names(cv$data)[series],
     verdict = gather(lapply(diagnoses, judge_bars, cv = cv), "verdict", ""),
     findings = vapply(diagnoses, function(diagnosis) toString(diagnosis$found), ""),
     r2 = each(function(diagnosis) r_squared(diagnosis$points)),
@@ -29,7 +31,7 @@ tally_sentence <- function(tally, diagnoses) {
   faulty <- sum(nzchar(tally$findings))
   unsure <- sum(tally$verdict == "unsure")
   paste0(
-    paste0("Of ", count_of(length(diagnoses), "output"), ", ", if (faulty == 0) "none" else faulty),
+    paste0("Of ", count_of(nrow(tally), "output"), ", ", if (faulty == 0) "none" else faulty),
     if (faulty > 1) " have a finding" else " has a finding",
     if (faulty > 0) paste0(": ", listing(paste(names(counts), "in", counts), 8)),
     if (unsure > 0) paste(". The test is unsure of the error bars of", unsure),

@@ -3,9 +3,11 @@
 
 # For each output `s`, a diagnosis: its judged `points`, their `symptoms`, its `skill`, its `lost`
 # rows, the `reference` that it was tested against, the `p` of each score, and the findings that
-# were `found`. Where errors are alike, it has the test's `power`.
+# were `found`. Where errors are alike, it has the test's `power`. It is NULL for an output that no
+# held-out row has.
 diagnose <- function(cv, nsim = NULL, seed = NULL) {
-  diagnoses <- lapply(seq_along(cv$series), function(s) {
+  series <- tested_series(cv)
+  diagnoses <- lapply(series, function(s) {
     p <- judged_points(cv, s)
     n <- length(p$z)
     list(
@@ -25,7 +27,8 @@ diagnose <- function(cv, nsim = NULL, seed = NULL) {
   if (any(vapply(diagnoses[tested], needs_draws, NA))) {
     diagnoses[tested] <- rank_test(cv, diagnoses[tested], nsim, seed %||% 1L)
   }
-  Map(with_findings, diagnoses, pluck(cv$series, "facts"))
+  diagnoses <- Map(with_findings, diagnoses, pluck(cv$series[series], "facts"))
+  diagnoses[match(seq_along(cv$series), series)]
 }
 
 rank_test <- function(cv, diagnoses, nsim, seed) {

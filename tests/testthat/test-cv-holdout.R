@@ -192,3 +192,48 @@ test_that("errors that are only jointly too large leave an estimated model unsur
   cv$series[[1]]$joint$errors <- rep(2, 60)
   expect_match(first_doubt(cv, 1, diagnosis), "not jointly")
 })
+
+use_result <- function(cv) {
+  readers <- list(cv_metrics, cv_diagnose, cv_suspects, cv_ranking, cv_importance, as.data.frame)
+  readers <- c(readers, calibration_curve, augment, fitted, residuals, summary)
+  for (reader in readers) {
+    expect_no_error(printed(reader(cv)))
+  }
+  for (plot in list(autoplot, plot_parity, plot_qq, plot_residuals, plot_outputs, plot_distance)) {
+    expect_no_error(ggplot2::ggplot_build(plot(cv)))
+  }
+  expect_no_error(cv_report(cv, withr::local_tempfile()))
+}
+
+test_that("an output that no held-out row has is left untested", {
+  data <- runs(50)
+  for (linked in c(FALSE, TRUE)) {
+    fit <- gp_fit(cbind(y, w) ~ a + b, data[1:30, ], linked = linked)
+    whole <- cv_metrics(cv_holdout(fit, data[31:50, ]))
+    cv <- expect_silent(cv_holdout(fit, transform(data[31:50, ], y = NA)))
+    expect_equal(cv_metrics(cv)$estimate, whole$estimate[whole$output == "w"])
+    expect_match(printed(cv), "No held-out row has `y`")
+    expect_identical(glance(cv)$verdict_y, NA_character_)
+    expect_refused(plot_qq(cv, outputs = "y"), "No held-out row has `y`")
+    expect_refused(cv_calibrate(cv), "every output")
+    use_result(cv)
+  }
+  expect_refused(cv_holdout(fit, transform(data[31:50, ], y = NA, w = NA)), "No complete row")
+})
+
+test_that("folds may hold out the rows of one source alone", {
+  data <- transform(runs(50), source = rep(c("cheap", "dear"), c(35, 15)))
+  fit <- gp_fit(y ~ a + b, data, linked = "source")
+  cv <- cross_validate(fit, as.list(36:50))
+  expect_equal(held(cv, ".pred")[1], predict(update(fit, data = data[-36, ]), data[36, ])$.pred)
+  expect_identical(unique(cv_improve(cv)$output), "dear")
+  expect_identical(unique(cv_compare(a = cv, b = cv)$output), "dear")
+  use_result(cv)
+  use_result(cross_validate(fit, as.list(36:50), hyperparameters = "fixed"))
+})
+
+test_that("a batch in which every value is below its limit has a report", {
+  data <- kinds(60)
+  fit <- quiet_fit(cbind(value, cell) ~ a + b, data[1:50, ])
+  use_result(cv_holdout(fit, transform(data[51:60, ], cell = "<-0.75")))
+})
