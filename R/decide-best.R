@@ -19,8 +19,9 @@
 #' gp_best(fit, goal = c(mpg = "max"), limits = list(qsec = c(-Inf, 17)))
 #' gp_best(fit, goal = c(mpg = "max", qsec = "min"))
 #' @export
-gp_best <- function(model, candidates = NULL, goal, limits = NULL) {
+gp_best <- function(model, candidates = NULL, goal, limits = NULL, given = NULL) {
   model <- current_model(model)
+  model <- knowing(model, check_given(given, model))
   if (missing(goal)) {
     fail("`goal` is missing.", paste0("Give ", goal_forms, "."))
   }
@@ -31,16 +32,17 @@ gp_best <- function(model, candidates = NULL, goal, limits = NULL) {
 # for each goal; and which of them are `within` the limits.
 best_rows <- function(model, candidates, goal, limits, env) {
   aim <- read_aim(model$data, joint_goals(goal, model$data), limits)
+  series <- gather(aim$goals, "series", 0L)
   pool <- if (is.null(candidates)) {
     own_candidates(model, aim)
   } else {
-    read_candidates(model, candidates, env)
+    of_sources(model$data, read_candidates(model, candidates, env), series)
   }
   if (length(pool$rows) == 0) {
     fail("`candidates` has no whole row.")
   }
   within <- predicted_within(model, aim$limits, pool$new)
-  points <- lapply(gather(aim$goals, "series", 0L), function(s) {
+  points <- lapply(series, function(s) {
     point_of(predict_targets(model, s, pool$new[[s]], TRUE))
   })
   utilities <- do.call(cbind, Map(utility, points, pluck(aim$goals, "wants")))
@@ -48,6 +50,7 @@ best_rows <- function(model, candidates, goal, limits, env) {
   chance <- chance_within(model, aim$limits, pool$new)
   notes <- c(
     best_note(aim, model$data, pool$rows, best, chance),
+    if (!is.null(candidates)) unused_outputs_note(model, pool, series),
     unmeasured_best_note(model, aim, some_candidates(pool, best), env)
   )
   more <- if (length(aim$limits) > 0) list(.chance = chance[best])

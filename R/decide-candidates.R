@@ -38,6 +38,52 @@ true_blends <- function(pool, blend, data) {
   some_candidates(pool, which(kept))
 }
 
+# In the long form, each candidate's own source; or NULL if they do not say.
+candidate_sources <- function(data, pool) row_levels(data, pool$table)[pool$rows]
+
+# A run of one source is no run of another, so picks are for one source at a time.
+offered_sources <- function(data, pool, series) {
+  sources <- candidate_sources(data, pool)
+  offered <- if (is.null(sources)) series else intersect(series, sources)
+  if (!is.null(sources) && length(offered) > 1) {
+    fail(
+      paste0(
+        "`candidates` has several values of ",
+        ticked(data$long$name),
+        ", and each is an output."
+      ),
+      "Name one as `output` or in `goal`. To run each pick for them all, leave that column out."
+    )
+  }
+  if (length(offered) > 0) offered else series
+}
+
+of_sources <- function(data, pool, series) {
+  sources <- candidate_sources(data, pool)
+  if (is.null(sources)) {
+    return(pool)
+  }
+  if (!any(sources %in% series)) {
+    wanted <- listing(quoted(data$outputs[series]), last = "or")
+    fail(
+      paste0("No candidate has ", wanted, " as its ", ticked(data$long$name), "."),
+      "Add some, or leave that column out."
+    )
+  }
+  some_candidates(pool, which(sources %in% series))
+}
+
+unused_outputs_note <- function(model, pool, series) {
+  others <- if (is_linked(model) && is.null(model$known)) model$data$outputs[-series]
+  unused <- Filter(
+    function(name) !all(is.na(pool$table[[name]])),
+    intersect(others, names(pool$table))
+  )
+  if (length(unused) > 0) {
+    paste0("The candidates' ", listing(ticked(unused)), " would be used only if named as `given`.")
+  }
+}
+
 # Only the `series` keep their targets.
 some_candidates <- function(pool, kept, series = which(lengths(pool$new) > 0)) {
   new <- vector("list", length(pool$new))

@@ -10,8 +10,12 @@ explore <- function(model, series, pool, runs, chance, priority, n) {
   short <- shortlist(merit, seq_along(merit), size)
   runs <- some_runs(runs, utils::head(which(runs$unmeasured), most_pending))
   states <- lapply(series, function(s) {
-    pending <- runs$x[is.na(runs$y[, s]), , drop = FALSE]
-    joint_state(model, s, target_rows(pool$new[[s]], short$rows), pending)
+    joint_state(
+      model,
+      s,
+      target_rows(pool$new[[s]], short$rows),
+      some_runs(runs, is.na(runs$y[, s]))
+    )
   })
   weight <- weight[short$rows]
   counted <- weight * short$sample
@@ -28,18 +32,18 @@ explore <- function(model, series, pool, runs, chance, priority, n) {
   list(rows = rows, gain = gain, chance = chance[rows], share = share)
 }
 
-# The `covariance` of the noise-free function at some rows, once the runs at `pending` are in, and
+# The `covariance` of the noise-free function at some rows, once the `pending` runs are in, and
 # the variance of their `noise`.
 joint_state <- function(model, s, targets, pending) {
   own <- seq_len(nrow(targets[[1]]$x))
-  targets <- stacked_targets(targets, as_targets(model, pending))
+  targets <- stacked_targets(targets, as_targets(model, pending$x, pending$known))
   latent <- relative_variance(model, s, targets, FALSE)
   noise <- relative_variance(model, s, targets, TRUE) - latent
   state <- list(
     covariance = predict_jointly(model, s, targets, FALSE)$correlation * tcrossprod(sqrt(latent)),
     noise = pmax(noise, 1e-6 * latent)
   )
-  state <- Reduce(after_run, length(own) + seq_len(nrow(pending)), state)
+  state <- Reduce(after_run, length(own) + seq_along(pending$rows), state)
   list(covariance = state$covariance[own, own, drop = FALSE], noise = state$noise[own])
 }
 

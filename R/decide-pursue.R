@@ -77,7 +77,7 @@ notable_runs <- function(aim, runs, most = 10 * most_incumbents) {
 # it has none. It `counts` if it was measured within the limits, and is `possible` if it may be
 # within them in a draw.
 with_outcomes <- function(model, aim, runs) {
-  targets <- as_targets(model, runs$x)
+  targets <- as_targets(model, runs$x, runs$known)
   runs$predicted <- goal_columns(aim, function(goal) {
     scaled(point_of(predict_targets(model, goal$series, targets, FALSE)), goal)
   })
@@ -140,7 +140,7 @@ incumbents <- function(runs) {
 joint_outcomes <- function(model, aim, pool, runs) {
   runs <- incumbents(some_runs(runs, runs$possible))
   new <- lapply(pool$new, function(own) {
-    if (!is.null(own)) stacked_targets(own, as_targets(model, runs$x))
+    if (!is.null(own)) stacked_targets(own, as_targets(model, runs$x, runs$known))
   })
   draw <- joint_drawer(model, new, aimed_series(aim), improvement_draws)
   within <- TRUE

@@ -5,6 +5,7 @@
 #   low, high   rows x series: what each response is known to lie between, or NA
 #   y           the responses, likewise
 #   rows        where they are in the user's table
+#   known       the outputs that are `given`, or NULL
 all_runs <- function(model, s, env) {
   data <- model$data
   own <- first_trials(data)
@@ -21,6 +22,8 @@ all_runs <- function(model, s, env) {
     runs$low[] <- 0
     runs$high[] <- 1
   }
+  known <- own_known(model)
+  runs$known <- if (!is.null(known)) rbind(known, matrix(NA, length(dropped$rows), ncol(known)))
   runs$level <- if (!is.null(data$long)) c(row_levels(data), dropped$level)
   runs
 }

@@ -29,7 +29,8 @@
 #' pending; model it as an output, and give it the limit `TRUE`.
 #'
 #' Beside a `linked` output that was measured, `NA` is not pending: a run at a low fidelity can be
-#' suggested for a high one.
+#' suggested for a high one. Name the low fidelity as `given` to use its value there. Under
+#' `linked = "source"`, candidates that have that column are picked only for their own source.
 #'
 #' @section Candidates:
 #' Of more than 1,500, a shortlist is compared jointly: the most promising, and a random sample of
@@ -46,6 +47,8 @@
 #'   fail, give `TRUE`, `FALSE` or the class. Goals and limits may name 20 outputs in all.
 #' @param unmeasured Whether the model's rows with no response are `"pending"` or have `"failed"`.
 #' @param output The outputs to explore, or the one that a goal without a name is for.
+#' @param given For a model with `linked` outputs, the names of those that `candidates` has, as in
+#'   [predict.gpcv_model()].
 #' @return The picked rows of `candidates`, best first, with these columns added.
 #'   * `.row`: the position in `candidates`.
 #'   * `.pred` and `.sd`: those of a measurement, for each output.
@@ -77,9 +80,11 @@ gp_suggest <- function(
   goal = "explore",
   limits = NULL,
   unmeasured = "pending",
-  output = NULL
+  output = NULL,
+  given = NULL
 ) {
   model <- current_model(model)
+  model <- knowing(model, check_given(given, model))
   data <- model$data
   n <- check_count(n, most = 500)
   failed <- check_choice(unmeasured, c("pending", "failed")) == "failed"
@@ -93,12 +98,10 @@ gp_suggest <- function(
   aim <- read_aim(data, if (!identical(goal, "explore")) joint_goals(goal, data, series), limits)
   series <- gather(aim$goals, "series", 0L) %||% series
   env <- parent.frame()
+  pool <- read_candidates(model, if (!missing(candidates)) candidates, env)
+  series <- offered_sources(data, pool, series)
   runs <- runs_for(model, series, failed, env)
-  pool <- open_candidates(
-    read_candidates(model, if (!missing(candidates)) candidates, env),
-    runs,
-    n
-  )
+  pool <- open_candidates(of_sources(data, pool, series), runs, n)
   chance <- completion_chances(data, runs, pool$x, failed)
   lost <- runs$unmeasured & (failed | is_ruled_out(runs, aim$limits))
   priority <- caution(model, aim, pool$new, chance)
@@ -110,6 +113,7 @@ gp_suggest <- function(
   }
   notes <- c(
     gain_notes(aim, data, picks),
+    unused_outputs_note(model, pool, series),
     unmeasured_note(data, runs$rows[runs$unmeasured & (failed | !lost)], failed)
   )
   choice_table(model, pool, picks$rows, list(.gain = picks$gain, .chance = picks$chance), notes)

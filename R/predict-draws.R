@@ -102,7 +102,11 @@ joint_drawer <- function(model, new, series, count) {
 # Rows of new_targets(), and then further rows with no known noise.
 stacked_targets <- function(targets, more) {
   stack <- function(a, b) {
-    list(x = rbind(a$x, b$x), noise = if (!is.null(a$noise)) c(a$noise, rep(NA, nrow(b$x))))
+    list(
+      x = rbind(a$x, b$x),
+      noise = if (!is.null(a$noise)) c(a$noise, rep(NA, nrow(b$x))),
+      known = rbind(a$known, b$known)
+    )
   }
   Map(stack, targets, more)
 }

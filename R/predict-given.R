@@ -63,6 +63,9 @@ known_values <- function(model, newdata, x, env) {
   matrix(unlist(values), ncol = length(series))
 }
 
+# The same at the model's own rows.
+own_known <- function(model) quietly(known_values(model, NULL, model$data$x[[1]], emptyenv()))
+
 check_known <- function(new, s, data) {
   name <- ticked(data$outputs[s])
   if (!is.null(data$long) && nrow(new$y) > 0 && all(is.na(new$y[, s]))) {

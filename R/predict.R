@@ -190,10 +190,10 @@ complete_targets <- function(targets) {
 }
 
 # Targets from rows `x` of the model's own inputs, of which each component takes its columns.
-as_targets <- function(model, x) {
+as_targets <- function(model, x, known = NULL) {
   lapply(components(model), function(fit) {
     at <- shared_columns(fit$data$x[[1]], model$data$x[[1]])
-    list(x = x[, at, drop = FALSE], noise = NULL)
+    list(x = x[, at, drop = FALSE], noise = NULL, known = known)
   })
 }
 

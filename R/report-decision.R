@@ -10,7 +10,7 @@ report_decision <- function(cv, goal, limits, candidates, env) {
   if (!inherits(cv$model, "gpcv_model")) {
     fail("A `goal` needs the results of a gpcv model.", "For any other, see cv_ranking().")
   }
-  best <- best_rows(cv$model, candidates, goal, limits, env)
+  best <- best_rows(knowing(cv$model, cv$options$given), candidates, goal, limits, env)
   goals <- best$aim$goals
   found <- nrow(best$table)
   list(

@@ -237,6 +237,37 @@ test_that("a given value serves its own row only, and says when it cannot", {
   expect_refused(predict(long, new, given = "low"), "Add a row for it")
   closed <- cross_validate(fit, hyperparameters = "fixed", given = "low")
   expect_match(printed(closed), "cross_validate(fit, given = \"low\")", fixed = TRUE)
-  expect_refused(cv_holdout(fit, transform(fidelities(9, 9, 2), low = NA)), "as_cv_results")
+  dear <- cv_holdout(fit, transform(fidelities(9, 9, 2), low = NA))
+  expect_match(printed(dear), "No held-out row has `low`")
   expect_refused(gp_auto(len ~ dose, ToothGrowth, linked = supp), "in quotes")
+})
+
+test_that("decisions use the outputs that are given", {
+  d <- fidelities(80, 80, sd = 0.5)
+  truth <- d$high
+  d$high[-(1:20)] <- NA
+  fit <- linked_fit(d)
+  goal <- c(high = 1)
+  best <- gp_best(fit, d[21:80, ], goal, given = "low")
+  expect_identical(
+    best$.row,
+    which.min(abs(predict(fit, d[21:80, ], given = "low")$.pred_high - 1))
+  )
+  picks <- gp_suggest(fit, d[21:80, ], 3, c(high = "max"), given = "low")
+  expect_equal(picks$.pred_high, predict(fit, picks, given = "low")$.pred_high)
+  expect_gt(truth[20 + picks$.row[1]], sort(truth[21:80], TRUE)[4])
+  expect_identical(nrow(gp_suggest(fit, d[21:80, ], 2, output = "high", given = "low")), 2L)
+  expect_match(printed(gp_best(fit, d[21:80, ], goal)), "`low` would be used only if named")
+})
+
+test_that("a candidate of one source is not picked for another", {
+  fit <- gp_fit(y ~ a + b, lengthened(fidelities()), linked = "source")
+  plan <- expand.grid(a = 1:5 / 5, b = 1:5 / 5, source = c("low", "high"))
+  for (goal in list(c(high = "max"), "explore")) {
+    picks <- gp_suggest(fit, plan, 3, goal, output = if (is.null(names(goal))) "high")
+    expect_identical(as.character(picks$source), rep("high", 3))
+  }
+  expect_identical(as.character(gp_best(fit, plan, c(high = "max"))$source), "high")
+  expect_refused(gp_suggest(fit, plan), "several values of `source`")
+  expect_refused(gp_suggest(fit, plan[1:25, ], 1, c(high = "max")), "No candidate has .high")
 })
