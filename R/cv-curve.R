@@ -66,6 +66,7 @@ swapped_points.gpcv_curve <- function(model, s, fold, swaps, blends) {
     swaps,
     blends
   )
-  values <- model$curve$centre[s] + drop(do.call(cbind, each) %*% model$curve$loadings[s, ])
+  each <- lapply(each, function(points) normal_predictive(points, 1 + 0 * points))
+  values <- read_out(model, each, FALSE, swapped_known(model, swaps))$mean[, s]
   if (is_logged(model)) exp(values) else values
 }

@@ -13,6 +13,9 @@
 #' add up to the same total in every row are the parts of a blend: when one moves, the others make
 #' up the total in the proportions that they had. The printout says so.
 #'
+#' A label that the folds hold out whole, such as the site, tells nothing about a new one, so its
+#' importance is 0.
+#'
 #' Inputs that can stand in for each other each matter little. If others explain three quarters
 #' of an input's variance, the printout and the plot also give what the set is worth together.
 #'
@@ -76,7 +79,10 @@ series_importance <- function(cv, s, blends) {
   known <- sort(union(known, held))
   free <- free_inputs(cv$data)
   x <- series_inputs(cv$data, s)[known, free, drop = FALSE]
-  apart <- lapply(free, function(j) match(other_parts(blends, j), free))
+  # A label that is new in every fold tells nothing, and can stand in for nothing.
+  unseen <- which(free %in% new_labels(cv, s))
+  apart <- lapply(free, function(j) c(match(other_parts(blends, j), free), unseen))
+  apart[unseen] <- list(seq_along(free))
   each <- dependences(x, is_factor(cv$data)[free], apart)
   sets <- c(as.list(seq_along(each)), stand_ins(each))
   count <- min(24, max(2, round(6e4 / length(held) / max(10, length(sets)))))
@@ -86,7 +92,7 @@ series_importance <- function(cv, s, blends) {
     whole <- length(inputs) > 1
     donors <- if (whole) order(x[, inputs[1]])[ceiling(u * nrow(x))]
     donors <- donors %||% donor_rows(each[[inputs]], rows, u)
-    list(inputs = free[inputs], row = known[rows], donor = known[donors])
+    list(inputs = free[setdiff(inputs, unseen)], row = known[rows], donor = known[donors])
   }
   points <- lapply(folds, function(fold) {
     as_is <- list(inputs = integer(), row = fold$test, donor = fold$test)
@@ -174,8 +180,12 @@ swapped_points.gpcv_model <- function(model, s, fold, swaps, blends) {
   for (k in which(lengths(fold$sources) > 0)) {
     mixture[[1]]$sources[[k]]$members <- fold$sources[[k]]$members
   }
-  point_of(emulate(core_predict, mixture, as_targets(model, x), FALSE, keep = FALSE))
+  targets <- as_targets(model, x, swapped_known(model, swaps))
+  point_of(emulate(core_predict, mixture, targets, FALSE, keep = FALSE))
 }
+
+# Outputs that are `given` stay as they were measured.
+swapped_known <- function(model, swaps) rows_of(own_known(model), unlist(pluck(swaps, "row")))
 
 # The swapped rows go after the user's own, and the learner predicts them as a fold.
 #' @export

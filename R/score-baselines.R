@@ -26,9 +26,29 @@ mean_baseline <- function(cv, s, at) {
   )
 }
 
+# A linear model gets the outputs that are `given` too, and no label that is always new to it.
+rival_data <- function(cv, s) {
+  data <- baseline_data(cv, s)
+  data$x[, new_labels(cv, s)] <- 1
+  model <- pooled_model(cv)
+  known <- if (!s %in% model$known) own_known(model)
+  if (!is.null(known)) {
+    known <- scale(known, scale = FALSE)
+    data$x <- cbind(data$x, replace(known, is.na(known), 0))
+    data$factor <- c(data$factor, logical(ncol(known)))
+  }
+  data
+}
+
+# The factors whose held-out levels no fold has trained on.
+new_labels <- function(cv, s) {
+  x <- series_inputs(cv$data, s)
+  Filter(function(j) !splits(cv$series[[s]]$plan, as_ids(x[, j])), which(is_factor(cv$data)))
+}
+
 linear_baseline <- function(cv, s, at) {
   series <- cv$series[[s]]
-  mean <- call_core(core_linear_baseline, baseline_data(cv, s), series$plan)
+  mean <- call_core(core_linear_baseline, rival_data(cv, s), series$plan)
   mean <- ((mean[series$place] - series$centre) / series$scale)[at]
   if (is_binary(series$predictive)) pmin(pmax(mean, 0), 1) else mean
 }

@@ -60,6 +60,9 @@ cv_compare <- function(...) {
     } else if (!have_like_folds(results, same = TRUE)) {
       "The folds differ by their shuffling, which adds to the differences."
     },
+    if (length(unique(pluck(pluck(results, "options"), "given"))) > 1) {
+      "These results differ in what is `given`, as well as in any model."
+    },
     if (any_series(results[[1]], "optimistic")) {
       "These results are optimistic, which favours flexible models."
     }

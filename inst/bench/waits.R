@@ -36,7 +36,7 @@ prepare <- function() {
     x <- withr::with_seed(n, matrix(runif(n * 5), n))
     data.frame(x[, 1:4], y = sin(5 * x[, 1]) + x[, 4]^2 + sd * qnorm(x[, 5]))
   }
-  data <- list(smooth = make_data(4000, 0), middle = make_data(2e4, 0.2), many = make_data(2e5, 0.2))
+  data <- Map(make_data, c(smooth = 4000, middle = 2e4, many = 2e5), c(0, 0.2, 0.2))
   data$fit <- gp_fit(y ~ ., data$middle)
   data$large <- gp_fit(y ~ ., data$many)
   data$cv <- cross_validate(data$fit, 3, seed = 1)

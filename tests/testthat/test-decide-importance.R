@@ -66,3 +66,16 @@ test_that("a column's terms count as one input", {
     }
   }
 })
+
+test_that("a label that is held out whole neither matters nor stands in for what does", {
+  withr::local_seed(1)
+  d <- data.frame(site = rep(letters[1:20], 5), mined = rep(0:1, 50), a = runif(100))
+  d$y <- 2 * d$mined + rnorm(20, sd = 0.3) + d$a + rnorm(100, sd = 0.2)
+  cv <- cross_validate(gp_fit(y ~ ., d), 5, groups = site, seed = 1)
+  importance <- cv_importance(cv)
+  expect_identical(importance$input[1], "mined")
+  expect_gt(importance$importance[1], 0.5)
+  expect_identical(importance$importance[importance$input == "site"], 0)
+  plain <- cross_validate(gp_fit(y ~ mined + a, d), 5, groups = d$site, seed = 1)
+  expect_equal(linear_rival(cv, 1)$rmse, linear_rival(plain, 1)$rmse)
+})

@@ -271,3 +271,16 @@ test_that("a candidate of one source is not picked for another", {
   expect_refused(gp_suggest(fit, plan), "several values of `source`")
   expect_refused(gp_suggest(fit, plan[1:25, ], 1, c(high = "max")), "No candidate has .high")
 })
+
+test_that("importance and the linear baseline know what is given", {
+  d <- fidelities(60, 60, sd = 0.3)
+  d$high <- 2 * d$low + withr::with_seed(3, rnorm(60, sd = 0.1))
+  cv <- cross_validate(linked_fit(d), "loo", given = "low")
+  expect_lt(max(cv_importance(cv, "high")$importance), 0.01)
+  line <- lm(high ~ a + b + low, d)
+  rmse <- sqrt(mean((residuals(line) / (1 - hatvalues(line)))^2))
+  expect_close(linear_rival(cv, 1)$rmse, rmse, 1e-3)
+  blind <- cross_validate(cv$model, "loo")
+  expect_gt(max(cv_importance(blind, "high")$importance), 0.2)
+  expect_match(printed(cv_compare(cv, blind)), "differ in what is `given`")
+})
