@@ -7,7 +7,7 @@ target_plans <- function(data, target, folds, groups, seed, most) {
   groups <- row_labels(groups, data, "groups") %||% run_ids(data)
   data <- as_one_series(data)
   lapply(seq_len(ncol(data$y)), function(s) {
-    n <- length(measured_rows(data, s))
+    n <- length(unique(run_ids(data)[measured_rows(data, s)]))
     count <- check_count(
       folds %||% if (n <= most) max(n, 2) else most_target_folds,
       2,
@@ -54,7 +54,9 @@ read_target <- function(model, outer, target, env) {
 # `target` is in the input_space(). NULL if no fold can be made. Without a `seed` the folds are the
 # same for every model of these rows.
 matched_plan <- function(data, s, target, groups, count, seed = NULL) {
-  kept <- measured_rows(data, s)
+  measured <- measured_rows(data, s)
+  runs <- run_ids(data)[measured]
+  kept <- measured[!duplicated(runs)]
   rows <- some_rows(scaled_rows(data, s), kept)
   seed <- take_seed(seed %||% 1)
   axes <- length(data$types)
@@ -62,10 +64,10 @@ matched_plan <- function(data, s, target, groups, count, seed = NULL) {
   if (length(made$test) == 0) {
     return(NULL)
   }
-  whole <- function(folds) lapply(folds, function(fold) kept[fold])
+  whole <- function(folds) lapply(folds, function(fold) measured[runs %in% unique(runs)[fold]])
   about <- c(
     paste0(
-      count_of(sum(lengths(made$test)), "row"),
+      count_of(length(unique(data$rows[unlist(whole(made$test))])), "row"),
       " like the target's are held out in ",
       count_of(length(made$test), "fold"),
       ", each about as far from its training rows as the target is from the data."

@@ -284,3 +284,13 @@ test_that("importance and the linear baseline know what is given", {
   expect_gt(max(cv_importance(blind, "high")$importance), 0.2)
   expect_match(printed(cv_compare(cv, blind)), "differ in what is `given`")
 })
+
+test_that("folds for a target hold out whole runs, so a given source helps", {
+  d <- fidelities(40, 24, sd = 0.5)
+  target <- fidelities(20, 20, 2)[1:2]
+  long <- gp_fit(y ~ a + b, lengthened(d), linked = "source")
+  cv <- cross_validate(long, target = target, given = "low")
+  wide <- cross_validate(linked_fit(d), target = target, given = "low")
+  rmse <- function(cv) metric(cv, "rmse")[shown_names(cv) == "high"]
+  expect_close(rmse(cv), rmse(wide), 0.1)
+})
