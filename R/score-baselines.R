@@ -56,12 +56,21 @@ linear_baseline <- function(cv, s, at) {
 # The held-out RMSE beside that of predicting the training mean and, in a forecast, the `last`
 # value.
 skill <- function(cv, s) {
-  p <- pointwise(cv, s)
+  p <- skill_points(cv, s)
   list(
     rmse = root_mean_square(held_errors(p)),
     naive = root_mean_square(held_errors(p, mean_baseline(cv, s, p$at)$mean)),
     last = last_value_rmse(cv, s, p)
   )
+}
+
+# Each trial takes its row's share of passes, as the luck of single trials would hide any skill.
+skill_points <- function(cv, s) {
+  p <- pointwise(cv, s)
+  if (has_batches(cv$data)) {
+    p$observed <- stats::ave(p$observed, cv$data$rows[p$row])
+  }
+  p
 }
 
 # A response that was computed from some inputs, as their mean or their ratio, is linear in them or

@@ -289,10 +289,16 @@ advisers <- list(
         action = "Forecast less far, or give `kernel` a formula with linear() or periodic() terms."
       ))
     }
+    if (cv$method == "holdout") {
+      return(list(
+        cause = "The new rows are few, alike, or unlike the model's; or the inputs say little.",
+        action = "Compare cross_validate(cv$model). Then add the new rows, and fit again."
+      ))
+    }
     list(
       cause = "The inputs say little about the response, or the rows are too few for the noise.",
       action = c(
-        "Do not use the predictions to rank settings. Add runs, and look for a missing input.",
+        "Add runs, and look for a missing input. Check cv_ranking() before you rank settings.",
         facts$hints,
         if (cv$method != "given") "See learning_curve()."
       )

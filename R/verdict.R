@@ -97,6 +97,9 @@ mean_verdict <- function(cv, s, diagnosis) {
 }
 
 skill_sentence <- function(cv, s, skill, linear) {
+  if (has_batches(cv$data)) {
+    return(paste("For a row's share of passes, RMSE", skill_phrase(skill, linear)))
+  }
   if (!has_chances(cv, s)) {
     return(paste("RMSE", skill_phrase(skill, linear)))
   }
@@ -108,7 +111,7 @@ skill_sentence <- function(cv, s, skill, linear) {
 
 # Its `rmse`, and whether it is `better` beyond chance.
 linear_rival <- function(cv, s) {
-  p <- pointwise(cv, s)
+  p <- skill_points(cv, s)
   line <- if (length(cv$data$types) > 0) linear_baseline(cv, s, p$at) else NA
   losses <- list(linear = held_errors(p, line)^2, model = held_errors(p)^2)
   rmse <- sqrt(vapply(losses, mean, 1))

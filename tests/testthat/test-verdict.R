@@ -248,3 +248,17 @@ test_that("inputs that the response was computed from are named", {
   expect_match(said(list(data$r1 / data$r2)), "`r1` and `r2` reproduce")
   expect_no_match(said(data["y"]), "reproduce")
 })
+
+test_that("the skill of a model of trials is about each row's share", {
+  withr::local_seed(1)
+  d <- data.frame(a = runif(40))
+  d$passed <- rbinom(40, 100, 0.15 + 0.12 * sin(6 * d$a))
+  cv <- cross_validate(
+    quiet_fit(cbind(passed, 100 - passed) ~ a, d, family = "binary"),
+    5,
+    seed = 1
+  )
+  chance <- tapply(held(cv, ".pred"), held(cv, ".row"), mean)
+  rmse <- number(sqrt(mean((d$passed / 100 - chance)^2)))
+  expect_match(printed(cv), paste("useful\\? Yes\\..*share of passes, RMSE", rmse))
+})
