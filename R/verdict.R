@@ -205,7 +205,7 @@ judge_bars <- function(cv, diagnosis) {
 
 # Why error bars without a finding are not cleared either; or NULL.
 first_doubt <- function(cv, s, diagnosis) {
-  binary <- has_chances(cv, s)
+  weak <- c(narrowness_doubt(cv, s, diagnosis), power_doubt(cv, s, diagnosis))
   if (!cv$options$observation_noise) {
     "They leave out the noise, so measurements cannot test them."
   } else if (diagnosis$n < least_tested_rows) {
@@ -216,20 +216,37 @@ first_doubt <- function(cv, s, diagnosis) {
     optimism_advice(cv, facts_of(cv, s))
   } else if (!is.null(facts_of(cv, s)$pile)) {
     pile_sentence(facts_of(cv, s)$pile)
-  } else if (isTRUE(diagnosis$power < least_power)) {
-    fault <- if (binary) "chances twice too bold" else "bars half as wide as they should be"
-    paste(
-      paste("Few of these errors are independent:", fault, "would be caught"),
-      paste("only", percent(diagnosis$power), "of the time.")
-    )
-  } else if (diagnosis$symptoms$rms >= doubted_rms) {
-    times <- paste("They look", number(diagnosis$symptoms$rms, 2), "times too narrow")
-    times <- if (binary) "They look too bold" else times
-    paste0(times, if (is.null(cv$calibration)) ": see cv_calibrate()." else ", even calibrated.")
+  } else if (length(weak) > 0) {
+    paste(weak, collapse = " ")
   } else if (is_jointly_narrow(cv, s)) {
     "One at a time they seem to, but not jointly."
   } else {
     sharpness_doubt(cv, diagnosis)
+  }
+}
+
+narrowness_doubt <- function(cv, s, diagnosis) {
+  rms <- diagnosis$symptoms$rms
+  if (isTRUE(rms >= doubted_rms)) {
+    paste0(
+      "They look ",
+      if (has_chances(cv, s)) "too bold" else paste(number(rms, 2), "times too narrow"),
+      if (is.null(cv$calibration)) ": see cv_calibrate()." else ", even calibrated."
+    )
+  }
+}
+
+power_doubt <- function(cv, s, diagnosis) {
+  if (isTRUE(diagnosis$power < least_power)) {
+    fault <- if (has_chances(cv, s)) {
+      "chances twice too bold"
+    } else {
+      "bars half as wide as they should be"
+    }
+    paste(
+      paste("These errors may share one cause, so the test is weak:", fault, "would be caught"),
+      paste("only", percent(diagnosis$power), "of the time.")
+    )
   }
 }
 

@@ -237,3 +237,11 @@ test_that("a batch in which every value is below its limit has a report", {
   fit <- quiet_fit(cbind(value, cell) ~ a + b, data[1:50, ])
   use_result(cv_holdout(fit, transform(data[51:60, ], cell = "<-0.75")))
 })
+
+test_that("bars that look narrow are said to, even where the test is weak", {
+  fit <- gp_auto(y ~ ., noisy(20))
+  new <- noisy(100, 2)
+  p <- predict(fit, new)
+  new$y <- p$.pred + 1.5 * p$.sd * withr::with_seed(1, rnorm(100))
+  expect_match(printed(cv_holdout(fit, new)), "look 1.. times too narrow.*the test is weak")
+})
