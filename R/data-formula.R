@@ -159,7 +159,7 @@ read_formula <- function(formula, data, noise, trend = NULL) {
   env <- environment(formula) %||% globalenv()
   named <- all.vars(formula)
   responses <- response_terms(formula)
-  bare <- c(unlist(lapply(responses, bare_name)), bare_variables(formula[[3]]))
+  bare <- c(unlist(lapply(responses, bare_name)), bare_variables(formula[[3]]), trend$column)
   require_columns(data, bare[bare != "."], "data")
   responses <- lapply(responses, freeze, data, env)
   check_distinct_names(names(data)[names(data) %in% named])

@@ -8,12 +8,12 @@ extra_terms <- function(trend, linked) {
     return(trend)
   }
   terms <- c(trend$terms, setNames(list(as.name(linked)), linked))
-  list(terms = terms[!duplicated(names(terms))], env = trend$env %||% baseenv())
+  list(terms = terms[!duplicated(names(terms))], env = trend$env %||% baseenv(), column = linked)
 }
 
 spread_levels <- function(data, name) {
   check_names(name, names(data$types), "column")
-  if (length(data$trials %||% data$outputs) > 1) {
+  if (length(data$outputs) > 1) {
     fail(
       paste0("linked = ", quoted(name), " takes one column of responses."),
       "Give each output of each level a column of its own, and use linked = TRUE."

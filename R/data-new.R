@@ -46,7 +46,7 @@ warn_unseen <- function(data, j, codes, values, labels) {
       if (factor) {
         "). It is predicted as a level unlike all the others."
       } else {
-        "). It was constant there, so the prediction and its interval ignore the change."
+        "). It was constant there, so the model has learned nothing of its effect on them."
       }
     )
   }

@@ -143,6 +143,7 @@ check_layers <- function(grid, name) {
       suggestion(grid$lacking[1], grid$layers),
       if (length(grid$layers) > 0) paste0("Its layers are ", listing(ticked(grid$layers), 10), "."),
       "Add a layer for each input, with the input's name.",
+      "For a factor such as the station, a label that the model lacks stands for a new one.",
       if (is.null(grid$coordinates)) {
         paste("If these are the coordinates, call them `x` and `y` in the model.", grid$advice)
       }

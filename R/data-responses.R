@@ -193,7 +193,7 @@ check_counts <- function(data, s, most = Inf) {
     fix <- c(
       "Correct it, or use family = \"gaussian\".",
       if (most == 1) {
-        "Give other codes as a factor(), and counts of trials as cbind(passed, failed)."
+        "Give other codes as a factor(). Counts of trials go alone, as cbind(passed, failed)."
       }
     )
     cell_error(series_names(data)[s], row_names(data, row), format(y[row], digits = 15), what, fix)

@@ -103,7 +103,7 @@ check_families <- function(data, config) {
   if (length(unused) > 0) {
     fail(
       paste("This", ticked(unused[1]), "does not apply to a response that is pass or fail."),
-      "Leave it out, or use family = \"gaussian\"."
+      if (is.null(data$trials)) "Leave it out, or use family = \"gaussian\"." else "Leave it out."
     )
   }
   if ("count" %in% data$family && identical(config$outcome_transform, "log")) {
@@ -134,7 +134,7 @@ check_whole <- function(data, s) {
   if (family == "binary" && length(unique(data$y[measured_rows(data, s), s])) == 1) {
     fail(
       paste("The response", name, "is constant: it has only one class."),
-      "Add rows of the other class."
+      "Add rows of the other class, or leave it out."
     )
   }
 }
@@ -178,7 +178,7 @@ family_note <- function(data, s, unbounded = FALSE) {
     paste0(
       name,
       " is censored in ",
-      count_of(censored, "row"),
+      count_of(censored, "training row"),
       ": predictions are of the value itself.",
       if (unbounded && all(data$y[, s] > 0, na.rm = TRUE)) floor_hint(data, output)
     )

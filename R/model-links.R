@@ -20,6 +20,9 @@ with_chain <- function(data, config) {
   if (length(data$batch) > 0) {
     fail("The models of a batch cannot be linked.", "Fit each element in turn.")
   }
+  if (!is.null(data$trials)) {
+    fail("Counts of trials cannot be linked.", "Give each trial a row of its own, as 1 or 0.")
+  }
   if (is_string(config$linked)) {
     data <- spread_levels(data, config$linked)
   }

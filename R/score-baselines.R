@@ -85,8 +85,8 @@ reproduction_sentence <- function(data, s) {
     paste(
       listing(ticked(inputs)),
       if (length(inputs) == 1) "reproduces" else "reproduce",
-      "the response almost exactly. If it was computed from them, or they are not known before a",
-      "run, take them out of the inputs."
+      "the response almost exactly. That is as it should be for a cost that follows from them.",
+      "If any is not known before a run, take it out of the inputs."
     )
   }
 }

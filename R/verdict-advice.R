@@ -153,9 +153,9 @@ try_remedy <- function(facts, ...) {
   }
 }
 
-try_warp <- function(diagnosis, facts) {
+try_warp <- function(cv, diagnosis, facts) {
   skewed <- isTRUE(diagnosis$symptoms$skewed > 0)
-  if (!facts$own && facts$loggable && skewed) {
+  if (!inherits(cv$model, "gpcv_model") && facts$loggable && skewed) {
     return("Model the response's logarithm.")
   }
   try_remedy(facts, "count", "bounds", if (skewed) "log", if (is_skewed(diagnosis$p)) "warp")
@@ -252,7 +252,7 @@ advisers <- list(
     list(
       cause = "The noise or the roughness differs between regions, so no one factor corrects it.",
       action = c(
-        try_warp(diagnosis, facts),
+        try_warp(cv, diagnosis, facts),
         try_remedy(facts, "varying", "inputs"),
         "See plot_residuals() for where they differ."
       )

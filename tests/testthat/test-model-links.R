@@ -294,3 +294,14 @@ test_that("folds for a target hold out whole runs, so a given source helps", {
   rmse <- function(cv) metric(cv, "rmse")[shown_names(cv) == "high"]
   expect_close(rmse(cv), rmse(wide), 0.1)
 })
+
+test_that("refusals of links name the real obstacle", {
+  expect_refused(gp_fit(y ~ a, runs(), linked = "source"), "no column `source`")
+  trials <- transform(doses, lab = c("u", "v"))
+  for (linked in list(TRUE, "lab")) {
+    expect_refused(
+      quiet_fit(cbind(dead, alive) ~ dose, trials, family = "binary", linked = linked),
+      "each trial a row"
+    )
+  }
+})
