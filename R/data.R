@@ -109,13 +109,16 @@ check_spread <- function(y, name) {
   }
   spread <- max(y) - min(y)
   if (spread <= 16 * .Machine$double.eps * abs(y[1])) {
-    fail(paste0(
-      "The response ",
-      ticked(name),
-      " is constant (",
-      format(y[1]),
-      "), so there is nothing to model."
-    ))
+    fail(
+      paste0(
+        "The response ",
+        ticked(name),
+        " is constant (",
+        format(y[1]),
+        "), so there is nothing to model."
+      ),
+      "Leave it out, or add rows where it differs."
+    )
   }
   if (spread < smallest_spread) {
     fail(
