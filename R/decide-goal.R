@@ -139,6 +139,13 @@ utility <- function(values, wants) {
   }
 }
 
+# The `low` and `high` of that, for values that are known only to lie in a range.
+utility_range <- function(low, high, wants) {
+  ends <- lapply(list(c(low), c(high)), utility, wants)
+  hits <- if (is.numeric(wants)) low <= wants & wants <= high else FALSE
+  list(low = do.call(pmin, ends), high = replace(do.call(pmax, ends), which(hits), 0))
+}
+
 is_within <- function(values, limit) values >= limit$low & values <= limit$high
 
 # For each of the rows `new`, the chance that its measurements keep to the limits, if their errors

@@ -12,6 +12,8 @@
 #' | `gain` | How much better their mean response is than that of all rows, in its units |
 #' | `enrichment` | How many times as often as chance they are among the true best |
 #'
+#' A censored value is ranked by the comparisons that it decides: "<5" is below 7, but not above 2.
+#'
 #' Standard errors take the set of the predicted best as given, which makes that of `enrichment` up
 #' to half as large again as it need be. A narrower range alone lowers a correlation, so
 #' `spearman_top` is below `spearman` even for a right model.
@@ -46,25 +48,37 @@ ranking <- function(cv, s, wants) {
   }
   size <- min(max(10, round(n / 5)), n %/% 2)
   # Rows that tie with the last are in too, so that the order of the rows decides nothing.
-  best <- function(values) rank(-utility(values, wants), ties.method = "min") <= size
-  top <- best(p$predicted)
+  best <- function(merit) rank(-merit, ties.method = "min") <= size
+  predicted <- utility(p$predicted, wants)
+  top <- best(predicted)
   mean_of <- function(values, rows = TRUE) ask_core(core_pooled_mean, values, as_ids(p$unit[rows]))
   setting <- if (length(cv$data$types) > 0) setting_ids(series_data(cv$data, s))[p$row] else p$row
-  y <- utility(p$observed, wants)
+  ends <- utility_range(p$predictive$low %||% p$observed, p$predictive$high %||% p$observed, wants)
+  merit <- known_wins(ends$low, ends$high)
+  y <- equal_in_rank(merit, ends)
   within <- ifelse(top, (y - mean(y[top])) / mean(top), 0)
-  predicted <- utility(p$predicted, wants)
   values <- rbind(
-    spearman(y, predicted, p$unit),
-    among_settings(y[top], predicted[top], p$unit[top], setting[top]),
+    spearman(merit, predicted, p$unit),
+    among_settings(merit[top], predicted[top], p$unit[top], setting[top]),
     one_metric(series_metrics(cv, s, pointwise(cv, s, p$at[top])), "coverage95"),
     mean_of(mean(y[top]) + within - y),
-    mean_of(best(p$observed)[top] / mean(best(p$observed)), top)
+    mean_of(best(merit)[top] / mean(best(merit)), top)
   )
   list(
     metric = c("spearman", "spearman_top", "coverage95_top", "gain", "enrichment"),
     estimate = values[, 1],
     std_error = values[, 2]
   )
+}
+
+# Each value; and for a censored one, the measured value that ranks as it does.
+equal_in_rank <- function(merit, ends) {
+  exact <- which(ends$low == ends$high)
+  if (length(exact) == 0) {
+    return(ifelse(is.finite(ends$low), ends$low, ends$high))
+  }
+  y <- ends$low[exact][nearest_value(merit, merit[exact])]
+  pmin(pmax(y, ends$low), ends$high)
 }
 
 # Replicates that are held out in turn are predicted in the reverse of their order, so it is their
@@ -74,16 +88,6 @@ among_settings <- function(y, predicted, unit, setting) {
     return(c(NA, NA))
   }
   spearman(y, stats::ave(predicted, setting), joined_ids(as_ids(unit), setting))
-}
-
-one_metric <- function(table, name) {
-  cbind(table$estimate, table$std_error)[match(name, table$metric), ]
-}
-
-# With its standard error. The other metrics' columns are left at 0.
-spearman <- function(y, predicted, unit) {
-  columns <- cbind(y, predicted, matrix(0, length(y), 5))
-  one_metric(ask_core(core_metrics, columns, unit, FALSE), "spearman")
 }
 
 least_ranked_rows <- 6

@@ -44,12 +44,30 @@ series_metrics <- function(cv, s, p = pointwise(cv, s)) {
     held_crps(cv, s, p)
   )
   table <- ask_core(core_metrics, columns, p$unit, is_binary(p$predictive))
+  if (!is.null(p$predictive$low)) {
+    ranked <- spearman(known_wins(p$predictive$low, p$predictive$high), p$predicted, p$unit)
+    table$estimate[table$metric == "spearman"] <- ranked[1]
+    table$std_error[table$metric == "spearman"] <- ranked[2]
+  }
   if (is_conformal(cv)) {
     hidden <- table$metric == "coverage95"
     table$estimate[hidden] <- table$std_error[hidden] <- NA
   }
   table
 }
+
+one_metric <- function(table, name) {
+  cbind(table$estimate, table$std_error)[match(name, table$metric), ]
+}
+
+# With its standard error. The other metrics' columns are left at 0.
+spearman <- function(y, predicted, unit) {
+  columns <- cbind(y, predicted, matrix(0, length(y), 5))
+  one_metric(ask_core(core_metrics, columns, unit, FALSE), "spearman")
+}
+
+# Gehan's score: how many values each is known to be above, less how many it is known to be below.
+known_wins <- function(low, high) findInterval(low, sort(high)) - findInterval(-high, sort(-low))
 
 #' Coverage of the predictive intervals
 #'

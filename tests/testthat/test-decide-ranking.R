@@ -53,3 +53,22 @@ test_that("each named output is ranked by its own goal", {
   expect_close(near$estimate[1], cor(gaps, method = "spearman")[1, 2])
   expect_close(near$estimate[4], mean(gaps[[1]]) - mean(gaps[rank(gaps[[2]]) <= 10, 1]))
 })
+
+test_that("a censored value is ranked only by what is known of it", {
+  low <- c(2, 7, -Inf, -Inf, 9, 2)
+  high <- c(2, 7, 5, 1, Inf, 2)
+  above <- outer(low, high, ">=")
+  expect_equal(known_wins(low, high), rowSums(above) - colSums(above))
+
+  d <- skewed(120)
+  limit <- rep_len(c(0.5, 8), 120)
+  d$cell <- ifelse(d$y < limit, paste0("<", limit), d$y)
+  cv <- cross_validate(quiet_fit(cell ~ a + b, d, outcome_transform = "log"), 5, seed = 1)
+  ranked <- cv_ranking(cv, "min")
+  expect_gt(
+    ranked$estimate[1],
+    cor(held(cv, ".observed"), held(cv, ".pred"), method = "spearman") + 0.1
+  )
+  expect_equal(metric(cv, "spearman"), ranked$estimate[1])
+  expect_true(all(is.finite(cv_ranking(cv, 3)$estimate)))
+})
