@@ -59,3 +59,17 @@ pattern_space <- function(data, s) {
   numeric <- which(!is_factor(data) & colSums(x != rep(x[1, ], each = nrow(x))) > 0)
   place_inputs(data) %||% if (length(numeric) %in% 2:4) numeric
 }
+
+# Names the inputs in which rows `x` pass those of series `s` by over a tenth of their range.
+beyond_note <- function(data, s, x, subject) {
+  seen <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
+  is_beyond <- function(j) {
+    ends <- range(seen[, j])
+    any(abs(x[, j] - mean(ends)) > 0.6 * diff(ends))
+  }
+  beyond <- Filter(is_beyond, which(!is_factor(data)))
+  if (length(beyond) > 0) {
+    names <- listing(ticked(readable(names(data$types)[beyond])))
+    paste0(subject, " goes beyond the data's range of ", names, ".")
+  }
+}

@@ -50,6 +50,7 @@ best_rows <- function(model, candidates, goal, limits, env) {
   chance <- chance_within(model, aim$limits, pool$new)
   notes <- c(
     best_note(aim, model$data, pool$rows, best, chance),
+    beyond_note(model$data, series[1], pool$x[best, , drop = FALSE], "The choice"),
     if (!is.null(candidates)) unused_outputs_note(model, pool, series),
     unmeasured_best_note(model, aim, some_candidates(pool, best), env)
   )

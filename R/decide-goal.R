@@ -125,6 +125,12 @@ read_limit <- function(range, s, data) {
     fail(paste(ticked(name), "must be the two ends of a range."), fix)
   }
   range <- in_output_units(range, data, s)
+  # Below a detection limit, a prediction of under 0 means only that there is very little.
+  if (
+    range[1] == 0 && any(data$low[, s] == -Inf, na.rm = TRUE) && all(data$y[, s] > 0, na.rm = TRUE)
+  ) {
+    range[1] <- -Inf
+  }
   list(series = s, low = range[1], high = range[2])
 }
 

@@ -23,7 +23,8 @@ pursue <- function(model, aim, pool, runs, chance, priority, n) {
     chance = chance[rows] * improving(model, aim, some_candidates(pool, rows)$new, runs),
     left = unit * batch$left,
     share = batch$left / prod(apply(runs$predicted, 2, function(y) max(y) - min(y))),
-    started = any(runs$counts)
+    started = any(runs$counts),
+    unbeatable = length(aim$goals) == 1 && any(runs$measured[runs$counts, ] == largest_value)
   )
 }
 
@@ -33,9 +34,9 @@ with_scale <- function(goal, model) {
   c(goal, range = max(y) - min(y), worst = min(utility(y, goal$wants)), top = if (long_tail) max(y))
 }
 
-scaled <- function(values, goal) {
-  (utility(values, goal$wants) - goal$worst) / goal$range + below_worst
-}
+scaled <- function(values, goal) scaled_utility(utility(values, goal$wants), goal)
+
+scaled_utility <- function(utility, goal) (utility - goal$worst) / goal$range + below_worst
 
 # The far tail of a log-normal decides its expected improvement, and nothing measured speaks for it.
 # So a row's values are drawn in to a quarter above its `median` or the top measurement.
@@ -74,7 +75,7 @@ notable_runs <- function(aim, runs, most = 10 * most_incumbents) {
 }
 
 # Adds each run's `predicted` outcomes, and its `measured` ones, for which a prediction stands in if
-# it has none. It `counts` if it was measured within the limits, and is `possible` if it may be
+# it has none. A censored one is as good as it may be. It `counts` if it was measured within the limits, and is `possible` if it may be
 # within them in a draw.
 with_outcomes <- function(model, aim, runs) {
   targets <- as_targets(model, runs$x, runs$known)
@@ -82,7 +83,8 @@ with_outcomes <- function(model, aim, runs) {
     scaled(point_of(predict_targets(model, goal$series, targets, FALSE)), goal)
   })
   measured <- goal_columns(aim, function(goal) {
-    scaled(runs$y[, goal$series] * if (is_chance(model, goal)) NA else 1, goal)
+    best <- utility_range(runs$low[, goal$series], runs$high[, goal$series], goal$wants)$high
+    pmin(scaled_utility(best, goal), largest_value) * if (is_chance(model, goal)) NA else 1
   })
   runs$measured <- ifelse(is.na(measured), runs$predicted, measured)
   runs$counts <- !runs$unmeasured

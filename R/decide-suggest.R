@@ -44,7 +44,8 @@
 #' @param goal `"explore"`, `"max"`, `"min"` or a value to hit. With several outputs, name those to
 #'   pursue: `c(yield = "max", pH = 7)`.
 #' @param limits A named list of ranges for outputs, such as `list(cost = c(-Inf, 5))`. For pass or
-#'   fail, give `TRUE`, `FALSE` or the class. Goals and limits may name 20 outputs in all.
+#'   fail, give `TRUE`, `FALSE` or the class. Goals and limits may name 20 outputs in all. For a
+#'   positive output with cells such as "<0.1", a lower end of 0 is open.
 #' @param unmeasured Whether the model's rows with no response are `"pending"` or have `"failed"`.
 #' @param output The outputs to explore, or the one that a goal without a name is for.
 #' @param given For a model with `linked` outputs, the names of those that `candidates` has, as in
@@ -165,6 +166,7 @@ gain_notes <- function(aim, data, picks) {
     } else {
       paste0("All the candidates together would add about ", amount, ".")
     },
+    if (picks$unbeatable) "The best runs are beyond a detection limit, so none can measure better.",
     if (any(picks$gain == 0)) "The picks with a `.gain` of 0 only fill the batch."
   )
 }

@@ -21,6 +21,7 @@ target_plans <- function(data, target, folds, groups, seed, most) {
         "Leave `target` out, or use more rows or groups."
       )
     }
+    plan$about <- c(plan$about, beyond_note(data, s, target[[series_batch(data, s)]], "The target"))
     with_blocks(plan, data, s, by_order = FALSE)
   })
 }
