@@ -6,8 +6,8 @@
 #'
 #' @inheritParams cv_metrics
 #' @inheritParams plot_parity
-#' @param rows Positions in your data of the rows to show. By default up to nine, spread from the
-#'   worst predicted to the best.
+#' @param rows Positions in your data of the rows to show, or their names. By default up to nine,
+#'   spread from the worst predicted to the best.
 #' @return A ggplot.
 #' @examples
 #' wide <- reshape(Loblolly, direction = "wide", idvar = "Seed", timevar = "age")
@@ -42,10 +42,11 @@ most_curves <- 9
 curve_rows <- function(table, rows) {
   errors <- tapply((table$observed - table$predicted)^2, table$.row, mean)
   held <- as.integer(names(sort(-errors)))
-  if (!is.null(rows) && (!is.numeric(rows) || length(rows) == 0 || !all(rows %in% held))) {
-    wrong_argument("rows", "positions of rows that were held out", rows)
+  at <- if (is.character(rows)) table$.row[match(rows, table$label)] else rows
+  if (!is.null(rows) && (!is.numeric(at) || length(at) == 0 || !all(at %in% held))) {
+    wrong_argument("rows", "positions of rows that were held out, or their names in quotes", rows)
   }
-  rows <- unique(rows %||% evenly(held, most_curves))
+  rows <- unique(at %||% evenly(held, most_curves))
   table <- table[table$.row %in% rows, ]
   table$panel <- factor(table$.row, rows, paste("Row", plain(table$label[match(rows, table$.row)])))
   table

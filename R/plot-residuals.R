@@ -44,14 +44,16 @@ residual_panels <- function(cv, inputs) {
       lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row),
       if (is.null(inputs)) list(`Order of the runs` = rows)
     )
-    panel <- function(value, name, z = p$z, .row = rows) {
+    panel <- function(value, name, z = p$z, .row = rows, least = least_z(p)) {
       label <- if (length(outputs) > 1) paste0(outputs[s], ": ", name) else name
-      list(label = label, output = outputs[s], input = name, .row = .row, value = value, z = z)
+      points <- list(.row = .row, value = value, z = z, miss = abs(least) > level_z(0.95))
+      c(list(label = label, output = outputs[s], input = name), points)
     }
     joint <- cv$series[[s]]$joint
     pivoted <- if (is.null(inputs) && !is.null(joint)) {
       rows <- cv$data$rows[cv$series[[s]]$row[joint$at]]
-      list(panel(seq_along(rows), "Pivoted Cholesky errors", pivoted_errors(cv, s), rows))
+      errors <- pivoted_errors(cv, s)
+      list(panel(seq_along(rows), "Pivoted Cholesky errors", errors, rows, errors))
     }
     c(Map(panel, unname(values), readable(names(values))), pivoted)
   })
@@ -69,6 +71,6 @@ panel_points <- function(panel, i) {
     value = as.double(value),
     position = panel_position(as.double(value) + nudge, value, i),
     z = panel$z,
-    miss = abs(panel$z) > level_z(0.95)
+    miss = panel$miss
   )
 }

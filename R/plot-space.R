@@ -25,9 +25,17 @@ plot_map <- function(cv, inputs = NULL, outputs = NULL) {
   axes <- map_axes(cv$data, inputs)
   table <- plot_table(cv, function(s) {
     p <- judged_points(cv, s)
+    # A row of many trials has one z, that of its total.
+    totals <- if (has_batches(cv$data)) batch_totals(cv, s, p)$z
     values <- lapply(decoded_inputs(cv$data, s)[axes], `[`, p$row)
-    miss <- abs(p$z) > level_z(0.95)
-    list(.row = cv$data$rows[p$row], x = values[[1]], y = values[[2]], z = p$z, miss = miss)
+    points <- list(
+      .row = cv$data$rows[p$row],
+      x = values[[1]],
+      y = values[[2]],
+      z = totals %||% p$z
+    )
+    points$miss <- abs(totals %||% least_z(p)) > level_z(0.95)
+    lapply(points, `[`, !duplicated(points$.row))
   })
   table <- by_place(table)
   table <- table[order(abs(table$z)), ]

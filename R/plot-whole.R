@@ -89,18 +89,21 @@ frequency_table <- function(cv) {
   plot_table(cv, function(s) {
     p <- judged_points(cv, s)
     width <- ceiling((diff(range(p$observed)) + 1) / 25)
-    from <- seq(min(p$observed), max(p$observed), by = width)
+    # The least count has a bar of its own, as a surplus of zeros is what most often goes wrong.
+    from <- min(p$observed) +
+      c(0, seq(1, by = width, length.out = ceiling(diff(range(p$observed)) / width)))
+    to <- from + (width - 1) * (from > from[1])
     below <- function(question, count) pnorm(ask(p$predictive, question, count))
     edges <- do.call(
       cbind,
-      c(lapply(from, below, question = "z_low"), list(below("z_high", max(from) + width - 1)))
+      c(lapply(from, below, question = "z_low"), list(below("z_high", max(to))))
     )
     chances <- edges[, -1, drop = FALSE] - edges[, -ncol(edges), drop = FALSE]
     expected <- colSums(chances)
     margin <- level_z(0.95) * sqrt(pmax(colSums(chances * (1 - chances)), 0))
     list(
       from = from,
-      to = from + width - 1,
+      to = to,
       observed = tabulate(findInterval(p$observed, from), length(from)),
       expected = expected,
       lower = pmax(0, expected - margin),

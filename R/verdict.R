@@ -184,6 +184,7 @@ bars_figures <- function(cv, s, diagnosis) {
     thousands(sum(abs(diagnosis$points$z) <= level_z(0.95))),
     paste(" of", count_of(diagnosis$n, "row"), "are inside their 95% intervals"),
     if (is_conformal(cv)) " before calibration",
+    if (!is.null(diagnosis$points$predictive$uniform)) ", with ties at an end decided by lot",
     paste0("; sd(z) is ", number(diagnosis$symptoms$sd, 2), ".")
   )
 }

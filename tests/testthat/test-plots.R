@@ -71,3 +71,35 @@ test_that("every plot draws for every kind of result", {
   expect_silent(plot(learning_curve(fit, sizes = c(8, 24))))
   expect_silent(plot(cv_compare(a = two, b = two)))
 })
+
+test_that("a count is marked as a miss only if it is outside its interval", {
+  d <- transform(kinds(150), count = withr::with_seed(2, rpois(150, exp(2 * f))))
+  cv <- cross_validate(quiet_fit(count ~ a + b, d, family = "count"), 5, seed = 1)
+  outside <- plot_parity(cv)$data
+  outside <- outside$.row[outside$miss]
+  for (plot in list(plot_map(cv), plot_residuals(cv))) {
+    expect_setequal(plot$data$.row[plot$data$miss], outside)
+  }
+  bars <- plot_frequencies(cv)$data
+  expect_gt(max(bars$to - bars$from), 0)
+  expect_equal(c(bars$to[1], bars$observed[1], sum(bars$observed)), c(0, sum(d$count == 0), 150))
+})
+
+test_that("a map of trials has the z of each row's total", {
+  d <- transform(kinds(30), passed = withr::with_seed(2, rbinom(30, 50, pnorm(f))))
+  cv <- cross_validate(
+    quiet_fit(cbind(passed, 50 - passed) ~ a + b, d, family = "binary"),
+    5,
+    seed = 1
+  )
+  points <- plot_map(cv)$data
+  expect_identical(sort(points$.row), 1:30)
+  expect_gt(sd(points$z), 0.5)
+})
+
+test_that("curves are chosen by position or by name", {
+  data <- curves(20, 4)
+  rownames(data$x) <- letters[1:20]
+  cv <- cross_validate(gp_fit(data$x, data$y), 4, seed = 1)
+  expect_equal(plot_curves(cv, "c")$data, plot_curves(cv, 3)$data)
+})
