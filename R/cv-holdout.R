@@ -72,7 +72,7 @@ cv_holdout <- function(model, newdata, groups = NULL, given = NULL) {
     c(one, list(facts = holdout_facts(run, pooled$data, s, one)))
   })
   cv <- new_cv_results(model, pooled$data, series, "holdout", options)
-  cv$pooled <- if (traits(model)$own) pooled
+  cv$pooled <- if (inherits(model, "gpcv_model")) pooled
   cv
 }
 

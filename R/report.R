@@ -151,8 +151,17 @@ report_rows <- function(cv, s, values) {
   rows <- match(values$.row, cv$data$rows)
   scores <- values[c(".observed", ".pred", ".sd", ".z")]
   names(scores) <- c("measured", "predicted", "sd", "z")
+  if (!is.null(cv$data$low) && cv$options$untransform) {
+    scores$measured <- measured_text(cv$data$low[rows, s], cv$data$high[rows, s])
+  }
   settings <- lapply(utils::head(decoded_inputs(cv$data, s), most_listed_inputs), `[`, rows)
   html_table(c(list(row = row_names(cv$data, rows)), scores, settings))
+}
+
+measured_text <- function(low, high) {
+  ends <- lapply(list(low, high), number, 4)
+  text <- ifelse(low < high, paste(ends[[1]], "to", ends[[2]]), ends[[1]])
+  ifelse(low == -Inf, paste0("<", ends[[2]]), ifelse(high == Inf, paste0(">", ends[[1]]), text))
 }
 
 report_model <- function(cv) {
@@ -198,7 +207,7 @@ data_ranges <- function(cv) {
 
 # A plugged-in model would have to be fitted again in every fold.
 report_inputs <- function(cv) {
-  if (!any_series(cv, "own") || !has_importance(cv) || varying_inputs(cv$data, 1) == 0) {
+  if (!inherits(cv$model, "gpcv_model") || !has_importance(cv) || varying_inputs(cv$data, 1) == 0) {
     return(NULL)
   }
   importance <- cv_importance(cv)
@@ -243,6 +252,9 @@ report_plots <- function(cv) {
     html_plot(four_panels(cv), "Parity, Q-Q, calibration and residual plots", size[1], size[2]),
     paragraphs(report_words$residuals),
     html_panels(plot_residuals(cv), "z against the predictions and each input"),
+    if (isTRUE(cv$data$curve)) {
+      html_plot(plot_curves(replace(cv, "shown", NULL)), "Held-out curves", 7, 9)
+    },
     if (!is.null(map_inputs(cv$data))) html_plot(plot_map(cv), "A map of z", 7, 8),
     if (isTRUE(cv$series[[1]]$plan$blocked) && length(cv$data$types) > 0) {
       html_plot(plot_distance(cv), "Errors against the distance to the training rows", 4.5, 8)

@@ -47,3 +47,25 @@ test_that("with a goal it names the best settings, and with two it plots the tra
   expect_refused(cv_report(cv, file, limits = list(mpg = c(0, 1))), "need a `goal`")
   expect_refused(cv_report(as_cv_results(y12, x12, 1), file, goal = "max"), "a gpcv model")
 })
+
+page_of <- function(cv) {
+  paste(readLines(cv_report(cv, withr::local_tempfile())), collapse = " ")
+}
+
+test_that("a censored value keeps its sign", {
+  d <- kinds(30)
+  d$cell[which.max(d$f)] <- "<-0.75"
+  expect_match(
+    page_of(cross_validate(quiet_fit(cell ~ a + b, d), 5, seed = 1)),
+    "<td>&lt;-0.75</td>"
+  )
+})
+
+test_that("a curve's page has its curves, and the inputs that matter", {
+  data <- curves(40)
+  fit <- gp_fit(data$x[1:28, ], data$y[1:28, ], linked = TRUE)
+  new <- cbind(data$x, data$y)[29:40, ]
+  for (cv in list(cross_validate(fit, 4, seed = 1), cv_holdout(fit, new))) {
+    expect_match(page_of(cv), "Inputs that clearly matter.*Held-out curves")
+  }
+})
