@@ -37,7 +37,10 @@ learn_column <- function(values, name, trusted = FALSE) {
     return(list(kind = "ordered", levels = setdiff(tidy_text(levels(values), name), NA)))
   }
   if (kind == "factor") {
-    return(list(kind = kind, levels = learn_levels(values, name, trusted)))
+    type <- list(kind = kind, levels = learn_levels(values, name, trusted))
+    # Levels are sorted, so that their order changes no fit. A trend starts from the factor's first.
+    first <- if (is.factor(values)) which.min(match(type$levels, tidy_text(levels(values), name)))
+    return(c(type, if (isTRUE(first > 1)) list(reference = first)))
   }
   list(kind = kind, units = units_of(values))
 }

@@ -3,7 +3,7 @@
 #' A length-scale is in its input's units (days for dates, seconds for times), and infinite for a
 #' constant input. `outputscale` and `noise` are variances. They and `mean` are on the response's
 #' scale, or its log under `outcome_transform = "log"`. A trend's `mean` is an intercept and
-#' a coefficient for each numeric column and each level after the first, in the alphabet's order.
+#' a coefficient for each numeric column and each level but the factor's first.
 #' There is no `noise` when it was known. `vignette("methods")` defines the parameters that only
 #' some models have. A linked output's `link` has its trend's coefficients on the outputs before it.
 #' A curve has the hyperparameters of its principal components, which cannot be fixed.

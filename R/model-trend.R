@@ -34,7 +34,8 @@ trend_columns <- function(mean, data) {
     seq_along(kernel_inputs(data))
   }
   levels <- lapply(inputs, function(j) {
-    if (data$types[[j]]$kind == "factor") seq_along(data$types[[j]]$levels)[-1] else 0
+    type <- data$types[[j]]
+    if (type$kind == "factor") seq_along(type$levels)[-(type$reference %||% 1)] else 0
   })
   if (length(unlist(levels)) > 0) cbind(rep(inputs, lengths(levels)), unlist(levels)) + 0
 }

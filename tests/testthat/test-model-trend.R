@@ -53,3 +53,13 @@ test_that("a new level is covered under a trend that has a coefficient for each"
   })
   expect_true(all(rowMeans(covered) > 0.87 & rowMeans(covered) < 0.99))
 })
+
+test_that("a factor's coefficients are from its first level, as in lm()", {
+  data <- runs(40)
+  turned <- transform(data, g = factor(g, c("v", "w", "u")))
+  fits <- lapply(list(data, turned), function(d) gp_fit(y ~ a + b, d, mean = ~g))
+  means <- lapply(fits, function(fit) hyperparameters(fit)$mean)
+  expect_named(means[[2]], c("(Intercept)", "gu", "gw"))
+  expect_equal(means[[2]][["gu"]], -means[[1]][["gv"]], tolerance = 1e-4)
+  expect_equal(predict(fits[[2]], data), predict(fits[[1]], data), tolerance = 1e-4)
+})
