@@ -4,17 +4,18 @@ most_target_folds <- 50
 
 # A plan for each series. `target` has a matrix of inputs for each batch element.
 target_plans <- function(data, target, folds, groups, seed, most) {
-  groups <- row_labels(groups, data, "groups") %||% run_ids(data)
+  runs <- run_ids(data)
+  groups <- row_labels(groups, data, "groups") %||% runs
   data <- as_one_series(data)
   lapply(seq_len(ncol(data$y)), function(s) {
-    n <- length(unique(run_ids(data)[measured_rows(data, s)]))
+    n <- length(unique(runs[measured_rows(data, s)]))
     count <- check_count(
       folds %||% if (n <= most) max(n, 2) else most_target_folds,
       2,
       name = "folds"
     )
     points <- input_space(data, s)$map(target[[series_batch(data, s)]])
-    plan <- matched_plan(data, s, points, groups, count, seed)
+    plan <- matched_plan(data, s, points, runs, groups, count, seed)
     if (is.null(plan)) {
       fail(
         "No fold can be like `target` and still have rows to train on.",
@@ -53,10 +54,10 @@ read_target <- function(model, outer, target, env) {
 }
 
 # `target` is in the input_space(). NULL if no fold can be made. Without a `seed` the folds are the
-# same for every model of these rows.
-matched_plan <- function(data, s, target, groups, count, seed = NULL) {
+# same for every model of these rows. The rows of one of the `runs` are held out together.
+matched_plan <- function(data, s, target, runs, groups, count, seed = NULL) {
   measured <- measured_rows(data, s)
-  runs <- run_ids(data)[measured]
+  runs <- runs[measured]
   kept <- measured[!duplicated(runs)]
   rows <- some_rows(scaled_rows(data, s), kept)
   seed <- take_seed(seed %||% 1)
@@ -96,7 +97,7 @@ between_clusters_plan <- function(data, s, count) {
   }
   points <- ask_core(core_between_clusters, scaled_rows(data, s))
   if (length(points) > 0) {
-    matched_plan(data, s, points, runs, count)
+    matched_plan(data, s, points, runs, runs, count)
   }
 }
 
