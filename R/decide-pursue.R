@@ -75,8 +75,8 @@ notable_runs <- function(aim, runs, most = 10 * most_incumbents) {
 }
 
 # Adds each run's `predicted` outcomes, and its `measured` ones, for which a prediction stands in if
-# it has none. A censored one is as good as it may be. It `counts` if it was measured within the limits, and is `possible` if it may be
-# within them in a draw.
+# it has none. A censored one is as good as it may be. A run `counts` if it was measured within the
+# limits, and is `possible` if it may be within them in a draw.
 with_outcomes <- function(model, aim, runs) {
   targets <- as_targets(model, runs$x, runs$known)
   runs$predicted <- goal_columns(aim, function(goal) {

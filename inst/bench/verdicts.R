@@ -47,7 +47,7 @@ with_sd <- function(p, times) {
 
 known_cv <- function(p) loo_cv(gp_fit(p$x, p$y, fixed = p$truth))
 findings <- function(cv) setdiff(cv_diagnose(cv)$finding, "no_skill")
-lacks_power <- function(cv) any(grepl("the test is weak", capture.output(cv)))
+lacks_power <- function(cv) any(grepl("the test is weak", attr(cv_diagnose(cv), "notes")))
 
 # Under a right model, each should be at most its level.
 small_p <- function(cv) {

@@ -110,7 +110,7 @@ test_that("a level that training lacked is wide, and it and a changed constant w
   expect_lt(max(out$.sd_y[1], out$.sd_w), 0.1)
   alone <- suppressMessages(gp_fit(y ~ a + b + g + fixed, data))
   expect_warning(expect_equal(predict(alone, new)$.sd, out$.sd_y), "\"q\"")
-  expect_warning(predict(alone, transform(new[1, ], fixed = 6)), "`fixed` has 6.*ignore the change")
+  expect_warning(predict(alone, transform(new[1, ], fixed = 6)), "`fixed` has 6.*learned nothing")
 })
 
 test_that("other packages' columns give the results of plain ones", {

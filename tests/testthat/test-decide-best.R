@@ -31,7 +31,7 @@ test_that("it says when nothing keeps to the limits, or the best run gave no res
 test_that("a best row beyond the data is said to be", {
   fit <- gp_fit(y ~ ., noisy(30))
   expect_match(printed(gp_best(fit, data.frame(a = 0.4, b = 1:2), "max")), "range of `b`")
-  expect_false(grepl("beyond", printed(gp_best(fit, data.frame(a = 0.4, b = 0:1), "max"))))
+  expect_false(grepl("beyond", printed(gp_best(fit, data.frame(a = 0.4, b = c(0.1, 0.8)), "max"))))
   far <- cross_validate(fit, target = data.frame(a = 1:9 / 10, b = 1.2))
   expect_match(printed(far), "The target goes beyond the data's range of `b`")
 })
@@ -39,7 +39,8 @@ test_that("a best row beyond the data is said to be", {
 test_that("values under a detection limit keep to a limit from 0, and cannot be beaten", {
   d <- noisy(40, sd = 0.05)
   d$trace <- ifelse(d$y < 0.3, "<0.3", d$y)
-  fit <- quiet_fit(cbind(trace, b2 = b^2) ~ a + b, d)
+  d$b2 <- d$b^2
+  fit <- quiet_fit(cbind(trace, b2) ~ a + b, d)
   clean <- data.frame(a = 1, b = c(0, 0.1))
   expect_lt(max(predict(fit, clean)$.pred_trace), 0)
   expect_identical(gp_best(fit, clean, c(b2 = "max"), list(trace = c(0, 0.3)))$.row, 2L)

@@ -66,6 +66,6 @@ test_that("a curve's page has its curves, and the inputs that matter", {
   fit <- gp_fit(data$x[1:28, ], data$y[1:28, ], linked = TRUE)
   new <- cbind(data$x, data$y)[29:40, ]
   for (cv in list(cross_validate(fit, 4, seed = 1), cv_holdout(fit, new))) {
-    expect_match(page_of(cv), "Inputs that clearly matter.*Held-out curves")
+    expect_match(page_of(cv), "Which inputs matter.*Held-out curves")
   }
 })

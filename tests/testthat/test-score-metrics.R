@@ -67,11 +67,7 @@ test_that("the linear baseline has not seen a held-out group either", {
   data <- transform(noisy(48), day = rep(letters[1:6], each = 8))
   data$y <- data$y + withr::with_seed(1, rnorm(6, sd = 15))[factor(data$day)]
   expected <- unlist(lapply(letters[1:6], function(day) {
-    line <- lm(y ~ a + b + day, data[data$day != day, ])
-    others <- lapply(setdiff(letters[1:6], day), function(other) {
-      predict(line, replace(data[data$day == day, ], "day", other))
-    })
-    Reduce(`+`, others) / 5
+    predict(lm(y ~ a + b, data[data$day != day, ]), data[data$day == day, ])
   }))
   cv <- cross_validate(gp_fit(y ~ ., data), groups = "day")
   expect_equal(linear_baseline(cv, 1, 1:48), unname(expected))

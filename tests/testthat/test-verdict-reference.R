@@ -53,8 +53,8 @@ test_that("blocks count once in standard errors, and shuffled labels do not", {
 test_that("few blocks never get an all-clear", {
   data <- transform(noisy(60), y = a + withr::with_seed(2, rnorm(60)))
   cv <- cross_validate(line_learner(data), cut(data$a, 3))
-  expect_match(printed(cv), "hold\\? Unsure. the test is weak")
-  expect_match(printed(cv_diagnose(cv)), "each block or group as one.*the test is weak errors")
+  expect_match(printed(cv), "hold\\? Unsure. These errors may share one cause")
+  expect_match(printed(cv_diagnose(cv)), "each block or group as one.*the test is weak")
 })
 
 test_that("missed_pattern finds a wave, a drift and a patch, and says where", {
