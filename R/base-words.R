@@ -45,6 +45,16 @@ number <- function(x, digits = 3) {
   vapply(signif(x, digits), format, "", digits = digits, scientific = 1, USE.NAMES = FALSE)
 }
 
+range_phrase <- function(low, high) {
+  if (low == -Inf) {
+    paste("at most", number(high, 6))
+  } else if (high == Inf) {
+    paste("at least", number(low, 6))
+  } else {
+    paste("from", number(low, 6), "to", number(high, 6))
+  }
+}
+
 percent <- function(x) paste0(round(100 * x), "%")
 
 shape_text <- function(dims) paste(dims, collapse = " x ")

@@ -77,7 +77,7 @@ read_goal <- function(wants, data, s) {
 # 0 or 1 for a class of a binary output, or else NA.
 class_value <- function(class, data, s) {
   own <- data$classes[[series_output(data, s)]] %||% 0:1
-  c(0, 1, 0, 1)[match(as.character(class), c(own, FALSE, TRUE))]
+  c(0, 1, 0, 1)[match(as.character(class), c(own, "FALSE", "TRUE"))]
 }
 
 is_amount <- function(x) is.numeric(x) || inherits(x, "difftime")
@@ -189,13 +189,5 @@ limit_phrase <- function(limit, data) {
   if (series_family(data, limit$series) == "binary") {
     return(passing(data, limit$series, limit$low))
   }
-  ends <- number(c(limit$low, limit$high), 6)
-  range <- if (limit$low == -Inf) {
-    paste("at most", ends[2])
-  } else if (limit$high == Inf) {
-    paste("at least", ends[1])
-  } else {
-    paste("from", ends[1], "to", ends[2])
-  }
-  paste(ticked(series_names(data)[limit$series]), range)
+  paste(ticked(series_names(data)[limit$series]), range_phrase(limit$low, limit$high))
 }

@@ -51,7 +51,9 @@ response_note <- function(members, data, s) {
   implied <- identical(bounds, c(0, Inf)) && !is.null(family_note(data, s))
   name <- ticked(series_names(data)[s])
   c(
-    if (!is.null(bounds) && !implied) paste0(name, " stays within ", listing(number(bounds)), "."),
+    if (!is.null(bounds) && !implied) {
+      paste0(name, " is always ", range_phrase(bounds[1], bounds[2]), ".")
+    },
     if (all(tail)) {
       paste(name, "has long tails on both sides.")
     } else if (any(tail)) {

@@ -29,3 +29,11 @@ test_that("a goal or a limit with units is converted", {
   expect_identical(read_goals(minutes[1], data)[[1]]$wants, 1.5)
   expect_identical(read_limits(setNames(list(minutes), data$outputs), data)[[1]]$high, 2)
 })
+
+test_that("an output of 0 and 1 takes TRUE and FALSE as its limit", {
+  fit <- quiet_fit(cbind(mpg, am) ~ wt + hp, mtcars)
+  for (class in 0:1) {
+    best <- function(limit) gp_best(fit, goal = c(mpg = "max"), limits = list(am = limit))
+    expect_identical(best(class == 1), best(class))
+  }
+})
