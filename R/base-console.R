@@ -21,8 +21,7 @@ say_omitted <- function(count, where) {
 }
 
 # Calls show() on the rows of each of a table's first outputs.
-print_outputs <- function(table, show) {
-  outputs <- unique(table$output)
+print_outputs <- function(table, show, outputs = unique(table$output)) {
   for (output in utils::head(outputs, most_printed)) {
     heading(output)
     show(as.data.frame(table)[table$output == output, ])

@@ -61,7 +61,7 @@ series_facts.gpcv_model <- function(model, s) {
   tails <- any(gather(forms, "tails", FALSE))
   y <- model$data$y[measured_rows(model$data, s), s]
   simulator <- !is_whole(model$data, s) && has_no_noise(noise, y)
-  remedies <- if (traits(model)$single) remedies_for(model, s, forms[[1]], simulator)
+  remedies <- remedies_for(model, s, forms[[1]], simulator)
   model_facts(
     parameters = parameters,
     given = any(gather(estimated, "given", FALSE)),

@@ -1,12 +1,15 @@
 #' Try the remedies, and see which work
 #'
 #' Changes one option of the model at a time, cross-validates each on the same folds, and does the
-#' same for [gp_auto()]. Only the remedies that apply to these data are tried. A model that is not
-#' from [gp_fit()] is set against `gp_auto()` alone.
+#' same for [gp_auto()]. Only the remedies that apply to these data are tried. For a model from
+#' `gp_auto()`, those are bounds, a linear trend and links. A curve, a SAAS model or an ensemble is
+#' set against `gp_auto()` alone.
 #'
 #' The best of several remedies looks better than it is. So printing calls one a gain only if it
 #' saves at least 2% and passes a 5% test that allows for how many were tried. If the model
 #' has a finding, it also names the best remedy that leaves none and costs nothing.
+#'
+#' Beyond four outputs, printing shows the four with the largest gains.
 #'
 #' From 1,000 held-out rows on, the remedies first run on enough folds to hold out 200. One stops
 #' there if, by two standard errors, it saves under 2%, or is 2% behind the best. Its gain is then
@@ -105,7 +108,8 @@ offers_for <- function(cv, s, name) {
     remedy_labels[names(remedies)]
   )
   call <- paste0("gp_auto(", name, "$model)")
-  c(single, list(list(remedy = "gp_auto()", call = call, make = function() gp_auto(cv$model))))
+  auto <- list(remedy = "gp_auto()", call = call, make = function() gp_auto(cv$model))
+  c(single, if (is.null((cv$model$scores %||% cv$model)$recipe)) list(auto))
 }
 
 # NULL if it failed on rows that the model predicts.
@@ -158,12 +162,21 @@ print.gpcv_remedies <- function(x, ...) {
     return(NextMethod())
   }
   writeLines(cli::style_bold("Remedies: the share of CRPS that each saves on the same folds"))
-  print_outputs(x, function(rows) say_remedies(rows, rows$output[1] %in% attr(x, "faulty")))
+  if (nrow(x) == 0) {
+    say("No remedy is left to try. More runs or another input may help: see learning_curve().")
+  }
+  outputs <- unique(x$output)
+  if (length(outputs) > most_printed) {
+    outputs <- unique(x$output[order(-x$gain)])
+  }
+  show <- function(rows) say_remedies(rows, rows$output[1] %in% attr(x, "faulty"))
+  print_outputs(x, show, outputs)
 }
 
 say_remedies <- function(rows, faulty) {
   gains <- function(gain, error) {
-    format(paste0(round(100 * gain), "% (se ", round(100 * error), ")"), justify = "right")
+    points <- function(share) number(round(100 * share))
+    format(paste0(points(gain), "% (se ", points(error), ")"), justify = "right")
   }
   is_clear <- function(gain, error) gain > pmax(least_gain, error * qnorm(1 - 0.025 / nrow(rows)))
   sited <- !all(is.na(rows$site_gain))

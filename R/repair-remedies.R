@@ -1,4 +1,4 @@
-# Changes to one option of gp_fit() that may repair a model.
+# Changes to one option of gp_fit() or gp_auto() that may repair a model.
 
 remedy_labels <- c(
   count = "a model of counts",
@@ -17,7 +17,27 @@ remedy_labels <- c(
 )
 
 # Each that applies, as arguments of update(). `form` is that of the fitted member.
-remedies_for <- function(model, s, form, simulator) {
+remedies_for <- function(model, s, form, simulator) UseMethod("remedies_for")
+
+#' @export
+remedies_for.default <- function(model, s, form, simulator) NULL
+
+# Its members have tried the others.
+#' @export
+remedies_for.gpcv_auto <- function(model, s, form, simulator) {
+  y <- model$data$y[measured_rows(model$data, s), s]
+  free <- is.null(model$config$bounds) && !is_logged(model) && length(model$data$x) == 1
+  bounds <- if (free && form$warp$link == "asinh" && min(y) >= 0) piled_bounds(y) %||% c(0, Inf)
+  out <- list(
+    bounds = bounds_remedy(bounds, model$data, s),
+    trend = trend_remedy(form, model$data),
+    linked = if (can_link(model)) list(linked = TRUE)
+  )
+  out[lengths(out) > 0]
+}
+
+#' @export
+remedies_for.gpcv_fit <- function(model, s, form, simulator) {
   config <- model$config
   fixed <- unlist(lapply(model$given, names))
   # Given values are on the scale of the response and of the kernel as they are.
@@ -36,16 +56,22 @@ remedies_for <- function(model, s, form, simulator) {
     if (noisy) noise_remedies(config, form, model$data),
     list(
       inferred = inferring_noise(model$data, fixed),
-      trend = if (
-        !"mean" %in% fixed && numeric && !any(form$trend[, 1] <= length(model$data$types))
-      ) {
-        list(mean = "linear")
-      }
+      trend = if (!"mean" %in% fixed) trend_remedy(form, model$data)
     ),
     if (any_kernel) kernel_remedies(form$kernel, length(model$data$types)),
     if (free) structure_remedies(model, form)
   )
   out[lengths(out) > 0]
+}
+
+trend_remedy <- function(form, data) {
+  if (!all(is_factor(data)) && !any(form$trend[, 1] <= length(data$types))) list(mean = "linear")
+}
+
+bounds_remedy <- function(bounds, data, s) {
+  if (!is.null(bounds)) {
+    list(bounds = if (length(data$outputs) > 1) setNames(list(bounds), data$outputs[s]) else bounds)
+  }
 }
 
 structure_remedies <- function(model, form) {
@@ -90,9 +116,6 @@ response_remedies <- function(config, data, s) {
   }
   transform <- config$outcome_transform
   bounds <- if (transform != "log" && length(data$x) == 1) piled_bounds(data$y[, s])
-  if (!is.null(bounds) && length(data$outputs) > 1) {
-    bounds <- setNames(list(bounds), data$outputs[s])
-  }
   positive <- all(data$y > 0, na.rm = TRUE) && !is_logarithm(data, s)
   counted <- transform != "log" && length(data$x) == 1 && are_counts(plain_values(data, s))
   family <- if (length(data$outputs) == 1) {
@@ -102,7 +125,7 @@ response_remedies <- function(config, data, s) {
   }
   list(
     count = if (counted) list(family = family),
-    bounds = if (!is.null(bounds)) list(bounds = bounds),
+    bounds = bounds_remedy(bounds, data, s),
     log = if (positive && !transform %in% c("log", "warp")) list(outcome_transform = "log"),
     warp = if (transform != "warp") list(outcome_transform = "warp")
   )
@@ -165,7 +188,7 @@ remedy_hints <- function(remedies, data, s) {
     },
     if (!is.null(remedies$count)) {
       paste("The response may be a count.", remedy_question(remedies$count))
-    } else if (!is.null(remedies$bounds)) {
+    } else if (!is.null(remedies$bounds) && !is.null(piled_bounds(data$y[, s]))) {
       paste("The response piles up at a limit.", remedy_question(remedies$bounds))
     }
   )

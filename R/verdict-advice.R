@@ -162,7 +162,7 @@ try_warp <- function(cv, diagnosis, facts) {
 }
 
 try_all <- function(cv, facts) {
-  if (facts$single && !facts$seen) {
+  if ((facts$single || length(facts$remedies) > 0) && !facts$seen) {
     refit <- if (cv$method == "refit") "cv" else refit_call(cv, "cv$model")
     paste0("cv_improve(", refit, ") scores each remedy.")
   }

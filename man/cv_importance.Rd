@@ -36,6 +36,9 @@ Terms that are made from one column, such as \code{a}, \code{I(a^2)} and \code{a
 add up to the same total in every row are the parts of a blend: when one moves, the others make
 up the total in the proportions that they had. The printout says so.
 
+A label that the folds hold out whole, such as the site, tells nothing about a new one, so its
+importance is 0.
+
 Inputs that can stand in for each other each matter little. If others explain three quarters
 of an input's variance, the printout and the plot also give what the set is worth together.
 

@@ -18,13 +18,16 @@ recommends nothing that is worse there.
 }
 \description{
 Changes one option of the model at a time, cross-validates each on the same folds, and does the
-same for \code{\link[=gp_auto]{gp_auto()}}. Only the remedies that apply to these data are tried. A model that is not
-from \code{\link[=gp_fit]{gp_fit()}} is set against \code{gp_auto()} alone.
+same for \code{\link[=gp_auto]{gp_auto()}}. Only the remedies that apply to these data are tried. For a model from
+\code{gp_auto()}, those are bounds, a linear trend and links. A curve, a SAAS model or an ensemble is
+set against \code{gp_auto()} alone.
 }
 \details{
 The best of several remedies looks better than it is. So printing calls one a gain only if it
 saves at least 2\% and passes a 5\% test that allows for how many were tried. If the model
 has a finding, it also names the best remedy that leaves none and costs nothing.
+
+Beyond four outputs, printing shows the four with the largest gains.
 
 From 1,000 held-out rows on, the remedies first run on enough folds to hold out 200. One stops
 there if, by two standard errors, it saves under 2\%, or is 2\% behind the best. Its gain is then

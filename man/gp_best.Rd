@@ -4,7 +4,7 @@
 \alias{gp_best}
 \title{The best predicted rows}
 \usage{
-gp_best(model, candidates = NULL, goal, limits = NULL)
+gp_best(model, candidates = NULL, goal, limits = NULL, given = NULL)
 }
 \arguments{
 \item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=gp_auto]{gp_auto()}}, \code{\link[=saas_fit]{saas_fit()}} or \code{\link[=gp_ensemble]{gp_ensemble()}}.}
@@ -15,7 +15,11 @@ gp_best(model, candidates = NULL, goal, limits = NULL)
 \code{c(yield = "max", pH = 7)}.}
 
 \item{limits}{A named list of ranges for outputs, such as \code{list(cost = c(-Inf, 5))}. For pass or
-fail, give \code{TRUE}, \code{FALSE} or the class. Goals and limits may name 20 outputs in all.}
+fail, give \code{TRUE}, \code{FALSE} or the class. Goals and limits may name 20 outputs in all. For a
+positive output with cells such as "<0.1", a lower end of 0 is open.}
+
+\item{given}{For a model with \code{linked} outputs, the names of those that \code{candidates} has, as in
+\code{\link[=predict.gpcv_model]{predict.gpcv_model()}}.}
 }
 \value{
 Rows of \code{candidates}, best first in the first goal, with \code{.row} (their position there),

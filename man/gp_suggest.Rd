@@ -11,7 +11,8 @@ gp_suggest(
   goal = "explore",
   limits = NULL,
   unmeasured = "pending",
-  output = NULL
+  output = NULL,
+  given = NULL
 )
 }
 \arguments{
@@ -25,11 +26,15 @@ gp_suggest(
 pursue: \code{c(yield = "max", pH = 7)}.}
 
 \item{limits}{A named list of ranges for outputs, such as \code{list(cost = c(-Inf, 5))}. For pass or
-fail, give \code{TRUE}, \code{FALSE} or the class. Goals and limits may name 20 outputs in all.}
+fail, give \code{TRUE}, \code{FALSE} or the class. Goals and limits may name 20 outputs in all. For a
+positive output with cells such as "<0.1", a lower end of 0 is open.}
 
 \item{unmeasured}{Whether the model's rows with no response are \code{"pending"} or have \code{"failed"}.}
 
 \item{output}{The outputs to explore, or the one that a goal without a name is for.}
+
+\item{given}{For a model with \code{linked} outputs, the names of those that \code{candidates} has, as in
+\code{\link[=predict.gpcv_model]{predict.gpcv_model()}}.}
 }
 \value{
 The picked rows of \code{candidates}, best first, with these columns added.
@@ -81,7 +86,8 @@ safest candidate. If you have runs of both kinds, record the outcome in a column
 pending; model it as an output, and give it the limit \code{TRUE}.
 
 Beside a \code{linked} output that was measured, \code{NA} is not pending: a run at a low fidelity can be
-suggested for a high one.
+suggested for a high one. Name the low fidelity as \code{given} to use its value there. Under
+\code{linked = "source"}, candidates that have that column are picked only for their own source.
 }
 
 \section{Candidates}{

@@ -18,7 +18,7 @@ and so do the members of a mixture and the folds of a refit, in that order from 
 A length-scale is in its input's units (days for dates, seconds for times), and infinite for a
 constant input. \code{outputscale} and \code{noise} are variances. They and \code{mean} are on the response's
 scale, or its log under \code{outcome_transform = "log"}. A trend's \code{mean} is an intercept and
-a coefficient for each numeric column and each level after the first, in the alphabet's order.
+a coefficient for each numeric column and each level but the factor's first.
 There is no \code{noise} when it was known. \code{vignette("methods")} defines the parameters that only
 some models have. A linked output's \code{link} has its trend's coefficients on the outputs before it.
 A curve has the hyperparameters of its principal components, which cannot be fixed.

@@ -9,8 +9,8 @@ plot_curves(cv, rows = NULL, level = 0.95)
 \arguments{
 \item{cv}{A \link{cv_results} object.}
 
-\item{rows}{Positions in your data of the rows to show. By default up to nine, spread from the
-worst predicted to the best.}
+\item{rows}{Positions in your data of the rows to show, or their names. By default up to nine,
+spread from the worst predicted to the best.}
 
 \item{level}{The probability inside the intervals, or inside the Q-Q band.}
 }

@@ -2,7 +2,7 @@ test_that("cells and every type of Surv() are the same censored response", {
   skip_if_not_installed("survival")
   d <- transform(kinds(40), seen = value >= -0.75, y = pmax(value, -0.75))
   fit <- gp_fit(cell ~ a, d)
-  expect_match(printed(fit), paste("censored in", sum(!d$seen), "rows"))
+  expect_match(printed(fit), paste("censored in", sum(!d$seen), "training rows"))
   left <- survival::Surv(d$y, d$seen, type = "left")
   fits <- list(
     gp_fit(survival::Surv(y, seen, type = "left") ~ a, d),

@@ -150,3 +150,17 @@ test_that("on many rows, remedies that have lost stop early, and the winner is s
   best <- cross_validate(eval(str2lang(remedies$call[1])), 5, seed = 1)
   expect_close(remedies$gain[1], 1 - metric(best, "crps") / metric(cv, "crps"))
 })
+
+test_that("gp_auto() is set against what it has not tried, and not against itself", {
+  cv <- cross_validate(gp_auto(y ~ ., yields(30)), 3, seed = 1)
+  remedies <- cv_improve(cv)
+  expect_setequal(
+    remedies$call,
+    c("update(cv$model, bounds = c(0, 100))", "update(cv$model, mean = \"linear\")")
+  )
+  bounded <- eval(str2lang(grep("bounds", remedies$call, value = TRUE)))
+  gain <- 1 - metric(cross_validate(bounded, 3, seed = 1), "crps") / metric(cv, "crps")
+  expect_equal(remedies$gain[grep("bounds", remedies$call)], gain)
+  done <- cross_validate(update(bounded, mean = "linear"), 3, seed = 1)
+  expect_match(printed(cv_improve(done)), "No remedy is left")
+})
