@@ -1,3 +1,12 @@
+#' @section Where to start:
+#' Fit a table with [gp_auto()], and print [cross_validate()] of the fit for a verdict. Then
+#' [gp_suggest()] picks the next runs, and [gp_best()] the setting to use. [gp_fit()] gives one
+#' readable model in place of a mixture.
+#'
+#' `vignette("gpcv")` works through these steps, and `vignette("responses")` does so for pass or
+#' fail, counts and detection limits. [gpcv-glossary] defines the terms. `vignette("methods")` has
+#' the formulas, and `vignette("measurements")` has the error rates, accuracy and speed.
+#'
 #' @section Options:
 #' * `gpcv.threads`: the number of threads, by default 2. Results do not depend on it.
 #' * `gpcv.simd`: `"baseline"`, `"avx2"` or `"avx512"`. By default the widest that the CPU has.

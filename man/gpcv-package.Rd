@@ -8,6 +8,17 @@
 \description{
 Tells whether a Gaussian process's predictions and error bars can be trusted, and what to do if not. Fits exact and approximate Gaussian process regressions, fits them again in every fold of a cross-validation or uses the closed form, and turns the held-out errors into metrics, plots and a verdict with a known false-alarm rate. Repairs models with warps, bounds, noise models and mixtures, ranks the inputs, and suggests the next runs. Handles several outputs, spatial and temporal folds, fully Bayesian sparse models, and other packages' models.
 }
+\section{Where to start}{
+
+Fit a table with \code{\link[=gp_auto]{gp_auto()}}, and print \code{\link[=cross_validate]{cross_validate()}} of the fit for a verdict. Then
+\code{\link[=gp_suggest]{gp_suggest()}} picks the next runs, and \code{\link[=gp_best]{gp_best()}} the setting to use. \code{\link[=gp_fit]{gp_fit()}} gives one
+readable model in place of a mixture.
+
+\code{vignette("gpcv")} works through these steps, and \code{vignette("responses")} does so for pass or
+fail, counts and detection limits. \link{gpcv-glossary} defines the terms. \code{vignette("methods")} has
+the formulas, and \code{vignette("measurements")} has the error rates, accuracy and speed.
+}
+
 \section{Options}{
 
 \itemize{

@@ -1,23 +1,24 @@
-# Installs gpcv and what it lacks, checks a model of the stackloss data, and writes the report and
-# the plots to gpcv-example/. Usage: Rscript tools/example.R
+# Installs gpcv and what it lacks, runs the README's example, and writes the report and the plots to
+# gpcv-example/. Usage: Rscript tools/example.R
 
 source("tools/setup.R")
 install_missing(c("Imports", "LinkingTo"))
+if (!requireNamespace("MASS", quietly = TRUE)) utils::install.packages("MASS")
 install_gpcv()
 
 library(gpcv)
-cv <- cross_validate(gp_fit(stack.loss ~ ., stackloss))
+fit <- gp_auto(loss ~ hard + tens, MASS::Rubber, bounds = c(0, Inf))
+cv <- cross_validate(fit)
 print(cv)
+
+plan <- expand.grid(hard = seq(50, 85, 5), tens = seq(120, 230, 10))
+cat("\nWhat to run next\n")
+print(gp_suggest(fit, plan, n = 2, goal = "min"))
+cat("\nWhat to use\n")
+print(gp_best(fit, plan, goal = "min"))
 
 dir.create("gpcv-example", showWarnings = FALSE)
 cv_report(cv, "gpcv-example/report.html")
-plots <- list(parity = plot_parity(cv), qq = plot_qq(cv), calibration = plot_calibration(cv))
-for (name in names(plots)) {
-  ggplot2::ggsave(
-    file.path("gpcv-example", paste0(name, ".png")),
-    plots[[name]],
-    width = 5.5,
-    height = 5.5
-  )
-}
+ggplot2::ggsave("gpcv-example/overview.png", autoplot(cv), width = 7, height = 7.4, dpi = 100)
+ggplot2::ggsave("gpcv-example/effects.png", plot_effects(fit), width = 7, height = 3, dpi = 100)
 cat("\nWrote", toString(dir("gpcv-example", full.names = TRUE)), "\n")
