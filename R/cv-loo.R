@@ -1,13 +1,28 @@
 #' Leave-one-out cross-validation in closed form
 #'
-#' Keeps the hyperparameters, and gives exactly what deleting each row and conditioning on the rest
-#' would, from one factorisation. This flatters a model that was fitted to the same rows:
-#' [cross_validate()] refits. `loo_cv()` picks `efficient_loo_cv()` for a single model and
-#' `ensemble_loo_cv()` for a mixture.
+#' Keeps the hyperparameters, and gives what deleting each row and conditioning on the rest would,
+#' from one factorisation. Nothing is fitted again, which flatters a model that was fitted to the
+#' same rows: [cross_validate()] refits. `loo_cv()` takes single models and mixtures alike, and
+#' BoTorch's names for the two cases are `efficient_loo_cv()` and `ensemble_loo_cv()`.
 #'
-#' @param model A model from [gp_fit()], or a mixture from [gp_auto()], [gp_ensemble()] or
-#'   [saas_fit()]. Only members of equal weight get an axis in the result, which
-#'   `efficient_loo_cv()` cannot give.
+#' @section Kinds of model:
+#' * **[gp_fit()]** is exact. `ensemble_loo_cv()` refuses it.
+#' * **[gp_auto()]** keeps its members and their weights. All three functions take it, but it
+#'   refuses `weights = "psis"`.
+#' * **[saas_fit()] and [gp_ensemble()]** have members of equal weight, which get an axis in the
+#'   result. `efficient_loo_cv()` refuses them.
+#' * **Pass or fail, counts, and censored or bounded responses** are scored as in
+#'   [cross_validate()], and refuse the same options. The result is approximate, as the normal
+#'   stand-ins for such rows have seen the held-out one.
+#' * **Linked outputs and curves** keep their links or principal components, and a held-out row
+#'   hides all its outputs. For `given`, use
+#'   `cross_validate(model, "loo", hyperparameters = "fixed", given = )`.
+#' * **An approximate model** gives an approximate result, and the printout says so.
+#' * **Other packages' models** are refused, and so are a [cv_learner()] and a workflow with recipe
+#'   steps or a post-processor. Use [cross_validate()].
+#'
+#' @param model A model from [gp_fit()], a mixture from [gp_auto()], [gp_ensemble()] or
+#'   [saas_fit()], or a parsnip fit or workflow of [gp_reg()].
 #' @inheritParams cross_validate
 #' @param weights `"equal"` keeps the members' weights, and so lets the held-out row shape its own
 #'   hyperparameters. `"psis"` corrects

@@ -11,8 +11,39 @@
 #' non-sequential `future::plan()`, refit folds run on its workers. An interrupt stops those that
 #' share this machine's temporary folder.
 #'
-#' @param model A model from [gp_fit()], [saas_fit()], [gp_ensemble()] or [cv_learner()], a
-#'   DiceKriging `km`, a hetGP `homGP` or `hetGP`, or a parsnip fit or workflow of [gp_reg()].
+#' @section Kinds of model:
+#' | Model | What each fold fits again |
+#' |---|---|
+#' | [gp_fit()] | The transforms, the choice of kernel and the hyperparameters |
+#' | [gp_auto()] | The members and their weights |
+#' | [saas_fit()] | The draws, by sampling again |
+#' | [gp_ensemble()] | Each of its fits; their weights stay equal |
+#' | Linked outputs | Each output and its links, in the same order |
+#' | A curve | The principal components and their models |
+#' | An approximate model | An approximate model, however few the fold's rows |
+#' | A parsnip fit or workflow | Its model, and any recipe or post-processor |
+#' | [cv_learner()], `km`, `homGP`, `hetGP` | The model, by its own fitting function |
+#'
+#' The models in the last row, and workflows with recipe steps or a post-processor, are plugged in.
+#' They refuse `hyperparameters = "fixed"`, and `FALSE` for `observation_noise` or `untransform`.
+#' A curve refuses `untransform = FALSE` too, and so does a model that learns a warp of its
+#' response, as a model with `bounds` does, and `gp_auto()` by default.
+#'
+#' @section Kinds of response:
+#' * **Pass or fail** is scored by its chances, and [cv_metrics()] adds `brier` and `auc`. The
+#'   trials of a row are held out together, and the result has a row for each trial.
+#' * **Counts** are scored by the probability of the count. They, and pass or fail, refuse `FALSE`
+#'   for `observation_noise` or `untransform`.
+#' * **A censored value** is scored by the probability of its interval, and its error is the gap to
+#'   that interval. The result adds `.observed_lower` and `.observed_upper`.
+#' * **A value on a bound** is scored by the probability of the bound.
+#'
+#' For all of these, z is drawn from the range that the observation allows: see [cv_results].
+#' [saas_fit()] takes censored values, but reads counts, logicals, and 0 and 1 as measurements.
+#'
+#' @param model A model from [gp_auto()], [gp_fit()], [saas_fit()], [gp_ensemble()] or
+#'   [cv_learner()], a DiceKriging `km`, a hetGP `homGP` or `hetGP`, or a parsnip fit or workflow of
+#'   [gp_reg()].
 #' @param folds One of:
 #'   * `NULL`: leave-one-out up to 250 distinct input rows; 10 folds beyond that, for SAAS models,
 #'     and with `strata` or `repeats`;

@@ -6,10 +6,27 @@
 #' interval. Under `"log"`, `.sd` is that of a log-normal, which is vast once the interval spans
 #' several decades: read the interval there.
 #'
-#' For pass or fail, `.pred` is the chance of a pass, and the limits are always for that chance. For
-#' counts, it is the expected count, and the limits are whole numbers. Without the noise, both kinds
-#' describe how uncertain that chance or expected count is. A censored response is predicted as the
-#' value itself.
+#' @section Kinds of model:
+#' * **[gp_fit()]** gives one model's prediction, mapped back through any transform of the response.
+#' * **[gp_auto()], [saas_fit()] and [gp_ensemble()]** give the mixture of their members: by weight
+#'   for the first, and equally for the others.
+#' * **Linked outputs and curves** have columns for each output, and only they take `given`. A curve
+#'   refuses `noise_var`.
+#' * **An approximate model** returns the same columns, and predicts each row mostly from its
+#'   nearest training rows.
+#' * **Other packages' models**, and parsnip fits and workflows, have their own `predict()` methods.
+#'   A [cv_learner()] has none, as it holds no fit.
+#'
+#' @section Kinds of response:
+#' | Response | `.pred` | Interval |
+#' |---|---|---|
+#' | Pass or fail | The chance of a pass | Always for that chance, though `.sd` is the outcome's |
+#' | Counts | The expected count | Whole numbers |
+#' | Censored | The value itself | May pass the detection limit |
+#' | Bounded | Within the bounds | Within the bounds |
+#'
+#' With `observation_noise = FALSE`, `.sd` and the interval say how uncertain the chance or the
+#' expected count is. Pass or fail and counts refuse `noise_var`.
 #'
 #' @section Rasters:
 #' A terra `SpatRaster` or a stars raster gives one of the same kind and grid, with a layer for each

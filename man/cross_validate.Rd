@@ -21,8 +21,9 @@ cross_validate(
 )
 }
 \arguments{
-\item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=saas_fit]{saas_fit()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or \code{\link[=cv_learner]{cv_learner()}}, a
-DiceKriging \code{km}, a hetGP \code{homGP} or \code{hetGP}, or a parsnip fit or workflow of \code{\link[=gp_reg]{gp_reg()}}.}
+\item{model}{A model from \code{\link[=gp_auto]{gp_auto()}}, \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=saas_fit]{saas_fit()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or
+\code{\link[=cv_learner]{cv_learner()}}, a DiceKriging \code{km}, a hetGP \code{homGP} or \code{hetGP}, or a parsnip fit or workflow of
+\code{\link[=gp_reg]{gp_reg()}}.}
 
 \item{folds}{One of:
 \itemize{
@@ -91,6 +92,43 @@ A fold that cannot be fitted is named in a warning, and the others are kept. Und
 non-sequential \code{future::plan()}, refit folds run on its workers. An interrupt stops those that
 share this machine's temporary folder.
 }
+\section{Kinds of model}{
+\tabular{ll}{
+   Model \tab What each fold fits again \cr
+   \code{\link[=gp_fit]{gp_fit()}} \tab The transforms, the choice of kernel and the hyperparameters \cr
+   \code{\link[=gp_auto]{gp_auto()}} \tab The members and their weights \cr
+   \code{\link[=saas_fit]{saas_fit()}} \tab The draws, by sampling again \cr
+   \code{\link[=gp_ensemble]{gp_ensemble()}} \tab Each of its fits; their weights stay equal \cr
+   Linked outputs \tab Each output and its links, in the same order \cr
+   A curve \tab The principal components and their models \cr
+   An approximate model \tab An approximate model, however few the fold's rows \cr
+   A parsnip fit or workflow \tab Its model, and any recipe or post-processor \cr
+   \code{\link[=cv_learner]{cv_learner()}}, \code{km}, \code{homGP}, \code{hetGP} \tab The model, by its own fitting function \cr
+}
+
+
+The models in the last row, and workflows with recipe steps or a post-processor, are plugged in.
+They refuse \code{hyperparameters = "fixed"}, and \code{FALSE} for \code{observation_noise} or \code{untransform}.
+A curve refuses \code{untransform = FALSE} too, and so does a model that learns a warp of its
+response, as a model with \code{bounds} does, and \code{gp_auto()} by default.
+}
+
+\section{Kinds of response}{
+
+\itemize{
+\item \strong{Pass or fail} is scored by its chances, and \code{\link[=cv_metrics]{cv_metrics()}} adds \code{brier} and \code{auc}. The
+trials of a row are held out together, and the result has a row for each trial.
+\item \strong{Counts} are scored by the probability of the count. They, and pass or fail, refuse \code{FALSE}
+for \code{observation_noise} or \code{untransform}.
+\item \strong{A censored value} is scored by the probability of its interval, and its error is the gap to
+that interval. The result adds \code{.observed_lower} and \code{.observed_upper}.
+\item \strong{A value on a bound} is scored by the probability of the bound.
+}
+
+For all of these, z is drawn from the range that the observation allows: see \link{cv_results}.
+\code{\link[=saas_fit]{saas_fit()}} takes censored values, but reads counts, logicals, and 0 and 1 as measurements.
+}
+
 \section{Folds that match a target}{
 
 Only rows like the target's are held out: those with its levels, in about its proportions, and

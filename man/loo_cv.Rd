@@ -18,9 +18,8 @@ ensemble_loo_cv(
 )
 }
 \arguments{
-\item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, or a mixture from \code{\link[=gp_auto]{gp_auto()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or
-\code{\link[=saas_fit]{saas_fit()}}. Only members of equal weight get an axis in the result, which
-\code{efficient_loo_cv()} cannot give.}
+\item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, a mixture from \code{\link[=gp_auto]{gp_auto()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or
+\code{\link[=saas_fit]{saas_fit()}}, or a parsnip fit or workflow of \code{\link[=gp_reg]{gp_reg()}}.}
 
 \item{observation_noise}{Include the noise in the variance? Without it, z compares measurements
 with the noise-free function, and a right model looks over-confident.}
@@ -39,11 +38,31 @@ the loo package. With S draws, a row's weights are unreliable above
 A \link{cv_results} object.
 }
 \description{
-Keeps the hyperparameters, and gives exactly what deleting each row and conditioning on the rest
-would, from one factorisation. This flatters a model that was fitted to the same rows:
-\code{\link[=cross_validate]{cross_validate()}} refits. \code{loo_cv()} picks \code{efficient_loo_cv()} for a single model and
-\code{ensemble_loo_cv()} for a mixture.
+Keeps the hyperparameters, and gives what deleting each row and conditioning on the rest would,
+from one factorisation. Nothing is fitted again, which flatters a model that was fitted to the
+same rows: \code{\link[=cross_validate]{cross_validate()}} refits. \code{loo_cv()} takes single models and mixtures alike, and
+BoTorch's names for the two cases are \code{efficient_loo_cv()} and \code{ensemble_loo_cv()}.
 }
+\section{Kinds of model}{
+
+\itemize{
+\item \strong{\code{\link[=gp_fit]{gp_fit()}}} is exact. \code{ensemble_loo_cv()} refuses it.
+\item \strong{\code{\link[=gp_auto]{gp_auto()}}} keeps its members and their weights. All three functions take it, but it
+refuses \code{weights = "psis"}.
+\item \strong{\code{\link[=saas_fit]{saas_fit()}} and \code{\link[=gp_ensemble]{gp_ensemble()}}} have members of equal weight, which get an axis in the
+result. \code{efficient_loo_cv()} refuses them.
+\item \strong{Pass or fail, counts, and censored or bounded responses} are scored as in
+\code{\link[=cross_validate]{cross_validate()}}, and refuse the same options. The result is approximate, as the normal
+stand-ins for such rows have seen the held-out one.
+\item \strong{Linked outputs and curves} keep their links or principal components, and a held-out row
+hides all its outputs. For \code{given}, use
+\code{cross_validate(model, "loo", hyperparameters = "fixed", given = )}.
+\item \strong{An approximate model} gives an approximate result, and the printout says so.
+\item \strong{Other packages' models} are refused, and so are a \code{\link[=cv_learner]{cv_learner()}} and a workflow with recipe
+steps or a post-processor. Use \code{\link[=cross_validate]{cross_validate()}}.
+}
+}
+
 \examples{
 set.seed(1)
 train_X <- matrix(runif(40), 20, 2)

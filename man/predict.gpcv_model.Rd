@@ -63,12 +63,35 @@ not be symmetric. Where nearly all of a prediction lies on a bound, its mean may
 interval. Under \code{"log"}, \code{.sd} is that of a log-normal, which is vast once the interval spans
 several decades: read the interval there.
 }
-\details{
-For pass or fail, \code{.pred} is the chance of a pass, and the limits are always for that chance. For
-counts, it is the expected count, and the limits are whole numbers. Without the noise, both kinds
-describe how uncertain that chance or expected count is. A censored response is predicted as the
-value itself.
+\section{Kinds of model}{
+
+\itemize{
+\item \strong{\code{\link[=gp_fit]{gp_fit()}}} gives one model's prediction, mapped back through any transform of the response.
+\item \strong{\code{\link[=gp_auto]{gp_auto()}}, \code{\link[=saas_fit]{saas_fit()}} and \code{\link[=gp_ensemble]{gp_ensemble()}}} give the mixture of their members: by weight
+for the first, and equally for the others.
+\item \strong{Linked outputs and curves} have columns for each output, and only they take \code{given}. A curve
+refuses \code{noise_var}.
+\item \strong{An approximate model} returns the same columns, and predicts each row mostly from its
+nearest training rows.
+\item \strong{Other packages' models}, and parsnip fits and workflows, have their own \code{predict()} methods.
+A \code{\link[=cv_learner]{cv_learner()}} has none, as it holds no fit.
 }
+}
+
+\section{Kinds of response}{
+\tabular{lll}{
+   Response \tab \code{.pred} \tab Interval \cr
+   Pass or fail \tab The chance of a pass \tab Always for that chance, though \code{.sd} is the outcome's \cr
+   Counts \tab The expected count \tab Whole numbers \cr
+   Censored \tab The value itself \tab May pass the detection limit \cr
+   Bounded \tab Within the bounds \tab Within the bounds \cr
+}
+
+
+With \code{observation_noise = FALSE}, \code{.sd} and the interval say how uncertain the chance or the
+expected count is. Pass or fail and counts refuse \code{noise_var}.
+}
+
 \section{Rasters}{
 
 A terra \code{SpatRaster} or a stars raster gives one of the same kind and grid, with a layer for each
