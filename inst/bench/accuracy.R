@@ -1,56 +1,128 @@
-# gp_fit() and gp_auto() against each peer's default model, by pooled five-fold refit scores.
-# Usage: Rscript inst/bench/accuracy.R
+# The defaults of gp_fit() and gp_auto() against peers on new rows, and what a verdict is worth.
+# Usage: Rscript inst/bench/accuracy.R [an .rds file that caches the peers' scores]
+# It needs the packages that tables.R and `peers` name. Delete the cache when a peer changes.
 
 library(gpcv)
-for (name in c("problems.R", "peers.R")) {
-  source(system.file("bench", name, package = "gpcv"))
+for (name in c("problems.R", "peers.R", "tables.R")) {
+  source(file.path("inst/bench", name))
+}
+options(width = 120)
+peers <- c(names(r_peers), names(tree_peers))
+cache_file <- c(commandArgs(TRUE), tempfile())[1]
+cache <- list2env(if (file.exists(cache_file)) readRDS(cache_file) else list())
+
+split_rows <- function(data, seed) {
+  rows <- withr::with_seed(seed, sample(nrow(data)))
+  old <- seq_len(min(100, round(0.6 * nrow(data))))
+  list(train = data[rows[old], ], test = data[head(rows[-old], 300), ])
 }
 
-# Each peer's own default kernel. scikit-learn's default has no noise term and no ARD, so it gets
-# the usual choice: a scaled Matern 5/2 with ARD, plus white noise.
-peer_kernels <- c(
-  sklearn = "matern52",
-  botorch = "rbf",
-  hetGP = "rbf",
-  DiceKriging = "matern52",
-  RobustGaSP = "matern52",
-  rlibkriging = "matern52"
-)
+# Twice the mean pinball loss is the CRPS, whatever the shape of the prediction. The first and last
+# of these quantiles are the 95% interval.
+probs <- (1:20 - 0.5) / 20
+score_quantiles <- function(quantiles, y) {
+  error <- y - quantiles
+  c(
+    crps = 2 * mean(error * (probs[col(error)] - (error < 0))),
+    coverage = mean(error[, 1] >= 0 & error[, length(probs)] <= 0)
+  )
+}
 
-compare <- function(title, problems) {
-  theirs <- sapply(names(peer_kernels), function(peer) {
-    runs <- run_peer(peer, "refit", peer_kernels[[peer]], 5, lapply(problems, as_numbers))
-    if (is.null(runs)) {
-      return(rep(NA, length(problems)))
-    }
-    mapply(function(data, run) score_numbers(data$y, run$numbers)[["crps"]], problems, runs)
+score_peer <- function(peer, train, test) {
+  key <- paste(peer, rlang::hash(lapply(rbind(train, test), as.double)), nrow(train))
+  if (is.null(cache[[key]])) {
+    loadNamespace(peer)
+    cache[[key]] <- tryCatch(
+      score_quantiles(withr::with_seed(1, peer_quantiles(peer, train, test, probs)), test$y),
+      error = function(e) c(crps = NA, coverage = NA)
+    )
+    saveRDS(as.list(cache), cache_file)
+  }
+  cache[[key]]
+}
+
+score_gpcv <- function(model, train, test) {
+  fit <- match.fun(model)(y ~ ., train)
+  limits <- lapply(1 - 2 * probs[probs < 0.5], function(level) predict(fit, test, level = level))
+  quantiles <- cbind(sapply(limits, `[[`, ".pred_lower"), sapply(rev(limits), `[[`, ".pred_upper"))
+  data.frame(
+    t(score_quantiles(quantiles, test$y)),
+    verdict = glance(cross_validate(fit))$verdict,
+    holdout = glance(cv_holdout(fit, test))$verdict
+  )
+}
+
+# A row for each table and seed. `score` gives its other columns.
+each_split <- function(tables, score, tool) {
+  cases <- expand.grid(seed = 1:2, table = names(tables), stringsAsFactors = FALSE)
+  rows <- Map(cases$table, cases$seed, f = function(table, seed) {
+    parts <- split_rows(tables[[table]], seed)
+    set.seed(seed)
+    found <- suppressMessages(suppressWarnings(score(tool, parts$train, parts$test)))
+    data.frame(table, seed, tested = nrow(parts$test), as.list(found))
   })
-  theirs <- cbind(theirs, best = apply(theirs, 1, min, na.rm = TRUE))
-  kind <- ifelse(vapply(problems, function(data) names(data)[1] == "x1", NA), "simulators", "real")
-  for (model in c("gp_fit", "gp_auto")) {
-    ours <- t(sapply(problems, function(data) {
-      scores(cross_validate(match.fun(model)(y ~ ., data), rep_len(1:5, nrow(data))))
-    }))
-    ratios <- ours[, "crps"] / theirs
-    cat("\n", title, ": the CRPS of ", model, "() over each peer's (NA: not installed)\n", sep = "")
-    summary <- function(rows) {
-      c(
-        count = length(rows),
-        exp(colMeans(log(ratios[rows, ]))),
-        worst = max(ratios[rows, "best"]),
-        coverage = mean(ours[rows, "coverage95"])
-      )
-    }
-    print(round(t(sapply(split(seq_along(kind), kind), summary)), 3))
+  do.call(rbind, unname(rows))
+}
+
+show <- function(title, table, ...) {
+  cat("\n", title, "\n", sep = "")
+  print(table, digits = 3, ...)
+}
+
+# The geometric mean, and its 95% interval.
+over_tables <- function(log_ratios) {
+  test <- t.test(log_ratios)
+  exp(c(ratio = test$estimate[[1]], lower = test$conf.int[1], upper = test$conf.int[2]))
+}
+
+report_accuracy <- function(ours, theirs) {
+  # A table's ratio to a peer rests on the splits where that peer gave an answer.
+  ratios <- sapply(theirs, function(peer) {
+    tapply(log(ours$crps / peer$crps), ours$table, mean, na.rm = TRUE)
+  })
+  best <- apply(ratios, 1, max, na.rm = TRUE)
+  show("CRPS over each peer's", round(t(apply(cbind(ratios, best), 2, over_tables)), 3))
+  worst <- head(order(-best), 3)
+  peer <- peers[apply(ratios[worst, ], 1, which.max)]
+  show("Worst tables, over the best peer", data.frame(ratio = exp(best[worst]), peer))
+  cat(sprintf("\n95%% intervals cover %.1f%%\n", 100 * mean(ours$coverage)))
+}
+
+report_verdicts <- function(ours) {
+  judged <- ours[ours$tested >= 30, ]
+  short <- judged$coverage < 0.85
+  rejected <- judged$holdout == "fails"
+  counts <- cbind(fits = 1, "cover under 85%" = short, "cv_holdout() fails" = rejected)
+  show("By the verdict on the training rows (30 or more new rows)", rowsum(counts, judged$verdict))
+  missed <- judged[judged$verdict == "holds" & (short | rejected), ]
+  if (nrow(missed) > 0) {
+    show("Cleared, then failed", missed[setdiff(names(missed), "crps")], row.names = FALSE)
   }
 }
 
-# RobustGaSP is told which problems have no noise, as its users would tell it.
-marked <- function(problems) {
-  exact <- vapply(problems, function(data) names(data)[1] == "x1", NA) &
-    !grepl("noisy", names(problems))
-  Map(structure, problems, exact = exact)
+compare <- function(title, tables) {
+  cat("\n== ", length(tables), " ", title, " ==\n", sep = "")
+  theirs <- sapply(peers, each_split, tables = tables, score = score_peer, simplify = FALSE)
+  show("Peers", do.call(rbind, lapply(theirs, function(peer) {
+    data.frame(failed = sum(is.na(peer$crps)), coverage = mean(peer$coverage, na.rm = TRUE))
+  })))
+  for (model in c("gp_fit", "gp_auto")) {
+    seconds <- system.time(ours <- each_split(tables, score_gpcv, model))[["elapsed"]]
+    cat(sprintf("\n-- %s(): %d fits in %.0f s --\n", model, nrow(ours), seconds))
+    report_accuracy(ours, theirs)
+    report_verdicts(ours)
+  }
 }
 
-compare("Development problems", marked(development_problems()))
-compare("Held-out problems", marked(held_out_problems()))
+compare("real tables", real_tables())
+compare(
+  "simulators",
+  list(
+    wing = simulated(wing, 400, 0, 31),
+    franke = simulated(franke, 400, 0, 32),
+    park = simulated(park, 400, 0, 33),
+    curved_noisy = simulated(curved, 400, 0.1, 34),
+    beam_noisy = simulated(beam, 400, 0.05, 35),
+    ripple_noisy = simulated(ripple, 400, 0.05, 36)
+  )
+)

@@ -8,7 +8,7 @@ as_numbers <- function(data) {
   factors <- Filter(is.factor, data)
   full <- lapply(factors, function(f) stats::contrasts(f, nlevels(f) == 2))
   x <- stats::model.matrix(y ~ ., data, if (length(full) > 0) full)[, -1, drop = FALSE]
-  structure(cbind(x, y = data$y), exact = isTRUE(attr(data, "exact")))
+  cbind(x, y = data$y)
 }
 
 # Returns, for each table, list(seconds, numbers).
@@ -32,14 +32,14 @@ run_python <- function(peer, job, kernel, folds, tables) {
 
 # Each fits x and y, and returns a function of new rows that gives cbind(mean, sd).
 r_peers <- list(
-  RobustGaSP = function(x, y, kernel, exact) {
-    utils::capture.output(model <- RobustGaSP::rgasp(x, y, nugget.est = !exact))
+  RobustGaSP = function(x, y, kernel) {
+    utils::capture.output(model <- RobustGaSP::rgasp(x, y, nugget.est = TRUE))
     function(new) {
       p <- RobustGaSP::predict(model, new)
       cbind(p$mean, p$sd)
     }
   },
-  rlibkriging = function(x, y, kernel, exact) {
+  rlibkriging = function(x, y, kernel) {
     name <- if (kernel == "rbf") "gauss" else "matern5_2"
     model <- rlibkriging::Kriging(y, x, name, noise = "nugget")
     function(new) {
@@ -47,14 +47,14 @@ r_peers <- list(
       cbind(p$mean, p$stdev)
     }
   },
-  hetGP = function(x, y, kernel, exact) {
+  hetGP = function(x, y, kernel) {
     model <- hetGP::mleHomGP(x, y, covtype = if (kernel == "rbf") "Gaussian" else "Matern5_2")
     function(new) {
       p <- stats::predict(model, new)
       cbind(p$mean, sqrt(p$sd2 + p$nugs))
     }
   },
-  DiceKriging = function(x, y, kernel, exact) {
+  DiceKriging = function(x, y, kernel) {
     model <- DiceKriging::km(
       design = data.frame(x),
       response = y,
@@ -73,8 +73,56 @@ r_peers <- list(
       )
       cbind(p$mean, p$sd)
     }
+  },
+  gpboost = function(x, y, kernel) {
+    ones <- function(rows) matrix(1, nrow(rows))
+    model <- gpboost::fitGPModel(
+      gp_coords = x,
+      cov_function = if (kernel == "rbf") "gaussian_ard" else "matern_ard",
+      cov_fct_shape = 2.5,
+      y = y,
+      X = ones(x)
+    )
+    function(new) {
+      p <- stats::predict(model, gp_coords_pred = new, X_pred = ones(new), predict_var = TRUE)
+      cbind(p$mu, sqrt(p$var))
+    }
   }
 )
+
+# Each gives the quantiles of new measurements: a row for each of `new`, a column for each `probs`.
+tree_peers <- list(
+  dbarts = function(x, y, new, probs) {
+    model <- dbarts::bart(x, y, new, verbose = FALSE)
+    means <- model$yhat.test
+    draws <- means + model$sigma * stats::rnorm(length(means))
+    t(apply(draws, 2, stats::quantile, probs))
+  },
+  ranger = function(x, y, new, probs) {
+    model <- ranger::ranger(x = x, y = y, quantreg = TRUE, num.threads = 1)
+    stats::predict(model, new, type = "quantiles", quantiles = probs)$predictions
+  }
+)
+
+# The same from any R peer. It sees inputs that span 0 to 1 in `train`, and a standardised response.
+peer_quantiles <- function(peer, train, test, probs) {
+  old <- seq_len(nrow(train))
+  x <- as_numbers(rbind(train, test))
+  ends <- apply(x[old, ], 2, range)
+  x <- scale(x, ends[1, ], ends[2, ] - ends[1, ])
+  x <- x[, ends[2, ] > ends[1, ] & colnames(x) != "y", drop = FALSE]
+  colnames(x) <- paste0("x", seq_len(ncol(x)))
+  y <- c(scale(train$y))
+  new <- x[-old, , drop = FALSE]
+  x <- x[old, , drop = FALSE]
+  standard <- if (peer %in% names(tree_peers)) {
+    tree_peers[[peer]](x, y, new, probs)
+  } else {
+    moments <- r_peers[[peer]](x, y, "matern52")(new)
+    moments[, 1] + outer(moments[, 2], stats::qnorm(probs))
+  }
+  mean(train$y) + stats::sd(train$y) * standard
+}
 
 run_r <- function(peer, job, kernel, folds, tables) {
   if (!requireNamespace(peer, quietly = TRUE)) {
@@ -84,11 +132,7 @@ run_r <- function(peer, job, kernel, folds, tables) {
     x <- apply(table[, -ncol(table), drop = FALSE], 2, function(v) (v - min(v)) / diff(range(v)))
     y <- table[, ncol(table)]
     predict_rows <- function(held) {
-      r_peers[[peer]](x[!held, , drop = FALSE], y[!held], kernel, attr(table, "exact"))(x[
-        held,
-        ,
-        drop = FALSE
-      ])
+      r_peers[[peer]](x[!held, , drop = FALSE], y[!held], kernel)(x[held, , drop = FALSE])
     }
     set.seed(1)
     seconds <- system.time(
