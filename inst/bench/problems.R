@@ -1,5 +1,4 @@
-# Regression problems for the accuracy benchmark: shuffled data frames with a response `y`.
-# The "development" set shaped the default model. The "held-out" set did not.
+# Simulators and small problems that the benchmarks share: data frames with a response `y`.
 
 observed <- function(data, response, inputs = setdiff(names(data), response), most = 160) {
   data <- as.data.frame(data)
@@ -88,21 +87,6 @@ circuit <- simulator(
 
 ishigami <- cube(function(a, b, c) sin(a) * (1 + 0.1 * c^4) + 7 * sin(b)^2, 3, c(-pi, pi))
 
-currin <- cube(
-  function(a, b) {
-    (1 - exp(-0.5 / b)) *
-      (2300 * a^3 + 1900 * a^2 + 2092 * a + 60) /
-      (100 * a^3 + 500 * a^2 + 4 * a + 20)
-  },
-  2
-)
-
-camel <- simulator(
-  function(a, b) (4 - 2.1 * a^2 + a^4 / 3) * a^2 + a * b + 4 * (b^2 - 1) * b^2,
-  c(-2, 2),
-  c(-1, 1)
-)
-
 kinked <- cube(
   function(a, b, c, d) {
     (abs(4 * a - 2)) * (abs(4 * b - 2) + 1) * (abs(4 * c - 2) + 4.5) * (abs(4 * d - 2) + 9)
@@ -181,41 +165,6 @@ beam <- simulator(
 )
 
 ripple <- cube(function(a) sin(10 * pi * a) / (2 * a) + (a - 1)^4, 1, c(0.5, 2.5))
-
-development_problems <- function() {
-  list(
-    mtcars = observed(datasets::mtcars, "mpg"),
-    swiss = observed(datasets::swiss, "Fertility"),
-    airquality = observed(datasets::airquality, "Ozone"),
-    stackloss = observed(datasets::stackloss, "stack.loss"),
-    boston = observed(MASS::Boston[names(MASS::Boston) != "black"], "medv", most = 120),
-    mcycle = observed(MASS::mcycle, "accel"),
-    warpbreaks = observed(datasets::warpbreaks, "breaks"),
-    crabs = observed(MASS::crabs[names(MASS::crabs) != "index"], "BD", most = 80),
-    branin = simulated(branin, 40, 0, 11),
-    borehole = simulated(borehole, 80, 0, 12),
-    friedman_noisy = simulated(friedman(10), 100, 0.2, 13),
-    piston_noisy = simulated(piston, 70, 0.1, 14),
-    trees = observed(datasets::trees, "Volume"),
-    attitude = observed(datasets::attitude, "rating"),
-    savings = observed(datasets::LifeCycleSavings, "sr"),
-    quakes = observed(datasets::quakes, "stations", most = 120),
-    iris = observed(datasets::iris, "Sepal.Length", most = 100),
-    cpus = observed(MASS::cpus[2:8], "perf", most = 120),
-    crime = observed(MASS::UScrime, "y"),
-    topo = observed(MASS::topo |> stats::setNames(c("east", "north", "z")), "z"),
-    rubber = observed(MASS::Rubber, "loss"),
-    whiteside = observed(MASS::whiteside, "Gas"),
-    circuit = simulated(circuit, 60, 0, 15),
-    ishigami = simulated(ishigami, 80, 0, 16),
-    currin = simulated(currin, 30, 0, 17),
-    camel_noisy = simulated(camel, 60, 0.1, 18),
-    kinked = simulated(kinked, 80, 0, 19),
-    arm_noisy = simulated(arm, 120, 0.05, 20),
-    friedman = simulated(friedman(6), 60, 0, 21),
-    borehole_noisy = simulated(borehole, 40, 0.05, 22)
-  )
-}
 
 held_out_problems <- function() {
   list(
