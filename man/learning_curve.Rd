@@ -16,8 +16,9 @@ learning_curve(
 )
 }
 \arguments{
-\item{model}{A model from \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=saas_fit]{saas_fit()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or \code{\link[=cv_learner]{cv_learner()}}, a
-DiceKriging \code{km}, a hetGP \code{homGP} or \code{hetGP}, or a parsnip fit or workflow of \code{\link[=gp_reg]{gp_reg()}}.}
+\item{model}{A model from \code{\link[=gp_auto]{gp_auto()}}, \code{\link[=gp_fit]{gp_fit()}}, \code{\link[=saas_fit]{saas_fit()}}, \code{\link[=gp_ensemble]{gp_ensemble()}} or
+\code{\link[=cv_learner]{cv_learner()}}, a DiceKriging \code{km}, a hetGP \code{homGP} or \code{hetGP}, or a parsnip fit or workflow of
+\code{\link[=gp_reg]{gp_reg()}}.}
 
 \item{...}{Must be empty.}
 
