@@ -232,6 +232,7 @@ fuzz_link_case <- function(seed) {
       given <- sample(fit$data$outputs, 1)
       stopifnot(is.finite(as.data.frame(cross_validate(fit, 2, given = given))$.z))
       predict(fit, data, given = given)
+      if (seed %% 5 == 0) fuzz_given(fit, data, given)
     }
     fuzz_use(fit, data, seed)
   }
@@ -239,6 +240,26 @@ fuzz_link_case <- function(seed) {
     suppressMessages(suppressWarnings(use(), classes = "gpcv_warning")),
     gpcv_error = function(e) FALSE
   )
+}
+
+fuzz_given <- function(fit, data, given) {
+  goal <- setNames("max", setdiff(fit$data$outputs, given)[1])
+  cv <- cross_validate(fit, 2, given = given)
+  fuzz_each(expression(
+    print(cv),
+    print(cv_importance(cv)),
+    print(gp_best(fit, data, goal, given = given)),
+    print(gp_suggest(fit, data, 2, one_of(goal, "explore"), given = given)),
+    print(cross_validate(fit, 3, target = data, given = given)),
+    print(cross_validate(fit, list(test = list(1, 2))))
+  ))
+}
+
+# Each may refuse these data, but in gpcv's words.
+fuzz_each <- function(uses, env = parent.frame()) {
+  for (use in uses) {
+    tryCatch(utils::capture.output(eval(use, env)), gpcv_error = function(e) NULL)
+  }
 }
 
 fuzz_use <- function(fit, data, seed) {
@@ -264,11 +285,10 @@ fuzz_use <- function(fit, data, seed) {
   TRUE
 }
 
-# Each may refuse these data, but in gpcv's words.
 fuzz_decisions <- function(fit, cv, data) {
   new <- data
   new[[1]] <- sample(new[[1]])
-  uses <- expression(
+  fuzz_each(expression(
     print(cv_importance(cv)),
     print(cv_ranking(cv)),
     print(tidy(fit, conf.int = TRUE)),
@@ -276,11 +296,9 @@ fuzz_decisions <- function(fit, cv, data) {
     fuzz_goals(fit, new),
     simulate(fit, 3, newdata = new, observation_noise = runif(1) < 0.5),
     print(cv_holdout(fit, new)),
+    print(cv_holdout(fit, replace(new, "y2", NA))),
     print(cross_validate(fit, 3, target = new))
-  )
-  for (use in uses) {
-    tryCatch(utils::capture.output(eval(use)), gpcv_error = function(e) NULL)
-  }
+  ))
 }
 
 fuzz_goals <- function(fit, new) {
