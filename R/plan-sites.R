@@ -39,9 +39,15 @@ pair_sites <- function(codes, place) {
 # Folds that hold out whole sites, if the result's own do not; or NULL.
 site_plan <- function(data, s, plan) {
   sites <- repeated_sites(data, s)
-  if (!is.null(sites) && splits(plan, sites$ids)) {
+  if (!is.null(sites) && splits(plan, sites$ids) && spans_units(sites$ids, plan$unit)) {
     units <- list(ids = sites$ids, noun = "site")
     inputs <- names(data$types)[sites$inputs]
     c(shuffled_plan(units, 10, NULL, 1, 1L), list(inputs = inputs, seed = 1))
   }
+}
+
+# Whether most rows share their site with another unit. If the units are stations, a few may be
+# alike by chance.
+spans_units <- function(sites, units) {
+  mean(sites %in% sites[units != units[match(sites, sites)]]) > 0.5
 }

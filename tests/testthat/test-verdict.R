@@ -262,3 +262,14 @@ test_that("the skill of a model of trials is about each row's share", {
   rmse <- number(sqrt(mean((d$passed / 100 - chance)^2)))
   expect_match(printed(cv), paste("useful\\? Yes\\..*share of passes, RMSE", rmse))
 })
+
+test_that("stations that are held out whole are new sites, though a few are alike", {
+  withr::local_seed(1)
+  stations <- data.frame(id = 1:30, height = runif(30), forest = runif(30))
+  stations[2, -1] <- stations[1, -1]
+  d <- merge(stations, data.frame(year = 1:4))
+  d$y <- sin(4 * d$height) + d$year / 4 + rnorm(120, sd = 0.2)
+  fit <- gp_fit(y ~ height + forest + year, d)
+  expect_match(printed(cross_validate(fit, 5, seed = 1)), "At a known site")
+  expect_no_match(printed(cross_validate(fit, 5, groups = d$id, seed = 1)), "At a known site")
+})
