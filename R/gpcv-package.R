@@ -1,3 +1,4 @@
+#' @return This page describes the package, and no function.
 #' @section Where to start:
 #' Fit a table with [gp_auto()], and print [cross_validate()] of the fit for a verdict. Then
 #' [gp_suggest()] picks the next runs, and [gp_best()] the setting to use. [gp_fit()] gives one

@@ -7,6 +7,8 @@
 #'
 #' `posterior::as_draws()` gives every draw of a [saas_fit()] model, in the data's units.
 #'
+#' @return `loo::kfold()` gives a list of class `c("kfold", "loo")`, and `loo::loo_compare()` its
+#'   usual table. `posterior::as_draws()` gives a `draws_array`.
 #' @examplesIf rlang::is_installed(c("loo", "posterior"))
 #' smooth <- cross_validate(gp_fit(mpg ~ wt + hp, mtcars, kernel = "rbf"), "loo")
 #' rough <- cross_validate(gp_fit(mpg ~ wt + hp, mtcars, kernel = "matern12"), "loo")

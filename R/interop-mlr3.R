@@ -21,6 +21,7 @@
 #' * `observation_noise`: include the noise in `se`? By default `FALSE`.
 #' * `threads`: as the option `gpcv.threads`, but by default 1. `mlr3::set_threads()` sets it.
 #'
+#' @return `mlr3::lrn("regr.gpcv")` gives an mlr3 `LearnerRegr`.
 #' @name mlr_learners_regr.gpcv
 #' @examplesIf rlang::is_installed("mlr3")
 #' learner <- mlr3::lrn("regr.gpcv", kernel = "matern52", predict_type = "se")

@@ -6,6 +6,8 @@ band_fill <- "#D6E6F2"
 bar_colour <- "#8FBBD9"
 guide_colour <- "grey35"
 
+#' @return Each returns what its method for a gpcv object does: see [gpcv-tidiers] and
+#'   [plot_parity()].
 #' @importFrom ggplot2 autoplot aes
 #' @export
 ggplot2::autoplot

@@ -3,6 +3,10 @@
 \name{gpcv-loo}
 \alias{gpcv-loo}
 \title{Results for the loo and posterior packages}
+\value{
+\code{loo::kfold()} gives a list of class \code{c("kfold", "loo")}, and \code{loo::loo_compare()} its
+usual table. \code{posterior::as_draws()} gives a \code{draws_array}.
+}
 \description{
 \code{loo::loo_compare()} takes \link{cv_results} objects as they are, with the checks of \code{\link[=cv_compare]{cv_compare()}}.
 In a list, or after another package's result, convert one with \code{loo::kfold()}. loo then pairs

@@ -5,6 +5,9 @@
 \alias{gpcv}
 \alias{gpcv-package}
 \title{gpcv: Cross-Validation and Diagnostics for Gaussian Processes}
+\value{
+This page describes the package, and no function.
+}
 \description{
 Tells whether a Gaussian process's predictions and error bars can be trusted, and what to do if not. Fits exact and approximate Gaussian process regressions, fits them again in every fold of a cross-validation or uses the closed form, and turns the held-out errors into metrics, plots and a verdict with a known false-alarm rate. Repairs models with warps, bounds, noise models and mixtures, ranks the inputs, and suggests the next runs. Handles several outputs, spatial and temporal folds, fully Bayesian sparse models, and other packages' models.
 }

@@ -3,6 +3,9 @@
 \name{mlr_learners_regr.gpcv}
 \alias{mlr_learners_regr.gpcv}
 \title{A Gaussian process learner for mlr3}
+\value{
+\code{mlr3::lrn("regr.gpcv")} gives an mlr3 \code{LearnerRegr}.
+}
 \description{
 \code{lrn("regr.gpcv")} is there once gpcv and mlr3 are both loaded, in either order. It calls
 \code{\link[=gp_fit]{gp_fit()}}, or \code{\link[=gp_auto]{gp_auto()}}, and its \verb{$model} is that fit, which \code{\link[=cross_validate]{cross_validate()}} takes.

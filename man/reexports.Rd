@@ -8,6 +8,10 @@
 \alias{augment}
 \alias{autoplot}
 \title{Objects exported from other packages}
+\value{
+Each returns what its method for a gpcv object does: see \link{gpcv-tidiers} and
+\code{\link[=plot_parity]{plot_parity()}}.
+}
 \keyword{internal}
 \description{
 These objects are imported from other packages. Follow the links
