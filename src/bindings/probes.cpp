@@ -55,7 +55,7 @@ Rcpp::NumericVector core_sample_normal(SEXP precision, int warmup, int draws, in
     return x.dot(gradient) / 2;
   };
   Random random(seed, 0);
-  const Chain chain =
+  const MarkovChain chain =
       sample_nuts(density, Vector::Ones(p.rows()), {warmup, draws, 10}, random, [] {});
   return from_matrix(chain.draws.transpose());
 }

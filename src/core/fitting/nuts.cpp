@@ -183,11 +183,11 @@ double warm_up(Sampler& sampler, int iterations, const std::function<void()>& it
 
 }  // namespace
 
-Chain sample_nuts(const LogDensity& density, const Vector& start, const NutsConfig& config,
-                  Random& random, const std::function<void()>& iterated) {
+MarkovChain sample_nuts(const LogDensity& density, const Vector& start, const NutsConfig& config,
+                        Random& random, const std::function<void()>& iterated) {
   Sampler sampler(density, start, config.max_depth, random);
   const double step = warm_up(sampler, config.warmup, iterated);
-  Chain chain{Matrix(start.size(), config.draws)};
+  MarkovChain chain{Matrix(start.size(), config.draws)};
   for (int i = 0; i < config.draws; ++i) {
     sampler.transition(step);
     chain.draws.col(i) = sampler.position();

@@ -15,13 +15,13 @@ struct NutsConfig {
   int warmup, draws, max_depth;
 };
 
-struct Chain {
+struct MarkovChain {
   Matrix draws;  // parameters x draws
   int divergences = 0;
 };
 
 // `iterated` is called after every iteration.
-Chain sample_nuts(const LogDensity& density, const Vector& start, const NutsConfig& config,
-                  Random& random, const std::function<void()>& iterated);
+MarkovChain sample_nuts(const LogDensity& density, const Vector& start, const NutsConfig& config,
+                        Random& random, const std::function<void()>& iterated);
 
 }  // namespace gpcv

@@ -98,7 +98,7 @@ Fit fit_saas(const Context& context, const Data& data, const Spec& spec, bool re
       context.monitor->check();
       return density(theta, gradient);
     };
-    const Chain chain = sample_nuts(
+    const MarkovChain chain = sample_nuts(
         counted, start, {sampling.warmup, sampling.draws, sampling.max_depth}, random, [&] {
           if (report) context.monitor->step();
         });

@@ -6,18 +6,18 @@
 namespace gpcv {
 namespace {
 
-struct Warped {
+struct WarpedInput {
   double value, slope;  // the second with respect to the curvature
 };
 
 // log1p(expm1(c) u) / c, and its mirror image below 0. A negative c turns it end for end.
-Warped warped(double u, double c) {
+WarpedInput warped(double u, double c) {
   if (c < 0) {
-    const Warped mirror = warped(1 - u, -c);
+    const WarpedInput mirror = warped(1 - u, -c);
     return {1 - mirror.value, mirror.slope};
   }
   if (u < 0) {
-    const Warped mirror = warped(-u, c);
+    const WarpedInput mirror = warped(-u, c);
     return {-mirror.value, -mirror.slope};
   }
   if (c * (1 + u) < 1e-6) return {u + c * u * (1 - u) / 2, u * (1 - u) / 2};
@@ -62,7 +62,8 @@ void map_directions(Features& out, const Covariance& covariance, const Placed& p
     const int j = inputs[k];
     const double range = training.factor[j] ? 0 : covariance.span.range(theta, j);
     for (int i = 0; range > 0 && i < x.rows(); ++i) {
-      const Warped at = warped((x(i, j) - covariance.span.low(theta, j)) / range, curvature(j));
+      const WarpedInput at =
+          warped((x(i, j) - covariance.span.low(theta, j)) / range, curvature(j));
       along(i, k) = at.value;
       slopes(i, k) = at.slope;
     }
@@ -110,7 +111,7 @@ void map_scale(Features& out, const Covariance& covariance, const Placed& placed
     const double c = theta[covariance.curvature.start + j];
     Vector v(x.rows());
     for (int i = 0; i < x.rows(); ++i) {
-      const Warped at = warped((x(i, j) - covariance.span.low(theta, j)) / range, c);
+      const WarpedInput at = warped((x(i, j) - covariance.span.low(theta, j)) / range, c);
       out.points(i, k) = at.value * range * inverse;
       v[i] = at.slope * range * inverse;
     }
