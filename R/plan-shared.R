@@ -46,7 +46,7 @@ on_shared_folds <- function(results) {
     ids <- Reduce(joined_ids, pluck(lapply(results, plan_of, s), "unit"))
     units <- list(ids = ids, noun = "setting")
     if (max(ids) < least_settings) {
-      units <- list(ids = seq_along(ids), noun = "row")
+      units <- list(ids = run_ids(first$data), noun = "row")
     }
     asked <- plan_of(first, s)$asked
     most <- if (any(vapply(results, any_series, NA, "sampled"))) 0 else most_loo_rows

@@ -92,3 +92,14 @@ test_that("a difference must be larger to count among more models", {
   }
   expect_identical(vapply(c(2, 4), verdict_among, ""), c("worse", "cannot tell apart"))
 })
+
+test_that("shared folds keep a row's trials together", {
+  d <- expand.grid(a = 1:10, b = 1:10)
+  d$passed <- withr::with_seed(1, rbinom(100, 3, plogis(d$a - 5)))
+  results <- lapply(c("a", "b"), function(input) {
+    fit <- quiet_fit(reformulate(input, "cbind(passed, 3 - passed)"), d, family = "binary")
+    cross_validate(fit, 4, seed = 1)
+  })
+  cv <- on_shared_folds(results)[[1]]
+  expect_false(splits(cv$series[[1]]$plan, as_ids(cv$data$rows)))
+})
