@@ -122,3 +122,9 @@ run_ids <- function(data) {
   kind <- as_ids(paste(setting, row_levels(data)))
   as_ids(paste(setting, stats::ave(kind, kind, FUN = seq_along)))
 }
+
+# The formula's term for series `s`, or NULL. The outputs of the long form share one.
+response_term <- function(data, s) {
+  name <- if (is.null(data$long)) data$outputs[s] else data$long$data$outputs
+  if (!is.null(data$formula)) response_terms(data$formula)[name][[1]]
+}

@@ -132,8 +132,7 @@ response_remedies <- function(config, data, s) {
 }
 
 is_logarithm <- function(data, s) {
-  terms <- if (!is.null(data$formula)) response_terms(data$formula)
-  rlang::is_call(terms[data$outputs[s]][[1]], c("log", "log10", "log2", "log1p"))
+  rlang::is_call(response_term(data, s), c("log", "log10", "log2", "log1p"))
 }
 
 kernel_remedies <- function(kernel, inputs) {

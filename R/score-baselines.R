@@ -104,8 +104,7 @@ reproducing_inputs <- function(x, y) {
 }
 
 untransformed_response <- function(data, s) {
-  term <- if (!is.null(data$formula)) response_terms(data$formula)[data$outputs[s]][[1]]
-  columns <- intersect(all.vars(term), names(data$frame))
+  columns <- intersect(all.vars(response_term(data, s)), names(data$frame))
   values <- if (length(columns) == 1 && nrow(data$frame) == data$n_given) data$frame[[columns]]
   if (is.numeric(values) && is.null(dim(values))) as.double(values)[data$rows] else data$y[, s]
 }

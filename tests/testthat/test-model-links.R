@@ -305,3 +305,9 @@ test_that("refusals of links name the real obstacle", {
     )
   }
 })
+
+test_that("a logged response in the long form is not offered a second logarithm", {
+  d <- transform(lengthened(fidelities(30, 15, sd = 0.1)), y = exp(y + 9))
+  cv <- cross_validate(gp_fit(log(y) ~ a + b, d, linked = "source"), 3, seed = 1)
+  expect_false("log" %in% names(facts_of(cv, 1)$remedies))
+})
