@@ -72,7 +72,7 @@ cv_holdout <- function(model, newdata, groups = NULL, given = NULL) {
     c(one, list(facts = holdout_facts(run, pooled$data, s, one)))
   })
   cv <- new_cv_results(model, pooled$data, series, "holdout", options)
-  cv$pooled <- if (inherits(model, "gpcv_model")) pooled
+  cv$pooled <- if (traits(model)$native) pooled
   cv
 }
 
@@ -115,6 +115,8 @@ new_rows <- function(model, newdata, env) {
     warps <- lapply(seq_along(data$outputs), function(s) member_warp(series_members(model, s)[[1]]))
     new <- onto_bounds(new, pluck(warps, "bounds"), data$y)
     Map(check_support, list(new), seq_along(warps), warps)
+  } else if (is_logged(model)) {
+    Map(check_support, list(new), seq_along(data$outputs), list(list(link = "log")))
   }
   without_copies(new, data)
 }

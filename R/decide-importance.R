@@ -55,7 +55,7 @@ cv_importance <- function(cv, outputs = NULL) {
 most_importance_inputs <- 1000
 
 has_importance <- function(cv) {
-  refittable <- !is.null(cv$model) && (inherits(cv$model, "gpcv_model") || cv$method != "holdout")
+  refittable <- !is.null(cv$model) && (traits(cv$model)$native || cv$method != "holdout")
   refittable && length(cv$data$types) <= most_importance_inputs
 }
 

@@ -85,7 +85,7 @@ map_data.gpcv_curve <- function(model, f) {
 refit.gpcv_curve <- function(model, data, config) refit(model$scores, data, config)
 
 #' @export
-traits.gpcv_curve <- function(model) model_traits(own = FALSE, latent = TRUE)
+traits.gpcv_curve <- function(model) model_traits(own = FALSE, native = TRUE)
 
 #' @export
 series_facts.gpcv_curve <- function(model, s) model_facts(model$scores$fits[[1]]$parameters - 1)

@@ -19,9 +19,17 @@ inner_rows.default <- function(model, newdata, responses) newdata
 
 traits <- function(model) UseMethod("traits")
 
-# One of gpcv's `own` models is a `single` Gaussian process, or a `mixture` of several.
-model_traits <- function(own = TRUE, latent = own, mixture = FALSE, sampled = FALSE) {
-  list(own = own, latent = latent, mixture = mixture, sampled = sampled, single = own && !mixture)
+# gpcv's models are `native`. All but a curve have a fit of each output's `own`, which is a `single`
+# Gaussian process or a `mixture` of several.
+model_traits <- function(
+  own = TRUE,
+  native = own,
+  latent = native,
+  mixture = FALSE,
+  sampled = FALSE
+) {
+  traits <- list(own = own, native = native, latent = latent, mixture = mixture, sampled = sampled)
+  c(traits, single = own && !mixture)
 }
 
 # Predictions that were made elsewhere have no model.

@@ -3,7 +3,7 @@
 # The ordered inputs whose order is not given by their levels' numbers, or insisted on in the
 # formula.
 ranked_labels <- function(model) {
-  types <- if (traits(model)$own) model$data$types
+  types <- if (traits(model)$native) model$data$types
   is_label <- function(type) {
     type$kind == "ordered" && anyNA(suppressWarnings(as.numeric(type$levels)))
   }

@@ -77,7 +77,7 @@ no_remedies <- list(
 )
 
 check_improvable <- function(cv) {
-  if (!inherits(cv$model, "gpcv_model")) {
+  if (!traits(cv$model)$native) {
     fail(
       "Only gpcv's own models have remedies.",
       "Fit gp_auto() to the same data, and give both results to cv_compare()."

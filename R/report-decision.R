@@ -7,7 +7,7 @@ report_decision <- function(cv, goal, limits, candidates, env) {
     }
     return(NULL)
   }
-  if (!inherits(cv$model, "gpcv_model")) {
+  if (!traits(cv$model)$native) {
     fail("A `goal` needs the results of a gpcv model.", "For any other, see cv_ranking().")
   }
   best <- best_rows(knowing(cv$model, cv$options$given), candidates, goal, limits, env)

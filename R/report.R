@@ -170,7 +170,7 @@ report_model <- function(cv) {
     whole <- if (length(data$types) <= most_listed_inputs) full_formula(data, baseenv())
     tag("p", "Formula: ", tag("code", readable(deparse1(whole %||% data$formula))))
   }
-  own <- inherits(cv$model, "gpcv_model")
+  own <- traits(cv$model)$native
   printed <- if (!is.null(cv$model)) {
     text <- withr::with_options(list(width = 80), utils::capture.output(print(cv$model)))
     tag("pre", paste(cli::ansi_strip(text), collapse = "\n"))
@@ -207,7 +207,7 @@ data_ranges <- function(cv) {
 
 # A plugged-in model would have to be fitted again in every fold.
 report_inputs <- function(cv) {
-  if (!inherits(cv$model, "gpcv_model") || !has_importance(cv) || varying_inputs(cv$data, 1) == 0) {
+  if (!traits(cv$model)$native || !has_importance(cv) || varying_inputs(cv$data, 1) == 0) {
     return(NULL)
   }
   importance <- cv_importance(cv)

@@ -155,7 +155,7 @@ try_remedy <- function(facts, ...) {
 
 try_warp <- function(cv, diagnosis, facts) {
   skewed <- isTRUE(diagnosis$symptoms$skewed > 0)
-  if (!inherits(cv$model, "gpcv_model") && facts$loggable && skewed) {
+  if (!traits(cv$model)$native && facts$loggable && skewed) {
     return("Model the response's logarithm.")
   }
   try_remedy(facts, "count", "bounds", if (skewed) "log", if (is_skewed(diagnosis$p)) "warp")
@@ -269,7 +269,7 @@ advisers <- list(
       cause = "The model is too stiff to follow the response there, or lacks an input.",
       action = c(
         if (is.null(map_inputs(cv$data))) "See plot_residuals()." else "See plot_map().",
-        if (!inherits(cv$model, "gpcv_model")) {
+        if (!traits(cv$model)$native) {
           "Give the model a term that can curve, or compare it with gp_auto()."
         },
         try_remedy(facts, "rougher", "anova")

@@ -130,3 +130,13 @@ test_that("a curve predicts no rows, and rows with a missing input", {
   expect_equal(dim(predict(fit, data.frame(a = 0, b = 0)[0, ], long = TRUE)), c(0, 6))
   expect_equal(is.na(predict(fit, data.frame(a = c(NA, 1), b = 0))$.pred_t2), c(TRUE, FALSE))
 })
+
+test_that("a curve has the guards of other models", {
+  data <- curves(24)
+  d <- cbind(data$x, subject = ordered(letters[c(3, 1, 4, 2, 6, 5)], letters[c(3, 1, 4, 2, 6, 5)]))
+  d$y <- exp(data$y)
+  fit <- gp_fit(y ~ a + b + subject, d[1:18, ], linked = TRUE, outcome_transform = "log")
+  expect_match(printed(cross_validate(fit, groups = subject)), "has no rank")
+  d$y[20, 2] <- 0
+  expect_refused(cv_holdout(fit, d[19:24, ]), "row 20, which the model rules out")
+})
