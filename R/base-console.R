@@ -8,6 +8,12 @@ say <- function(..., indent = 0, exdent = indent) {
   writeLines(strwrap(plain(paste0(...)), width, indent = indent, exdent = exdent))
 }
 
+say_each <- function(sentences, ...) {
+  for (sentence in sentences) {
+    say(sentence, ...)
+  }
+}
+
 heading <- function(...) writeLines(c("", cli::style_bold(plain(paste0(...)))))
 
 # Printing stops after this many outputs.

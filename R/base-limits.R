@@ -6,8 +6,10 @@ check_limit <- function(n, most, noun, taker, fix) {
   }
 }
 
+most_rows <- 5e6
+
 check_row_limit <- function(n) {
-  check_limit(n, 5e6, "row", "A model", "Fit a random sample of the rows.")
+  check_limit(n, most_rows, "row", "A model", "Fit a random sample of the rows.")
 }
 
 check_exact_limit <- function(n, fix) {

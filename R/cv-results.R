@@ -85,9 +85,7 @@ print.gpcv_cv_results <- function(x, ...) {
     heading(names[s])
     for (section in verdict(cv, s, diagnoses[[s]])) {
       say(section$question, " ", section$answer, indent = 2, exdent = 4)
-      for (detail in section$details) {
-        say(detail, indent = 4)
-      }
+      say_each(section$details, indent = 4)
     }
   }
   writeLines("")

@@ -194,11 +194,13 @@ pointwise <- function(cv, s, at = usable(cv$series[[s]])) {
   )
 }
 
-# Responses less predictions. Of a censored one, only the gap to its interval is known.
+# Responses less predictions.
 held_errors <- function(p, predicted = p$predicted) {
-  low <- c(p$predictive$low %||% p$observed)
-  pmin(pmax(predicted, low), c(p$predictive$high %||% p$observed)) - predicted
+  gap_to(predicted, p$predictive$low %||% p$observed, p$predictive$high %||% p$observed)
 }
+
+# A censored value is missed only by as much as its interval is.
+gap_to <- function(predicted, low, high) pmin(pmax(predicted, c(low)), c(high)) - predicted
 
 # Verdicts and plots read one value for each measurement: its first, where it is held out again or
 # has copies.

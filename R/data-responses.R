@@ -172,7 +172,7 @@ as_trials <- function(data) {
     check_counts(data, s)
   }
   counts <- replace(data$y, is.na(rowSums(data$y)), 0)
-  check_limit(sum(counts), 5e6, "trial", "A model", "Model the share that passed instead.")
+  check_limit(sum(counts), most_rows, "trial", "A model", "Model the share that passed instead.")
   if (sum(counts) == 0) {
     fail("No row has a trial.")
   }

@@ -16,6 +16,8 @@ series_family <- function(data, s) data$family[series_output(data, s)] %||% "gau
 
 is_whole <- function(data, s) series_family(data, s) != "gaussian"
 
+is_pass_fail <- function(data, s) series_family(data, s) == "binary"
+
 # The first trial of each of the user's rows: all the rows, unless they were counts of trials.
 first_trials <- function(data) which(!duplicated(data$rows))
 
@@ -24,6 +26,8 @@ has_batches <- function(data) !is.null(data$trials) && anyDuplicated(data$rows) 
 series_inputs <- function(data, s) data$x[[series_batch(data, s)]]
 
 measured_rows <- function(data, s) which(!is.na(data$y[, s]))
+
+measured_inputs <- function(data, s) series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
 
 # For each series, the first that has the same rows.
 first_with_rows <- function(data) {
@@ -121,7 +125,7 @@ is_varying <- function(x) colSums(x != rep(x[1, ], each = nrow(x))) > 0
 varying_columns <- function(x) sum(is_varying(x))
 
 varying_inputs <- function(data, s) {
-  varying_columns(series_inputs(data, s)[measured_rows(data, s), , drop = FALSE])
+  varying_columns(measured_inputs(data, s))
 }
 
 check_input_names <- function(inputs, data) {

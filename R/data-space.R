@@ -7,7 +7,7 @@ is_clock <- function(data) gather(data$types, "kind", "") %in% c("Date", "POSIXt
 # column for up. `scales` are those ranges.
 input_space <- function(data, s) {
   place <- place_inputs(data)
-  x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
+  x <- measured_inputs(data, s)
   flatten <- identity
   if (is_on_globe(data)) {
     local <- local_axes(x[, place[1]], x[, place[2]])
@@ -55,14 +55,13 @@ canonical_inputs <- function(data, s) {
 
 # The inputs in which errors are looked at jointly: a map's, or else all of a few.
 pattern_space <- function(data, s) {
-  x <- series_inputs(data, s)
-  numeric <- which(!is_factor(data) & colSums(x != rep(x[1, ], each = nrow(x))) > 0)
+  numeric <- which(!is_factor(data) & is_varying(series_inputs(data, s)))
   place_inputs(data) %||% if (length(numeric) %in% 2:4) numeric
 }
 
 # Names the inputs in which rows `x` pass those of series `s` by over a tenth of their range.
 beyond_note <- function(data, s, x, subject) {
-  seen <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
+  seen <- measured_inputs(data, s)
   is_beyond <- function(j) {
     ends <- range(seen[, j])
     any(abs(x[, j] - mean(ends)) > 0.6 * diff(ends))

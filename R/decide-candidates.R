@@ -145,8 +145,6 @@ without_notes <- function(table) {
 #' @export
 print.gpcv_choice <- function(x, ...) {
   print(without_notes(x), ...)
-  for (note in attr(x, "notes")) {
-    say(note)
-  }
+  say_each(attr(x, "notes"))
   invisible(x)
 }

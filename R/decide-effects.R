@@ -2,7 +2,7 @@
 
 # The values of input j to predict at: its levels, or up to `size` along its range.
 effect_grid <- function(data, s, j, size) {
-  values <- series_inputs(data, s)[measured_rows(data, s), j]
+  values <- measured_inputs(data, s)[, j]
   if (!is.null(data$types[[j]]$levels)) {
     return(sort(as.double(utils::head(names(sort(-table(values))), 60))))
   }
@@ -77,8 +77,8 @@ most_effects <- 12
 # most.
 default_effects <- function(model, s, blends) {
   data <- model$data
-  x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
-  inputs <- which(apply(x, 2, function(values) any(values != values[1])))
+  x <- measured_inputs(data, s)
+  inputs <- which(is_varying(x))
   inputs <- intersect(inputs, free_inputs(data))
   if (length(inputs) <= most_effects) {
     return(inputs)

@@ -58,7 +58,7 @@ read_goal <- function(wants, data, s) {
   if (is_string(wants) && wants %in% c("max", "min")) {
     return(wants)
   }
-  class <- if (series_family(data, s) == "binary" && !is.numeric(wants)) class_value(wants, data, s)
+  class <- if (is_pass_fail(data, s) && !is.numeric(wants)) class_value(wants, data, s)
   if (is_number(class)) {
     return(c("min", "max")[class + 1])
   }
@@ -68,7 +68,7 @@ read_goal <- function(wants, data, s) {
     wrong_argument("goal", goal_forms, wants, hint)
   }
   value <- in_output_units(value, data, s)
-  if (series_family(data, s) == "binary" && (value < 0 || value > 1)) {
+  if (is_pass_fail(data, s) && (value < 0 || value > 1)) {
     wrong_argument("goal", "a chance from 0 to 1, for pass or fail", value)
   }
   value
@@ -111,7 +111,7 @@ read_limits <- function(limits, data) {
 
 read_limit <- function(range, s, data) {
   name <- paste0("limits$", series_names(data)[s])
-  if (series_family(data, s) == "binary") {
+  if (is_pass_fail(data, s)) {
     class <- class_value(range, data, s)
     if (!is_number(class)) {
       classes <- data$classes[[series_output(data, s)]]
@@ -173,7 +173,7 @@ aim_phrase <- function(aim, data) {
 
 goal_phrase <- function(goal, data) {
   name <- ticked(series_names(data)[goal$series])
-  if (series_family(data, goal$series) == "binary") {
+  if (is_pass_fail(data, goal$series)) {
     name <- paste("chance of", passing(data, goal$series))
   }
   if (is.numeric(goal$wants)) {
@@ -186,7 +186,7 @@ goal_phrase <- function(goal, data) {
 limits_phrase <- function(limits, data) listing(vapply(limits, limit_phrase, "", data), most_aimed)
 
 limit_phrase <- function(limit, data) {
-  if (series_family(data, limit$series) == "binary") {
+  if (is_pass_fail(data, limit$series)) {
     return(passing(data, limit$series, limit$low))
   }
   paste(ticked(series_names(data)[limit$series]), range_phrase(limit$low, limit$high))

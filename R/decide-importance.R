@@ -264,8 +264,6 @@ print.gpcv_importance <- function(x, ...) {
     shown <- utils::head(rows, 20)
     shown <- list(input = plain(shown$input), round(shown[c("importance", "std_error")], 3))
     print(data.frame(shown), row.names = FALSE)
-    for (sentence in importance_sentences(x, rows$output[1])) {
-      say(sentence)
-    }
+    say_each(importance_sentences(x, rows$output[1]))
   })
 }

@@ -57,9 +57,6 @@ margins <- function(points, others) {
   call_core(core_margins, points, others[pareto_rows(others), , drop = FALSE])
 }
 
-# A goal for pass or fail is about the chance, which no one run measures.
-is_chance <- function(model, goal) series_family(model$data, goal$series) == "binary"
-
 # Of very many runs, only those that measured nearest to the front need predictions, with some
 # pending ones and a spread of the rest.
 notable_runs <- function(aim, runs, most = 10 * most_incumbents) {
@@ -82,9 +79,11 @@ with_outcomes <- function(model, aim, runs) {
   runs$predicted <- goal_columns(aim, function(goal) {
     scaled(point_of(predict_targets(model, goal$series, targets, FALSE)), goal)
   })
+  # A goal for pass or fail is about the chance, which no one run measures.
   measured <- goal_columns(aim, function(goal) {
     best <- utility_range(runs$low[, goal$series], runs$high[, goal$series], goal$wants)$high
-    pmin(scaled_utility(best, goal), largest_value) * if (is_chance(model, goal)) NA else 1
+    pmin(scaled_utility(best, goal), largest_value) *
+      if (is_pass_fail(model$data, goal$series)) NA else 1
   })
   runs$measured <- ifelse(is.na(measured), runs$predicted, measured)
   runs$counts <- !runs$unmeasured
@@ -163,7 +162,7 @@ improving <- function(model, aim, new, runs) {
   count <- 4 * improvement_draws
   draw <- joint_drawer(model, new, aimed_series(aim), count)
   outcomes <- goal_columns(aim, function(goal) {
-    c(scaled(draw(goal$series, !is_chance(model, goal)), goal))
+    c(scaled(draw(goal$series, !is_pass_fail(model$data, goal$series)), goal))
   })
   better <- margins(outcomes, runs$measured[runs$counts, , drop = FALSE]) > 0
   within <- lapply(aim$limits, function(limit) is_within(draw(limit$series, TRUE), limit))

@@ -129,8 +129,6 @@ print.gpcv_ranking <- function(x, ...) {
   }
   print_outputs(x, function(rows) {
     print(rows[columns[-1]], digits = 3, row.names = FALSE)
-    for (sentence in ranking_sentences(rows)) {
-      say(sentence, exdent = 2)
-    }
+    say_each(ranking_sentences(rows), exdent = 2)
   })
 }

@@ -93,7 +93,7 @@ completion_chances <- function(data, runs, x, failed) {
 # as losing what was hoped for.
 caution <- function(model, aim, new, chance) {
   outcomes <- Filter(
-    function(limit) series_family(model$data, limit$series) == "binary",
+    function(limit) is_pass_fail(model$data, limit$series),
     aim$limits
   )
   chance <- chance * chance_within(model, outcomes, new) + smallest_spread

@@ -131,7 +131,7 @@ refit.gpcv_auto <- function(model, data, config) fit_auto(data, config)
 #' @export
 core_spec.gpcv_auto <- function(fit, s) {
   varies <- vapply(fit$recipe, function(config) "varying" %in% config$noise_model, NA)
-  recipe <- fit$recipe[!varies | series_family(fit$data, s) != "binary"]
+  recipe <- fit$recipe[!varies | !is_pass_fail(fit$data, s)]
   list(recipe = lapply(recipe, single_spec, list(), fit$data, s, series_neighbours(fit, s)))
 }
 

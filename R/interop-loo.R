@@ -47,7 +47,7 @@ loo_compare.gpcv_cv_results <- function(x, ...) {
   results[ours] <- lapply(results[ours], current_results)
   check_comparable(results[ours])
   if (!have_like_folds(results[ours]) && can_share_folds(results[ours])) {
-    inform("Their own folds differed, so the models were refitted on shared ones.")
+    inform(shared_folds_note)
     results[ours] <- on_shared_folds(results[ours])
   }
   if (!have_like_folds(results[ours])) {

@@ -163,7 +163,7 @@ family_note <- function(data, s, unbounded = FALSE) {
   name <- ticked(series_names(data)[s])
   output <- series_output(data, s)
   censored <- length(censored_rows(data, s))
-  note <- if (series_family(data, s) == "binary") {
+  note <- if (is_pass_fail(data, s)) {
     paste0(name, " is pass or fail: predictions are the chance of ", passing(data, s), ".")
   } else if (series_family(data, s) == "count") {
     paste0(
@@ -197,7 +197,7 @@ floor_hint <- function(data, output) {
 
 # New responses that the reading rules out are refused, unless that reading was a guess.
 as_family <- function(new, data, s) {
-  most <- if (series_family(data, s) == "binary") 1 else Inf
+  most <- if (is_pass_fail(data, s)) 1 else Inf
   if (!isTRUE(data$guessed[s])) {
     if (is_whole(data, s)) {
       check_counts(new, s, most)

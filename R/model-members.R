@@ -81,7 +81,7 @@ member_terms <- function(member, data, s) {
 
 # The noise of one series, as model_facts() describes it: over all the fits, for an ensemble.
 noise_facts <- function(model, s, members = series_members(model, s)) {
-  if (series_family(model$data, s) == "binary") {
+  if (is_pass_fail(model$data, s)) {
     return(NULL)
   }
   fits <- components(model)

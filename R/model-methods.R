@@ -107,9 +107,6 @@ residuals.gpcv_cv_results <- function(object, ...) {
   gap_to(fitted.gpcv_cv_results(object, ...), ends("low"), ends("high"))
 }
 
-# A censored value is missed only by as much as its interval is.
-gap_to <- function(predicted, low, high) pmin(pmax(predicted, c(low)), c(high)) - predicted
-
 #' @rdname gpcv-methods
 #' @export
 summary.gpcv_model <- function(object, ...) {

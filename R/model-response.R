@@ -26,7 +26,7 @@ check_bounds <- function(bounds) {
 
 # One series' warp as the core takes it. Given parameters say which it is.
 wanted_warp <- function(config, given, data, s) {
-  if (series_family(data, s) == "binary") {
+  if (is_pass_fail(data, s)) {
     return(list(link = "sign"))
   }
   bounds <- series_bounds(config, given, data, s)

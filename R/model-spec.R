@@ -14,7 +14,7 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
   spec$family <- NULL
   spec$place <- place_inputs(data)
   spec$globe <- data$place$globe
-  spec$inputs <- length(data$types) - length(data$trend_only)
+  spec$inputs <- length(kernel_inputs(data))
   spec$given <- given[names(given) != "kernel"]
   spec$rank <- if (!is_kernel_formula(kernel)) named_rank(spec, data)
   if (is_kernel_formula(kernel)) {

@@ -38,6 +38,8 @@ can_share_folds <- function(results) {
   length(unique(asked)) == 1 && !is.null(asked[[1]]) && length(unique(rows)) == 1
 }
 
+shared_folds_note <- "Their own folds differed, so the models were refitted on shared ones."
+
 # The same results again, with rows held out together if any of the models had them so.
 on_shared_folds <- function(results) {
   first <- results[[1]]

@@ -13,7 +13,7 @@ plot_trade_off <- function(best, data) {
   spread <- front[evenly(seq_len(nrow(front)), most_reported_rows), ]
   # The sd of a pass or a failure says nothing about its chance.
   bars <- function(k, mapping) {
-    if (series_family(data, series[k]) != "binary") {
+    if (!is_pass_fail(data, series[k])) {
       ggplot2::geom_linerange(mapping, spread, colour = bar_colour)
     }
   }

@@ -63,13 +63,8 @@ reliability_table <- function(cv) {
     sums <- rowsum(cbind(1, p$predicted, p$observed), group)
     rows <- unname(sums[, 1])
     passes <- unname(sums[, 3])
-    list(
-      rows = rows,
-      chance = unname(sums[, 2]) / rows,
-      share = passes / rows,
-      lower = stats::qbeta(0.025, passes, rows - passes + 1),
-      upper = stats::qbeta(0.975, passes + 1, rows - passes)
-    )
+    shares <- list(rows = rows, chance = unname(sums[, 2]) / rows, share = passes / rows)
+    c(shares, binomial_limits(passes, rows))
   })
 }
 

@@ -95,13 +95,9 @@ print.gpcv_learning_curve <- function(x, ...) {
     wide <- curve_wide(rows)
     print(wide[c("n", shown)], digits = 3, row.names = FALSE)
     answer <- more_runs_answer(rows, wide, attr(x, "noise")[rows$output[1]])
-    for (note in c(paste("Would more runs help?", answer), spread_note(wide))) {
-      say(note)
-    }
+    say_each(c(paste("Would more runs help?", answer), spread_note(wide)))
   })
-  for (note in attr(x, "notes")) {
-    say(note)
-  }
+  say_each(attr(x, "notes"))
   invisible(x)
 }
 

@@ -1,15 +1,11 @@
 print_model <- function(model, title, print_series) {
   writeLines(cli::style_bold(paste0(title, ": ", data_phrase(model$data))))
-  for (note in c(approximation_note(model), reading_notes(model))) {
-    say(note)
-  }
+  say_each(c(approximation_note(model), reading_notes(model)))
   names <- series_names(model$data)
   for (s in utils::head(seq_along(names), most_printed)) {
     logged <- series_members(model, s)[[1]]$form$warp$link == "log"
     heading(if (logged) paste0("log(", names[s], ")") else names[s])
-    for (note in link_note(model, s)) {
-      say(note, indent = 2)
-    }
+    say_each(link_note(model, s), indent = 2)
     print_series(s)
   }
   say_omitted(length(names), "hyperparameters()")
@@ -20,7 +16,7 @@ most_lengthscales <- 10
 # In the data's order; of many, the shortest for their input's range.
 say_lengthscales <- function(lengthscale, data, s, terms = NULL, label = "Length-scales") {
   inputs <- lengthscale_inputs(terms, data)
-  x <- series_inputs(data, s)[measured_rows(data, s), , drop = FALSE]
+  x <- measured_inputs(data, s)
   range <- ifelse(is_factor(data), 1, apply(x, 2, function(v) diff(range(v))))
   shown <- sort(utils::head(order(lengthscale / range[inputs]), most_lengthscales))
   values <- ifelse(is.finite(lengthscale[shown]), number(lengthscale[shown]), "constant")
@@ -59,9 +55,7 @@ print.gpcv_fit <- function(x, ...) {
     }
     label <- paste0("Length-scales", if (!is.null(h$direction)) " of what the directions leave")
     say_lengthscales(h$lengthscale, fit$data, s, member$form$terms, label)
-    for (note in learned_notes(list(member), fit$data, s)) {
-      say(note, indent = 2)
-    }
+    say_each(learned_notes(list(member), fit$data, s), indent = 2)
     if (!fit$fits[[s]]$converged) say("The optimiser stopped at its limit of steps.", indent = 2)
   })
   invisible(x)
@@ -108,9 +102,7 @@ print.gpcv_auto <- function(x, ...) {
   print_model(model, "Mixture of Gaussian processes", function(s) {
     members <- series_members(model, s)
     notes <- learned_notes(members, model$data, s)
-    for (note in notes %||% "Nothing calls for more than a plain Gaussian process.") {
-      say(note, indent = 2)
-    }
+    say_each(notes %||% "Nothing calls for more than a plain Gaussian process.", indent = 2)
     share <- proportions(gather(members, "weight", 0))
     say("Members that count:", indent = 2)
     for (k in Filter(function(k) share[k] >= 0.01, order(-share))) {

@@ -44,7 +44,7 @@ remedies_for.gpcv_fit <- function(model, s, form, simulator) {
   free <- is.null(fixed)
   any_kernel <- is.null(form$terms) &&
     all(fixed %in% c("lengthscale", "outputscale", "noise", "mean"))
-  noisy <- !simulator && !"noise" %in% fixed && series_family(model$data, s) != "binary"
+  noisy <- !simulator && !"noise" %in% fixed && !is_pass_fail(model$data, s)
   numeric <- !all(is_factor(model$data))
   out <- c(
     if (free && !is_whole(model$data, s)) response_remedies(config, model$data, s),

@@ -54,7 +54,7 @@ cv_compare <- function(...) {
     table$verdict <- "cannot tell apart"
   }
   attr(table, "notes") <- c(
-    if (shared) "Their own folds differed, so the models were refitted on shared ones.",
+    if (shared) shared_folds_note,
     if (!fair) {
       paste(unequal_folds, collapse = " ")
     } else if (!have_like_folds(results, same = TRUE)) {
@@ -100,8 +100,6 @@ print.gpcv_comparison <- function(x, ...) {
     }
   }
   say_omitted(length(outputs), "as.data.frame()")
-  for (note in attr(x, "notes")) {
-    say(note)
-  }
+  say_each(attr(x, "notes"))
   invisible(x)
 }

@@ -97,15 +97,17 @@ calibration_curve <- function(cv, levels = c(0.5, 0.68, 0.8, 0.9, 0.95, 0.99)) {
     p <- pointwise(cv, s)
     coverage <- ask_core(core_coverage, p$z, levels)
     n <- effective_rows(cv, s, levels)
-    inside <- coverage * n
-    list(
-      level = levels,
-      coverage = coverage,
-      lower = stats::qbeta(0.025, inside, n - inside + 1),
-      upper = stats::qbeta(0.975, inside + 1, n - inside),
-      status = coverage_status(round(coverage - levels, 10))
+    c(
+      list(level = levels, coverage = coverage),
+      binomial_limits(coverage * n, n),
+      list(status = coverage_status(round(coverage - levels, 10)))
     )
   })
+}
+
+# Clopper and Pearson's 95% limits for a share of k in n.
+binomial_limits <- function(k, n) {
+  list(lower = stats::qbeta(0.025, k, n - k + 1), upper = stats::qbeta(0.975, k + 1, n - k))
 }
 
 # How many independent rows would make the coverage at each level vary as much as the reference's.

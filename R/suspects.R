@@ -281,9 +281,7 @@ print.gpcv_suspects <- function(x, ...) {
     table <- cbind(row = plain(paste(labels)), table)
   }
   print(table, digits = 4, row.names = FALSE)
-  for (note in attr(x, "notes")) {
-    say(note)
-  }
+  say_each(attr(x, "notes"))
   invisible(x)
 }
 

@@ -100,8 +100,6 @@ print.gpcv_diagnosis <- function(x, ...) {
     say("Likely cause: ", x$cause[i], indent = 2, exdent = 4)
     say("What to do: ", x$action[i], indent = 2, exdent = 4)
   }
-  for (note in attr(x, "notes")) {
-    say(note)
-  }
+  say_each(attr(x, "notes"))
   invisible(x)
 }

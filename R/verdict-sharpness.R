@@ -32,7 +32,7 @@ sharpness_doubt <- function(cv, diagnosis) {
 # New rows whose inputs are each drawn from that input's values.
 shuffled_targets <- function(model, s, count = 200) {
   lapply(components(model), function(fit) {
-    x <- series_inputs(fit$data, s)[measured_rows(fit$data, s), , drop = FALSE]
+    x <- measured_inputs(fit$data, s)
     draw <- function(j) x[sample.int(nrow(x), count, TRUE), j]
     list(x = with_own_seed(1, vapply(seq_len(ncol(x)), draw, numeric(count))), noise = NULL)
   })

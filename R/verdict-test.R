@@ -5,7 +5,7 @@
 # rows, the `reference` that it was tested against, the `p` of each score, and the findings that
 # were `found`. Where errors are alike, it has the test's `power`. It is NULL for an output that no
 # held-out row has.
-diagnose <- function(cv, nsim = NULL, seed = NULL) {
+diagnose <- function(cv, nsim = NULL, seed = 1L) {
   series <- tested_series(cv)
   diagnoses <- lapply(series, function(s) {
     p <- judged_points(cv, s)
@@ -25,7 +25,7 @@ diagnose <- function(cv, nsim = NULL, seed = NULL) {
   tested <- gather(diagnoses, "n", 1) >= least_tested_rows
   needs_draws <- function(one) one$blocks || any(test_scores(one$symptoms)$large)
   if (any(vapply(diagnoses[tested], needs_draws, NA))) {
-    diagnoses[tested] <- rank_test(cv, diagnoses[tested], nsim, seed %||% 1L)
+    diagnoses[tested] <- rank_test(cv, diagnoses[tested], nsim, seed)
   }
   diagnoses <- Map(with_findings, diagnoses, pluck(cv$series[series], "facts"))
   diagnoses[match(seq_along(cv$series), series)]
