@@ -21,7 +21,7 @@ is_pass_fail <- function(data, s) series_family(data, s) == "binary"
 # The first trial of each of the user's rows: all the rows, unless they were counts of trials.
 first_trials <- function(data) which(!duplicated(data$rows))
 
-has_batches <- function(data) !is.null(data$trials) && anyDuplicated(data$rows) > 0
+has_trials <- function(data) !is.null(data$trials) && anyDuplicated(data$rows) > 0
 
 series_inputs <- function(data, s) data$x[[series_batch(data, s)]]
 
@@ -51,7 +51,7 @@ series_data <- function(data, s) {
     high = data$high[, s],
     whole = is_whole(data, s),
     stacked = !is.null(data$long),
-    batch = if (has_batches(data)) as.double(data$rows)
+    batch = if (has_trials(data)) as.double(data$rows)
   )
 }
 

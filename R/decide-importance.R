@@ -48,7 +48,7 @@ cv_importance <- function(cv, outputs = NULL) {
   table <- new_table(part(!all$set), "gpcv_importance")
   attr(table, "together") <- new_table(part(all$set))
   attr(table, "blends") <- if (length(blends) > 0) blend_notes(blends, cv$data)
-  attr(table, "least_z") <- max(all$least_z)
+  attr(table, "least_z") <- max(all$critical)
   table
 }
 
@@ -122,8 +122,8 @@ series_importance <- function(cv, s, blends) {
     std_error = scores[2, ],
     set = lengths(sets) > 1
   )
-  least_z <- stats::qt(1 - false_alarm_rate / max(2, length(each)), max(unit, 2) - 1)
-  c(lapply(columns, `[`, order(-scores[1, ])), least_z = least_z)
+  critical <- stats::qt(1 - false_alarm_rate / max(2, length(each)), max(unit, 2) - 1)
+  c(lapply(columns, `[`, order(-scores[1, ])), critical = critical)
 }
 
 # A column that several terms are made from goes by its own name.
@@ -228,8 +228,8 @@ swapped_table <- function(table, swaps, columns, blends = list()) {
 
 least_importance <- 0.001
 
-matters <- function(rows, least_z) {
-  (rows$importance > pmax(least_importance, (least_z %||% 2) * rows$std_error)) %in% TRUE
+matters <- function(rows, critical) {
+  (rows$importance > pmax(least_importance, (critical %||% 2) * rows$std_error)) %in% TRUE
 }
 
 importance_sentences <- function(x, output) {

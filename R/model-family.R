@@ -89,7 +89,7 @@ measurement_options <- function(config, data) {
     objective = identical(config$objective, "loo"),
     prior = identical(config$prior, "botorch"),
     fixed = any(
-      fixed %in% c(if (!has_batches(data)) "noise", "noise_shape", "tails", "warp", "bounds")
+      fixed %in% c(if (!has_trials(data)) "noise", "noise_shape", "tails", "warp", "bounds")
     )
   )
   names(which(used))

@@ -39,7 +39,7 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
 }
 
 check_spec <- function(spec, data, s) {
-  if (!has_batches(data)) {
+  if (!has_trials(data)) {
     check_exact_replicates(data, s, spec$given[["noise"]])
   }
   check_kernel_use(spec, data)

@@ -26,7 +26,7 @@ plot_map <- function(cv, inputs = NULL, outputs = NULL) {
   table <- plot_table(cv, function(s) {
     p <- judged_points(cv, s)
     # A row of many trials has one z, that of its total.
-    totals <- if (has_batches(cv$data)) batch_totals(cv, s, p)$z
+    totals <- if (has_trials(cv$data)) trial_totals(cv, s, p)$z
     values <- lapply(decoded_inputs(cv$data, s)[axes], `[`, p$row)
     points <- list(
       .row = cv$data$rows[p$row],

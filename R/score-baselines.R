@@ -67,7 +67,7 @@ skill <- function(cv, s) {
 # Each trial takes its row's share of passes, as the luck of single trials would hide any skill.
 skill_points <- function(cv, s) {
   p <- pointwise(cv, s)
-  if (has_batches(cv$data)) {
+  if (has_trials(cv$data)) {
     p$observed <- stats::ave(p$observed, cv$data$rows[p$row])
   }
   p

@@ -23,7 +23,7 @@ least_total_z <- function(predictive, passes, trials) {
 # For each trial, its row's `share` of passes and the `z` of that. The first trials of the rows that
 # are `beyond` the limit come worst first. Few rows say little of the noise that a row's trials
 # share, so the limit is Student's.
-batch_totals <- function(cv, s, p) {
+trial_totals <- function(cv, s, p) {
   batch <- as_ids(paste(cv$data$rows[p$row], p$fold))
   first <- which(!duplicated(batch))
   trials <- tabulate(batch)
@@ -66,9 +66,9 @@ skew_explains <- function(cv, s, p, row, z) {
 # The rows that stand out without further tests, with a `note` on any far value.
 quick_suspects <- function(cv, s, p) {
   far <- far_held(cv, s)
-  if (has_batches(cv$data)) {
+  if (has_trials(cv$data)) {
     far <- far[!duplicated(cv$data$rows[far$row]), ]
-    worst <- p$row[utils::head(batch_totals(cv, s, p)$beyond, 1)]
+    worst <- p$row[utils::head(trial_totals(cv, s, p)$beyond, 1)]
     return(list(row = if (nrow(far) > 0) far$row else worst, note = unique(far$note)))
   }
   z <- least_z(p)

@@ -70,11 +70,11 @@ suspect_rows <- function(suspects) vapply(suspects, `[[`, 1L, "row")
 find_suspects <- function(cv, s, nsim, seed) {
   p <- judged_points(cv, s)
   quick <- quick_suspects(cv, s, p)
-  if (has_batches(cv$data)) {
+  if (has_trials(cv$data)) {
     far <- if (length(quick$note) > 0) match(quick$row, p$row)
-    far <- lapply(far, batch_suspect, p, batch_totals(cv, s, p))
+    far <- lapply(far, total_suspect, p, trial_totals(cv, s, p))
     dropped <- which(cv$data$rows %in% cv$data$rows[suspect_rows(far)])
-    return(list(suspects = c(far, outlying_batches(cv, s, p, dropped)), notes = quick$note))
+    return(list(suspects = c(far, outlying_totals(cv, s, p, dropped)), notes = quick$note))
   }
   far <- far_suspects(cv, s, p, quick$row[length(quick$note) > 0])
   suspects <- far$suspects
@@ -114,24 +114,24 @@ suspect_at <- function(p, i) {
   list(row = p$row[i], observed = p$observed[i], predictive = predictive_rows(p$predictive, i))
 }
 
-batch_suspect <- function(i, p, totals) {
+total_suspect <- function(i, p, totals) {
   replace(suspect_at(p, i), c("observed", "z"), list(totals$share[i], totals$z[i]))
 }
 
-outlying_batches <- function(cv, s, p, dropped = NULL, most = suspect_rules$most) {
-  totals <- batch_totals(cv, s, p)
+outlying_totals <- function(cv, s, p, dropped = NULL, most = suspect_rules$most) {
+  totals <- trial_totals(cv, s, p)
   beyond <- setdiff(totals$beyond, which(p$row %in% dropped))
   if (length(beyond) == 0) {
     return(NULL)
   }
-  one <- batch_suspect(beyond[1], p, totals)
+  one <- total_suspect(beyond[1], p, totals)
   dropped <- c(dropped, which(cv$data$rows == cv$data$rows[one$row]))
   if (length(beyond) == 1 || most == 1) {
     return(list(one))
   }
   # The others may only have been spoilt by it.
   rest <- if (cv$method == "holdout") p else points_without(cv, s, dropped)
-  c(list(one), outlying_batches(cv, s, rest, dropped, most - 1))
+  c(list(one), outlying_totals(cv, s, rest, dropped, most - 1))
 }
 
 # Far values, all held out at once where the model allows. A response that is not `certain` must

@@ -97,7 +97,7 @@ mean_verdict <- function(cv, s, diagnosis) {
 }
 
 skill_sentence <- function(cv, s, skill, linear) {
-  if (has_batches(cv$data)) {
+  if (has_trials(cv$data)) {
     return(paste("For a row's share of passes, RMSE", skill_phrase(skill, linear)))
   }
   if (!has_chances(cv, s)) {
@@ -287,7 +287,7 @@ calibration_sentence <- function(cv, s) {
 
 row_verdict <- function(cv, s, diagnosis, suspects) {
   p <- diagnosis$points
-  z <- if (has_batches(cv$data)) batch_totals(cv, s, p)$z else least_z(p)
+  z <- if (has_trials(cv$data)) trial_totals(cv, s, p)$z else least_z(p)
   i <- which.max(abs(z))
   quick <- quick_suspects(cv, s, p)
   answer <- if (length(suspects) > 0) {
