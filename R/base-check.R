@@ -1,4 +1,4 @@
-# Checks on arguments. Each returns the value that it accepts.
+# Checks on arguments. A check of one value returns it.
 
 wrong_argument <- function(name, expected, value, fix = NULL) {
   fail(paste0("`", name, "` must be ", expected, ", not ", describe(value), "."), fix)

@@ -158,15 +158,8 @@ numeric_table <- function(x, name, like = NULL, units = NULL) {
     return(table)
   }
   if (!identical(dim(table), dim(like))) {
-    fail(paste0(
-      "`",
-      name,
-      "` is ",
-      shape_text(dim(table)),
-      ", and `observed` is ",
-      shape_text(dim(like)),
-      "."
-    ))
+    shapes <- c(shape_text(dim(table)), shape_text(dim(like)))
+    fail(paste0(ticked(name), " is ", shapes[1], ", and `observed` is ", shapes[2], "."))
   }
   if (setequal(colnames(table), colnames(like))) table[, colnames(like), drop = FALSE] else table
 }

@@ -213,3 +213,7 @@ judged_points <- function(cv, s) {
 measurement_ids <- function(cv, s) {
   if (length(cv$data$types) == 0) seq_along(cv$data$rows) else original_rows(cv$data, s)
 }
+
+# The model as the folds ran it: with any `given` outputs known, and with every row of the result,
+# which after cv_holdout() are more than it was fitted to.
+pooled_model <- function(cv) cv$pooled %||% cv$model

@@ -98,15 +98,6 @@ side_by_side <- function(data, f) {
   )
 }
 
-# Stacks f(s) over the series, behind a column of their names.
-for_outputs <- function(cv, f, column = "output", class = NULL) {
-  names <- series_names(cv$data)
-  stack_tables(
-    lapply(shown_series(cv), function(s) c(setNames(list(names[s]), column), f(s))),
-    class
-  )
-}
-
 data_phrase <- function(data) {
   paste0(
     count_of(length(first_trials(data)), "row"),
@@ -151,34 +142,6 @@ chosen_series <- function(data, outputs, name = "outputs") {
   match(outputs, names)
 }
 
-# A result whose tables and plots have only these `outputs`.
-showing <- function(cv, outputs) {
-  if (!is.null(outputs)) {
-    cv$shown <- check_tested(cv, chosen_series(cv$data, outputs))
-  }
-  cv
-}
-
-shown_series <- function(cv) cv$shown %||% tested_series(cv)
-
-check_tested <- function(cv, series) {
-  untested <- setdiff(series, tested_series(cv))
-  if (length(untested) > 0) {
-    fail(untested_sentence(cv$data, untested), "Choose among the other outputs.")
-  }
-  series
-}
-
-untested_sentence <- function(data, series) {
-  paste0("No held-out row has ", listing(ticked(series_names(data)[series]), last = "or"), ".")
-}
-
-# Those of a result that some held-out row has measured. A model has them all.
-tested_series <- function(cv) {
-  untested <- vapply(cv$series, function(one) !is.null(one) && all(is.na(one$observed)), NA)
-  setdiff(seq_len(ncol(cv$data$y)), which(untested))
-}
-
 # For each input, the columns of the user's table that it was made from.
 input_variables <- function(data) {
   labels <- names(data$terms) %||% character()
@@ -187,8 +150,6 @@ input_variables <- function(data) {
     if (is.na(term)) name else all.vars(data$terms[[term]])
   })
 }
-
-shown_names <- function(cv) series_names(cv$data)[shown_series(cv)]
 
 term_variables <- function(terms) all.vars(as.expression(terms))
 

@@ -109,14 +109,9 @@ check_spread <- function(y, name) {
   }
   spread <- max(y) - min(y)
   if (spread <= 16 * .Machine$double.eps * abs(y[1])) {
+    value <- paste0("(", format(y[1]), "),")
     fail(
-      paste0(
-        "The response ",
-        ticked(name),
-        " is constant (",
-        format(y[1]),
-        "), so there is nothing to model."
-      ),
+      paste("The response", ticked(name), "is constant", value, "so there is nothing to model."),
       "Leave it out, or add rows where it differs."
     )
   }

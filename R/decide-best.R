@@ -83,17 +83,10 @@ predicted_within <- function(model, limits, new) {
 
 best_note <- function(aim, data, rows, best, chance) {
   if (length(best) == 0) {
+    likeliest <- paste0(rows[which.max(chance)], ", at ", percent(max(chance)), ".")
     return(paste0(
       paste0("No candidate is predicted to have ", limits_phrase(aim$limits, data), "."),
-      if (max(chance) >= 0.01) {
-        paste0(
-          " The likeliest is row ",
-          rows[which.max(chance)],
-          ", at ",
-          percent(max(chance)),
-          "."
-        )
-      }
+      if (max(chance) >= 0.01) paste(" The likeliest is row", likeliest)
     ))
   }
   paste0(

@@ -127,14 +127,9 @@ open_candidates <- function(pool, runs, n) {
   open <- which(!settings$candidates %in% settings$runs[runs$unmeasured])
   if (length(open) < n) {
     taken <- length(pool$rows) - length(open)
+    rows <- count_of(length(open), "whole row")
     fail(
-      paste0(
-        "`n` is ",
-        n,
-        ", and `candidates` has ",
-        count_of(length(open), "whole row"),
-        " to pick from."
-      ),
+      paste0("`n` is ", n, ", and `candidates` has ", rows, " to pick from."),
       c(
         if (taken > 0) paste("Another", taken, "are pending or have failed."),
         "Add candidates, or lower `n`."

@@ -69,7 +69,11 @@ score_data <- function(data, scores) {
   data
 }
 
+# Any other model is returned as it is.
 score_model <- function(model) {
+  if (is.null(model$curve)) {
+    return(model)
+  }
   replace(model$scores, "data", list(score_data(model$data, model$scores$data)))
 }
 

@@ -104,5 +104,6 @@
 #'   beats in every goal.
 #' * **Pending**: Said of a run that has been started, and whose response is still `NA`.
 #'
+#' @return This page defines terms, and describes no function.
 #' @name gpcv-glossary
 NULL

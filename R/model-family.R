@@ -116,12 +116,12 @@ check_whole <- function(data, s) {
   name <- ticked(series_names(data)[s])
   if (is.null(plain_values(data, series_output(data, s)))) {
     fail(
-      paste0(
-        "family = ",
+      paste(
+        "family =",
         quoted(family),
-        " takes no known noise or censoring, and ",
+        "takes no known noise or censoring, and",
         name,
-        " has some."
+        "has some."
       ),
       paste0(
         "Use family = \"gaussian\"",

@@ -24,7 +24,7 @@ hyperparameters <- function(fit) {
     return(fold_hyperparameters(current_results(fit)))
   }
   fit <- current_model(fit)
-  fit <- if (is.null(fit$curve)) fit else score_model(fit)
+  fit <- score_model(fit)
   shape_values(fit, lapply(seq_len(ncol(fit$data$y)), series_fits, model = fit))
 }
 

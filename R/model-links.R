@@ -85,5 +85,3 @@ with_given_links <- function(spec, data, s) {
   spec$given$link <- NULL
   spec
 }
-
-is_logged <- function(model) identical(model$config$outcome_transform, "log")

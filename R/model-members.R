@@ -105,30 +105,6 @@ noise_facts <- function(model, s, members = series_members(model, s)) {
   )
 }
 
-noise_sentence <- function(noise) {
-  if (is.null(noise)) {
-    return(NULL)
-  }
-  scale <- switch(
-    noise$warp$link,
-    identity = NULL,
-    log = " on the log scale",
-    " on the warped scale"
-  )
-  paste0(
-    paste(
-      "The",
-      noise$source,
-      if (isTRUE(noise$varies)) "noise varies about" else "noise has",
-      "sd "
-    ),
-    number(noise$sd),
-    scale,
-    if (isTRUE(noise$partly_known)) " where it is not known",
-    "."
-  )
-}
-
 # The outputs that series `s` does lean on.
 leaned_on <- function(model, s) {
   links <- if (!is.null(model$data$chain)) {

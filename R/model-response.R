@@ -124,3 +124,5 @@ member_warp <- function(member) {
   own <- list(bounds = values$bounds, shape = values[["warp"]], range = values$warp_range)
   c(member$form$warp, own)
 }
+
+is_logged <- function(model) identical(model$config$outcome_transform, "log")

@@ -179,7 +179,7 @@ is_large <- function(fit) stats::nobs(fit) > 1000 || length(term_estimates(fit, 
 
 # Whether tidy() leaves some standard errors until it is asked for intervals.
 spares_errors <- function(model) {
-  model <- if (is.null(model$curve)) model else score_model(model)
+  model <- score_model(model)
   traits(model)$single && is_large(model)
 }
 

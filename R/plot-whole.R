@@ -42,19 +42,6 @@ plot_frequencies <- function(cv, outputs = NULL) {
     plot_theme()
 }
 
-# The result with those of its shown outputs whose predictive passes `test`. If they are `needed` as
-# such, there must be some.
-showing_only <- function(cv, test, needed = NULL) {
-  cv$shown <- Filter(function(s) test(cv$series[[s]]$predictive), shown_series(cv))
-  if (length(cv$shown) == 0 && !is.null(needed)) {
-    fail(
-      paste0("No output here is ", needed, "."),
-      "See `family` in ?gp_fit, or use plot_parity()."
-    )
-  }
-  cv
-}
-
 reliability_table <- function(cv) {
   plot_table(cv, function(s) {
     p <- judged_points(cv, s)

@@ -99,18 +99,6 @@ joint_drawer <- function(model, new, series, count) {
   function(s, noisy) drawer(model, new, noisy, count, 1L)(s, normals(s))
 }
 
-# Rows of new_targets(), and then further rows with no known noise.
-stacked_targets <- function(targets, more) {
-  stack <- function(a, b) {
-    list(
-      x = rbind(a$x, b$x),
-      noise = if (!is.null(a$noise)) c(a$noise, rep(NA, nrow(b$x))),
-      known = rbind(a$known, b$known)
-    )
-  }
-  Map(stack, targets, more)
-}
-
 # A function that gives one series' standard normals, rows x count; or NULL for a lone output.
 shared_normals <- function(model, rows, count, seed, series = seq_len(ncol(model$data$y))) {
   if (length(model$data$outputs) == 1 || length(series) == 1) {

@@ -114,3 +114,27 @@ link_note <- function(model, s) {
     }
   )
 }
+
+noise_sentence <- function(noise) {
+  if (is.null(noise)) {
+    return(NULL)
+  }
+  scale <- switch(
+    noise$warp$link,
+    identity = NULL,
+    log = " on the log scale",
+    " on the warped scale"
+  )
+  paste0(
+    paste(
+      "The",
+      noise$source,
+      if (isTRUE(noise$varies)) "noise varies about" else "noise has",
+      "sd "
+    ),
+    number(noise$sd),
+    scale,
+    if (isTRUE(noise$partly_known)) " where it is not known",
+    "."
+  )
+}

@@ -18,20 +18,10 @@ spread_note <- function(wide) {
   if (length(explained) > 0) {
     before <- wide[explained[which.max(fall[explained])], ]
     paste0(
-      "R2 fell from ",
-      number(before$r2, 2),
-      " at ",
-      before$n,
-      " rows to ",
-      number(last$r2, 2),
+      paste("R2 fell from", number(before$r2, 2), "at", before$n, "rows to", number(last$r2, 2)),
       " only because the response's spread shrank (sd ",
-      number(before$sd_observed),
-      " to ",
-      number(last$sd_observed),
-      "). RMSE went from ",
-      number(before$rmse),
-      " to ",
-      number(last$rmse),
+      paste(number(before$sd_observed), "to", number(last$sd_observed)),
+      paste("). RMSE went from", number(before$rmse), "to", number(last$rmse)),
       "."
     )
   }

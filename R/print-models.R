@@ -1,3 +1,5 @@
+# How each kind of model prints.
+
 print_model <- function(model, title, print_series) {
   writeLines(cli::style_bold(paste0(title, ": ", data_phrase(model$data))))
   say_each(c(approximation_note(model), reading_notes(model)))

@@ -109,7 +109,7 @@ offers_for <- function(cv, s, name) {
   )
   call <- paste0("gp_auto(", name, "$model)")
   auto <- list(remedy = "gp_auto()", call = call, make = function() gp_auto(cv$model))
-  c(single, if (is.null((cv$model$scores %||% cv$model)$recipe)) list(auto))
+  c(single, if (!inherits(score_model(cv$model), "gpcv_auto")) list(auto))
 }
 
 # NULL if it failed on rows that the model predicts.

@@ -229,7 +229,7 @@ pile_up <- list(share = 0.2, rows = 6, width = 0.03)
 # spread evenly in the log, from about three decades on.
 wide_ratio <- 50
 
-# Whether another output is measured where series `s` is not, and follows it where both are.
+# The outputs that are measured where series `s` is not, and follow it where both are.
 link_partners <- function(data, s) {
   rows <- measured_rows(data, s)
   is_partner <- function(other) {

@@ -228,17 +228,8 @@ report_inputs <- function(cv) {
 
 html_panels <- function(plot, description) {
   panels <- nlevels(plot$data$panel)
-  columns <- plot$facet$params$ncol %||%
-    min(
-      panels,
-      if (panels == 4) {
-        2
-      } else if (panels > 9) {
-        4
-      } else {
-        3
-      }
-    )
+  most <- if (panels == 4) 2 else 3 + (panels > 9)
+  columns <- plot$facet$params$ncol %||% min(panels, most)
   plot$facet$params$ncol <- columns
   html_plot(plot, description, 1 + 2.4 * ceiling(panels / columns), 9)
 }

@@ -37,7 +37,7 @@ trial_totals <- function(cv, s, p) {
 
 row_level <- function(cv) false_alarm_rate / length(cv$series)
 
-# The same, for z as they come: a refit on few rows makes the largest larger, and when all the
+# z_limit() for z as they come: a refit on few rows makes the largest larger, and when all the
 # error bars are too narrow no single row is to blame.
 quick_z_limit <- function(cv, s, z) {
   limit <- z_limit(length(z), row_level(cv))

@@ -67,38 +67,6 @@ error_evidence <- function(finding, cv, s, diagnosis) {
   )
 }
 
-skill_phrase <- function(skill, linear = NA) {
-  rivals <- c(
-    paste(number(skill$naive), "for the mean alone"),
-    if (!is.null(skill$last)) paste(number(skill$last), "for repeating the last value"),
-    if (!is.na(linear)) paste(number(linear), "for a linear model")
-  )
-  paste0(number(skill$rmse), ", against ", listing(rivals), ".")
-}
-
-# Where the folds ask about, and where they do not.
-transfer_words <- list(
-  setting = c(here = "For a repeat run", there = "At a new setting"),
-  site = c(here = "At a known site", there = "At a new site"),
-  clusters = c(here = "Next to the rows", there = "Between their clusters")
-)
-
-transfer_sentence <- function(skill) {
-  if (!is.null(skill)) {
-    paste0(
-      c(
-        setting = "At a new setting, with each held out whole, RMSE is ",
-        site = paste(listing(ticked(skill$inputs)), "mark repeated sites. At a new site, RMSE is "),
-        clusters = "The rows lie in clusters. Between those, expect an RMSE of about "
-      )[[skill$where]],
-      skill_phrase(skill),
-      if (skill$where == "clusters") {
-        " Give cross_validate() a `target` to say where you will predict."
-      }
-    )
-  }
-}
-
 pattern_phrase <- function(along, data) {
   if (along <= 0) {
     return(c("with those of rows nearby", "along the order of the runs")[along + 2])
@@ -129,13 +97,8 @@ is_skewed <- function(p) p[["skew"]] <= max(false_alarm_rate, p[["uneven"]])
 skew_evidence <- function(diagnosis) {
   if (is_skewed(diagnosis$p)) {
     side <- if (diagnosis$symptoms$skewed > 0) c("grows", "high") else c("shrinks", "low")
-    paste(
-      "The response is skewed: its spread",
-      side[1],
-      "with its level, and it has a",
-      side[2],
-      "tail."
-    )
+    spread <- paste("The response is skewed: its spread", side[1], "with its level,")
+    paste(spread, "and it has a", side[2], "tail.")
   }
 }
 
@@ -316,23 +279,13 @@ advisers <- list(
 
 loss_sentence <- function(p) {
   loss <- function(y) number(log_loss(as.matrix(y), p$predicted), 2)
-  paste0(
-    "The log loss is ",
-    loss(p$observed),
-    ", where the chances expect ",
-    loss(p$predicted),
-    "."
-  )
+  expected <- loss(p$predicted)
+  paste0("The log loss is ", loss(p$observed), ", where the chances expect ", expected, ".")
 }
 
 passes_sentence <- function(p) {
-  paste0(
-    "The chances expect ",
-    number(sum(p$predicted)),
-    " passes, and there are ",
-    thousands(sum(p$observed)),
-    "."
-  )
+  seen <- thousands(sum(p$observed))
+  paste0("The chances expect ", number(sum(p$predicted)), " passes, and there are ", seen, ".")
 }
 
 chance_evidence <- function(finding, diagnosis) {

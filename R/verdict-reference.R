@@ -68,10 +68,6 @@ correlated <- function(correlation, normals) {
   crossprod(root, normals(nrow(root)))[order(attr(root, "pivot")), , drop = FALSE]
 }
 
-# The model as the folds ran it: with any `given` outputs known, and with every row of the result,
-# which after cv_holdout() are more than it was fitted to.
-pooled_model <- function(cv) cv$pooled %||% cv$model
-
 model_draws <- function(cv, s, p, count, seed) {
   series <- cv$series[[s]]
   folds <- sort(unique(p$fold))

@@ -53,20 +53,14 @@ pareto_note <- function(cv) {
   k <- unlist(cv$pareto_k)
   limit <- pareto_limit(ncol(cv$series[[1]]$predictive$location))
   over <- sum(k > limit, na.rm = TRUE)
-  paste0(
-    "PSIS weights: the largest Pareto k is ",
-    number(max(k, na.rm = TRUE), 2),
-    if (over > 0) {
-      paste0(
-        ", and above ",
-        number(limit, 2),
-        " they are unreliable (",
-        count_of(over, "value"),
-        ")"
-      )
-    },
-    "."
+  doubt <- paste0(
+    ", and above ",
+    number(limit, 2),
+    " they are unreliable (",
+    count_of(over, "value")
   )
+  largest <- number(max(k, na.rm = TRUE), 2)
+  paste0("PSIS weights: the largest Pareto k is ", largest, if (over > 0) paste0(doubt, ")"), ".")
 }
 
 # `suspects` are the rows that cv_suspects() named, if it was run.
@@ -78,79 +72,6 @@ verdict <- function(cv, s, diagnosis, suspects = NULL) {
     c(question = paste("Do the", bars, "hold?"), bars_verdict(cv, s, diagnosis)),
     c(question = "Does a row stand out?", row)
   )[seq_len(2 + !is.null(row))]
-}
-
-mean_verdict <- function(cv, s, diagnosis) {
-  facts <- facts_of(cv, s)
-  linear <- linear_rival(cv, s)
-  list(
-    answer = mean_answer(diagnosis, facts$transfer, linear),
-    details = c(
-      skill_sentence(cv, s, diagnosis$skill, linear$rmse),
-      reproduction_sentence(cv$data, s),
-      transfer_sentence(facts$transfer),
-      distance_sentence(cv, s),
-      if (!is.null(facts$noise) && cv$options$untransform) noise_sentence(facts$noise),
-      facts$hints
-    )
-  )
-}
-
-skill_sentence <- function(cv, s, skill, linear) {
-  if (has_trials(cv$data)) {
-    return(paste("For a row's share of passes, RMSE", skill_phrase(skill, linear)))
-  }
-  if (!has_chances(cv, s)) {
-    return(paste("RMSE", skill_phrase(skill, linear)))
-  }
-  metrics <- series_metrics(cv, s)
-  auc <- metrics$estimate[metrics$metric == "auc"]
-  brier <- skill_phrase(lapply(Filter(length, skill), `^`, 2), linear^2)
-  paste0("Brier score ", brier, if (!is.na(auc)) paste0(" AUC ", number(auc, 2), "."))
-}
-
-# Its `rmse`, and whether it is `better` beyond chance.
-linear_rival <- function(cv, s) {
-  p <- skill_points(cv, s)
-  line <- if (length(cv$data$types) > 0) linear_baseline(cv, s, p$at) else NA
-  losses <- list(linear = held_errors(p, line)^2, model = held_errors(p)^2)
-  rmse <- sqrt(vapply(losses, mean, 1))
-  better <- isTRUE(rmse[1] < better_share * rmse[2]) &&
-    compare_losses(losses, p$unit, "rmse")$verdict[2] == "worse"
-  list(rmse = rmse[[1]], better = better)
-}
-
-skill_word <- function(skill) {
-  little <- skill$rmse > little_skill_share * min(skill$naive, skill$last)
-  if (has_no_skill(skill)) {
-    "no"
-  } else if (little) {
-    "a little"
-  } else {
-    "yes"
-  }
-}
-
-mean_answer <- function(diagnosis, transfer, linear) {
-  skill <- diagnosis$skill
-  if (is.na(skill$naive)) {
-    "There are too few rows to tell."
-  } else if (has_no_skill(skill)) {
-    beaten <- isTRUE(skill$last < skill$naive)
-    paste0(
-      "No: they do no better than ",
-      if (beaten) "repeating the last value." else "always predicting the average."
-    )
-  } else if (!is.null(transfer)) {
-    words <- c(skill_word(skill), skill_word(transfer))
-    paste0(transfer_words[[transfer$where]], ", ", words, ".", collapse = " ")
-  } else if (linear$better) {
-    "Yes, but a linear model does better."
-  } else if (length(diagnosis$lost) > 0) {
-    paste0("Where it could be fitted, ", skill_word(skill), ".")
-  } else {
-    c("a little" = "A little.", yes = "Yes.")[[skill_word(skill)]]
-  }
 }
 
 bars_verdict <- function(cv, s, diagnosis) {

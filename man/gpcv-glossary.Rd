@@ -3,6 +3,9 @@
 \name{gpcv-glossary}
 \alias{gpcv-glossary}
 \title{Glossary}
+\value{
+This page defines terms, and describes no function.
+}
 \description{
 The words that gpcv uses in its printouts, columns and help pages. \code{vignette("methods")} has the
 formulas and the references.

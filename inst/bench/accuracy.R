@@ -103,9 +103,15 @@ report_verdicts <- function(ours) {
 compare <- function(title, tables) {
   cat("\n== ", length(tables), " ", title, " ==\n", sep = "")
   theirs <- sapply(peers, each_split, tables = tables, score = score_peer, simplify = FALSE)
-  show("Peers", do.call(rbind, lapply(theirs, function(peer) {
-    data.frame(failed = sum(is.na(peer$crps)), coverage = mean(peer$coverage, na.rm = TRUE))
-  })))
+  show(
+    "Peers",
+    do.call(
+      rbind,
+      lapply(theirs, function(peer) {
+        data.frame(failed = sum(is.na(peer$crps)), coverage = mean(peer$coverage, na.rm = TRUE))
+      })
+    )
+  )
   for (model in c("gp_fit", "gp_auto")) {
     seconds <- system.time(ours <- each_split(tables, score_gpcv, model))[["elapsed"]]
     cat(sprintf("\n-- %s(): %d fits in %.0f s --\n", model, nrow(ours), seconds))

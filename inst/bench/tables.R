@@ -9,8 +9,16 @@ table_formulas <- list(
     lasrosas.corn = yield ~ factor(year) + lat + long + nitro + topo + bv,
     reid.grasses = drymatter ~ nitro + year + gen,
     streibig.competition = bdwt ~ bseeds + sseeds + block,
-    thompson.cornsoy = corn ~ state + year + rain0 + temp5 + rain6 + temp6 + rain7 + temp7 +
-      rain8 + temp8,
+    thompson.cornsoy = corn ~ state +
+      year +
+      rain0 +
+      temp5 +
+      rain6 +
+      temp6 +
+      rain7 +
+      temp7 +
+      rain8 +
+      temp8,
     waynick.soil = nitro ~ field + x + y
   ),
   alr4 = list(
@@ -39,10 +47,27 @@ table_formulas <- list(
   daewr = list(eptaxr = y ~ .),
   faraway = list(
     choccake = breakang ~ recipe + temp,
-    fat = brozek ~ age + weight + height + neck + chest + abdom + hip + thigh + knee + ankle +
-      biceps + forearm + wrist,
+    fat = brozek ~ age +
+      weight +
+      height +
+      neck +
+      chest +
+      abdom +
+      hip +
+      thigh +
+      knee +
+      ankle +
+      biceps +
+      forearm +
+      wrist,
     fruitfly = longevity ~ thorax + activity,
-    globwarm = nhtemp ~ wusa + jasper + westgreen + chesapeake + tornetrask + urals + mongolia +
+    globwarm = nhtemp ~ wusa +
+      jasper +
+      westgreen +
+      chesapeake +
+      tornetrask +
+      urals +
+      mongolia +
       tasman,
     pipeline = Lab ~ Field + Batch,
     prostate = lpsa ~ lcavol + lweight + age + lbph + svi + lcp + gleason + pgg45
