@@ -31,7 +31,8 @@ some_rows <- function(rows, kept) {
 }
 
 # Where rows stand in the user's table, if that can be the order of the runs. It cannot be when
-# they are sorted by a response, and says nothing new when they are sorted by an input.
+# they are sorted by a response, overall or within each setting. It says nothing new when they are
+# sorted by an input.
 run_order <- function(data, s, rows) {
   sorted <- sort(rows)
   slopes <- function(values) {
@@ -39,7 +40,10 @@ run_order <- function(data, s, rows) {
   }
   y <- slopes(data$y)
   x <- slopes(series_inputs(data, s))
-  by_response <- abs(colSums(y, na.rm = TRUE)) > 0.6 * colSums(abs(y), na.rm = TRUE)
+  is_sorted <- function(y, least) {
+    abs(colSums(y, na.rm = TRUE)) > pmax(least, 0.6 * colSums(abs(y), na.rm = TRUE))
+  }
+  by_response <- c(is_sorted(y, 0), is_sorted(y[rowSums(x != 0) == 0, , drop = FALSE], 6))
   by_input <- abs(colSums(x)) > 0.9 * nrow(x)
   if (!any(by_response, by_input)) data$rows[rows]
 }

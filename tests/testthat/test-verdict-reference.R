@@ -107,3 +107,10 @@ test_that("a wrong covariance, sd or inputs is refused", {
   expect_refused(given(1, inputs = 1:5), "12")
   expect_equal(held(given(1, groups = rep(3:1, 4)), ".observed"), y12)
 })
+
+test_that("replicates that are listed in order of their response are no drift", {
+  skip_if_not_installed("MASS")
+  skip_if_not_installed("survival")
+  fit <- quiet_fit(survival::Surv(time, cens) ~ temp, MASS::motors, bounds = c(0, Inf))
+  expect_length(findings(cross_validate(fit, 10, seed = 1)), 0)
+})
