@@ -35,7 +35,8 @@
 #' components. That is quicker, and it smooths noise along the curve, but outputs that have little
 #' in common are better left apart. They must be plain measurements, each in at least three quarters
 #' of the rows. A curve takes no `bounds`, `fixed` values or known noise but 0, and the other
-#' options apply to its components. See [plot_curves()].
+#' options apply to its components. So `"robust"` guards against a bad run, but not against a bad
+#' cell: for that, use `linked = FALSE`. See [plot_curves()].
 #'
 #' @section Kernel formulas:
 #' A formula adds and multiplies kernels, each over the inputs that it names, or `.` for all:

@@ -10,7 +10,8 @@
 #' others make up the total in the proportions that they had, and the caption says so.
 #'
 #' These describe the model: use [cross_validate()] to see whether it holds. Where inputs are
-#' correlated, the average takes in settings that were never run, and the band widens.
+#' correlated, the average takes in settings that were never run, and the band widens. That holds
+#' for the two coordinates of a map too, so read a map from [predict()].
 #'
 #' @inheritParams gp_suggest
 #' @param inputs Names of inputs. By default all, or the twelve that move the prediction most.

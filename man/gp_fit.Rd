@@ -140,7 +140,8 @@ More than 8 linked outputs are a curve, and are modelled through their leading p
 components. That is quicker, and it smooths noise along the curve, but outputs that have little
 in common are better left apart. They must be plain measurements, each in at least three quarters
 of the rows. A curve takes no \code{bounds}, \code{fixed} values or known noise but 0, and the other
-options apply to its components. See \code{\link[=plot_curves]{plot_curves()}}.
+options apply to its components. So \code{"robust"} guards against a bad run, but not against a bad
+cell: for that, use \code{linked = FALSE}. See \code{\link[=plot_curves]{plot_curves()}}.
 }
 
 \section{Kernel formulas}{

@@ -40,7 +40,8 @@ Inputs that add up to the same total in every row are the parts of a blend. When
 others make up the total in the proportions that they had, and the caption says so.
 
 These describe the model: use \code{\link[=cross_validate]{cross_validate()}} to see whether it holds. Where inputs are
-correlated, the average takes in settings that were never run, and the band widens.
+correlated, the average takes in settings that were never run, and the band widens. That holds
+for the two coordinates of a map too, so read a map from \code{\link[=predict]{predict()}}.
 }
 \examples{
 fit <- gp_fit(mpg ~ wt + hp + factor(cyl), mtcars)
