@@ -233,3 +233,19 @@ test_that("every option and kind of data that release 0.2.0 saved answers as it 
   expect_identical(lapply(release$options$others[names(folds)], as.list), folds)
   expect_match(printed(release$kinds$others$remedies), "gp_auto")
 })
+
+test_that("every object that format 3 added answers as it did", {
+  release <- readRDS(test_path("fixtures", "format-3.rds"))
+  expect_same <- function(objects, answer, expected) {
+    for (name in names(objects)) {
+      expect_equal(answer(objects[[name]]), expected[[name]], tolerance = 1e-4, label = name)
+    }
+  }
+  expect_same(release$models, new_model_answers, release$answers$models)
+  expect_same(release$results, new_result_answers, release$answers$results)
+  for (cv in release$results) {
+    expect_match(printed(cv), "Are the predictions useful")
+  }
+  expect_match(printed(release$others$picks), "Picked for the highest `dear`")
+  expect_match(printed(release$others$remedies), "Remedies")
+})
