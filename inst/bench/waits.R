@@ -42,7 +42,8 @@ prepare <- function() {
   data$cv <- cross_validate(data$fit, 3, seed = 1)
   list2env(data, globalenv())
   options(rlang_interactive = TRUE)
-  trace(cli::cli_progress_update, quote(.GlobalEnv$signs <- c(signs, Sys.time())), print = FALSE)
+  note <- quote(assign("signs", c(signs, Sys.time()), globalenv()))
+  trace(cli::cli_progress_update, note, print = FALSE)
   NULL
 }
 

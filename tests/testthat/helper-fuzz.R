@@ -243,11 +243,10 @@ fuzz_link_case <- function(seed) {
 }
 
 fuzz_given <- function(fit, data, given) {
-  goal <- setNames("max", setdiff(fit$data$outputs, given)[1])
-  cv <- cross_validate(fit, 2, given = given)
   fuzz_each(expression(
-    print(cv),
-    print(cv_importance(cv)),
+    goal <- setNames("max", setdiff(fit$data$outputs, given)[1]),
+    print(cross_validate(fit, 2, given = given)),
+    print(cv_importance(cross_validate(fit, 2, given = given))),
     print(gp_best(fit, data, goal, given = given)),
     print(gp_suggest(fit, data, 2, one_of(goal, "explore"), given = given)),
     print(cross_validate(fit, 3, target = data, given = given)),
