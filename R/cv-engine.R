@@ -26,7 +26,7 @@ cv_options <- function(
 run_cv <- function(model, plans, method, options = cv_options()) {
   run <- knowing(model, options$given)
   series <- held_series(run, plans, method, options)
-  tested <- vapply(series, function(one) any(!is.na(one$observed)), NA)
+  tested <- !vapply(series, is_untested, NA)
   if (!any(tested)) {
     fail("No held-out row has a response.")
   }

@@ -3,10 +3,11 @@
 shown_series <- function(cv) cv$shown %||% tested_series(cv)
 
 # Those of a result that some held-out row has measured. A model has them all.
-tested_series <- function(cv) {
-  untested <- vapply(cv$series, function(one) !is.null(one) && all(is.na(one$observed)), NA)
-  setdiff(seq_len(ncol(cv$data$y)), which(untested))
-}
+tested_series <- function(cv) setdiff(seq_len(ncol(cv$data$y)), untested_series(cv))
+
+untested_series <- function(cv) which(vapply(cv$series, is_untested, NA))
+
+is_untested <- function(series) !is.null(series) && all(is.na(series$observed))
 
 shown_names <- function(cv) series_names(cv$data)[shown_series(cv)]
 

@@ -2,7 +2,7 @@
 
 # The values of input j to predict at: its levels, or up to `size` along its range.
 effect_grid <- function(data, s, j, size) {
-  values <- measured_inputs(data, s)[, j]
+  values <- series_inputs(data, s)[measured_rows(data, s), j]
   if (!is.null(data$types[[j]]$levels)) {
     return(sort(as.double(utils::head(names(sort(-table(values))), 60))))
   }

@@ -66,10 +66,12 @@ matched_plan <- function(data, s, target, runs, groups, count, seed = NULL) {
   if (length(made$test) == 0) {
     return(NULL)
   }
-  whole <- function(folds) lapply(folds, function(fold) measured[runs %in% unique(runs)[fold]])
+  each_run <- unique(runs)
+  whole <- function(folds) lapply(folds, function(fold) measured[runs %in% each_run[fold]])
+  test <- whole(made$test)
   about <- c(
     paste0(
-      count_of(length(unique(data$rows[unlist(whole(made$test))])), "row"),
+      count_of(length(unique(data$rows[unlist(test)])), "row"),
       " like the target's are held out in ",
       count_of(length(made$test), "fold"),
       ", each about as far from its training rows as the target is from the data."
@@ -84,7 +86,7 @@ matched_plan <- function(data, s, target, runs, groups, count, seed = NULL) {
       )
     }
   )
-  plan <- new_plan(whole(made$test), as_ids(groups), about, train = whole(made$train))
+  plan <- new_plan(test, as_ids(groups), about, train = whole(made$train))
   c(plan, scattered = TRUE, blocked = TRUE)
 }
 

@@ -55,7 +55,7 @@ effect_panels <- function(model, series, inputs, level, blends) {
     lapply(if (length(inputs) > 0) inputs else default_effects(model, s, blends), function(j) {
       name <- readable(names(data$types)[j])
       profile <- effect_profile(model, s, j, level, blends)
-      seen <- unique(measured_inputs(data, s)[, j])
+      seen <- unique(series_inputs(data, s)[measured_rows(data, s), j])
       list(
         label = if (ncol(data$y) > 1) paste0(series_names(data)[s], ": ", name) else name,
         value = decoded(profile$value, data$types[[j]]),

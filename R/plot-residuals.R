@@ -44,7 +44,8 @@ residual_panels <- function(cv, inputs) {
       lapply(decoded_inputs(cv$data, s)[shown], `[`, p$row),
       if (is.null(inputs)) list(`Order of the runs` = rows)
     )
-    panel <- function(value, name, z = p$z, .row = rows, least = least_z(p)) {
+    nearest <- least_z(p)
+    panel <- function(value, name, z = p$z, .row = rows, least = nearest) {
       label <- if (length(outputs) > 1) paste0(outputs[s], ": ", name) else name
       points <- list(.row = .row, value = value, z = z, miss = abs(least) > level_z(0.95))
       c(list(label = label, output = outputs[s], input = name), points)

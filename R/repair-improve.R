@@ -37,7 +37,7 @@ cv_improve <- function(cv) {
     cv <- run_cv(cv$model, plans, "refit", options)
   }
   offers <- lapply(seq_along(plans), function(s) {
-    if (s %in% tested_series(cv)) offers_for(cv, s, name)
+    if (!is_untested(cv$series[[s]])) offers_for(cv, s, name)
   })
   all <- unlist(offers, recursive = FALSE)
   all <- all[!duplicated(gather(all, "call", ""))]

@@ -35,7 +35,7 @@ cv_calibrate <- function(cv, method = "auto") {
   check_choice(method, c("auto", "rms", "sd", "conformal"))
   check_honest(cv)
   series <- seq_along(cv$series)
-  untested <- setdiff(series, tested_series(cv))
+  untested <- untested_series(cv)
   if (length(untested) > 0) {
     fail(untested_sentence(cv$data, untested), "To calibrate, hold out some rows of every output.")
   }

@@ -19,7 +19,7 @@ results_title <- function(cv) {
 results_notes <- function(cv) {
   lost <- unique(unlist(Map(lost_rows, cv$series, asplit(cv$data$y, 2))))
   stalled <- sum(cv$fold_fits$converged == FALSE, na.rm = TRUE) * !any_series(cv, "sampled")
-  untested <- setdiff(seq_along(cv$series), tested_series(cv))
+  untested <- untested_series(cv)
   c(
     if (length(untested) > 0) untested_sentence(cv$data, untested),
     given_note(cv),
