@@ -121,14 +121,4 @@ compare <- function(title, tables) {
 }
 
 compare("real tables", real_tables())
-compare(
-  "simulators",
-  list(
-    wing = simulated(wing, 400, 0, 31),
-    franke = simulated(franke, 400, 0, 32),
-    park = simulated(park, 400, 0, 33),
-    curved_noisy = simulated(curved, 400, 0.1, 34),
-    beam_noisy = simulated(beam, 400, 0.05, 35),
-    ripple_noisy = simulated(ripple, 400, 0.05, 36)
-  )
-)
+compare("simulators", held_out_simulators(400))

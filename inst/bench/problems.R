@@ -167,7 +167,7 @@ beam <- simulator(
 ripple <- cube(function(a) sin(10 * pi * a) / (2 * a) + (a - 1)^4, 1, c(0.5, 2.5))
 
 held_out_problems <- function() {
-  list(
+  tables <- list(
     rock = observed(datasets::rock, "perm"),
     states = observed(datasets::state.x77, "Life Exp"),
     judges = observed(datasets::USJudgeRatings, "RTEN"),
@@ -179,14 +179,16 @@ held_out_problems <- function() {
       "MPG.highway",
       c("EngineSize", "Horsepower", "RPM", "Length", "Width", "Weight", "Origin")
     ),
-    cats = observed(MASS::cats, "Hwt"),
-    wing = simulated(wing, 80, 0, 31),
-    franke = simulated(franke, 50, 0, 32),
-    park = simulated(park, 40, 0, 33),
-    curved_noisy = simulated(curved, 60, 0.1, 34),
-    beam_noisy = simulated(beam, 60, 0.05, 35),
-    ripple_noisy = simulated(ripple, 80, 0.05, 36)
+    cats = observed(MASS::cats, "Hwt")
   )
+  c(tables, held_out_simulators(c(80, 50, 40, 60, 60, 80)))
+}
+
+# `rows` has a number for each, or one for all.
+held_out_simulators <- function(rows) {
+  problems <- list(wing = wing, franke = franke, park = park)
+  noisy <- list(curved_noisy = curved, beam_noisy = beam, ripple_noisy = ripple)
+  Map(simulated, c(problems, noisy), rows, c(0, 0, 0, 0.1, 0.05, 0.05), 31:36)
 }
 
 # A column for each seed, on all cores.
