@@ -15,13 +15,40 @@
 namespace gpcv {
 namespace {
 
-// What a Newton step from `free` promises to gain.
-double distance_from_mode(Posterior& posterior, const Vector& free) {
-  if (!std::isfinite(posterior.value_at(free))) return kInfinity;
+// What a Newton step promises to gain from `free`, where the posterior was last evaluated.
+double newton_gain(Posterior& posterior, const Vector& free) {
   const Vector gradient = posterior.gradient();
   const Vector inside = (free - posterior.lower()).cwiseMin(posterior.upper() - free);
   const Vector movable = (inside.array() > 0.1).cast<double>();
   return gradient.dot(posterior.curvature().solve(gradient, movable, 0)) / 2;
+}
+
+// How far `free` lies below the mode, beyond the optimiser's tolerance; or infinity once that is
+// known to be more than true values would on average. Each step costs about a factorisation.
+double gap_at(Posterior& posterior, const Parameters& parameters, Vector free, double tolerance) {
+  const double average = (parameters.size() - parameters.basis().size()) / 2.0;
+  const double here = posterior.value_at(free);
+  if (!std::isfinite(here)) return kInfinity;
+  Vector rescaled = free;
+  double gap = here - posterior.value(rescaled) - 2 * tolerance;
+  if (gap < average) gap += newton_gain(posterior, rescaled);
+  if (!(gap < average)) return kInfinity;
+  // A plateau, as where every row is far from every other, is no sign of fitting.
+  free.head(parameters.lengthscales()).array() -= 1;
+  return posterior.value_at(free) > here + tolerance ? gap : kInfinity;
+}
+
+// The ways in which a fit may have shared its length-scales, less those that change nothing here.
+std::vector<Parameters> sharings(const Scaling& scaling, const Spec& spec) {
+  std::vector<Parameters> out;
+  for (const Sharing sharing : {spec.sharing, Sharing{false, true}, Sharing{false, false, false}}) {
+    Parameters own(scaling, spec, 0, sharing);
+    const auto same = [&](const Parameters& other) {
+      return other.size() == own.size() && other.precision.diagonal == own.precision.diagonal;
+    };
+    if (std::none_of(out.begin(), out.end(), same)) out.push_back(std::move(own));
+  }
+  return out;
 }
 
 // Without noise, every near copy is predicted almost exactly, and rewards any parameters that
@@ -167,21 +194,15 @@ std::pair<double, int> gap_to_mode(const Context& context, const Data& data, Spe
 
   const Scaling scaling(training, spec);
   std::pair<double, int> out{kInfinity, 1};
-  for (const Sharing sharing : {spec.sharing, Sharing{false, true}, Sharing{false, false, false}}) {
-    const Parameters parameters(scaling, spec, 0, sharing);
+  for (const Parameters& parameters : sharings(scaling, spec)) {
     if (parameters.lengthscales() == 0) break;
+    const Vector free = parameters.free(scaled);
+    if ((free - parameters.lower).cwiseMin(parameters.upper - free).minCoeff() < -0.1) continue;
     const auto solver = make_solver(context, scaling.data(), parameters.model(), spec.method());
     Posterior posterior(*solver, parameters, spec.objective);
-    Vector free = parameters.free(scaled);
-    if ((free - parameters.lower).cwiseMin(parameters.upper - free).minCoeff() < -0.1) continue;
     const double tolerance = std::min(spec.tolerance_for(*solver), 0.5);
-    const double gap = distance_from_mode(posterior, free) - 2 * tolerance;
-    // A plateau, as where every row is far from every other, is no sign of fitting.
-    const double here = posterior.value_at(free);
-    free.head(parameters.lengthscales()).array() -= 1;
-    if (gap < out.first && posterior.value_at(free) > here + tolerance) {
-      out = {gap, parameters.size() - parameters.basis().size()};
-    }
+    const double gap = gap_at(posterior, parameters, free, tolerance);
+    if (gap < out.first) out = {gap, parameters.size() - parameters.basis().size()};
   }
   return out;
 }

@@ -23,7 +23,8 @@ double direction_gain(const Context& context, const Data& data, const Spec& spec
 int exact_size(const Data& data, const Spec& spec);
 
 // How many log units the given length-scales, output scale and noise lie below the posterior mode
-// of these rows, beyond the optimiser's tolerance; and how many they are.
+// of these rows, beyond the optimiser's tolerance; and how many they are. Infinite if they are no
+// nearer than true values would be on average.
 std::pair<double, int> gap_to_mode(const Context& context, const Data& data, Spec spec,
                                    const Member& member);
 
