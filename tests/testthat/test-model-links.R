@@ -65,6 +65,22 @@ test_that("a third output allows for the errors that its two sources share", {
   expect_equal(p$.sd_top^2, 2 * p$.sd_low^2)
 })
 
+test_that("a known source corrects an earlier one that is missing", {
+  d <- fidelities(30, 30, sd = 0.1)
+  d$top <- d$low + d$a
+  h <- list(lengthscale = c(0.3, 0.4), outputscale = 1, noise = 0.01, mean = 0, kernel = "rbf")
+  fixed <- list(low = h, high = c(h, list(link = c(2, 0))), top = c(h, list(link = c(1, 0, 0, 0))))
+  fit <- gp_fit(cbind(low, high, top) ~ a + b, d, linked = TRUE, fixed = fixed)
+  new <- data.frame(a = c(0.5, 3), b = 0.5, low = NA_real_, high = c(1, -2))
+  before <- predict(fit, new)
+  after <- predict(fit, new, given = c("low", "high"))
+  # With own variances of v, `high` has 5 v, of which `low` brings 4 v.
+  expect_equal(after$.pred_top, before$.pred_top + 2 / 5 * (new$high - before$.pred_high))
+  expect_equal(after$.sd_top^2, (1 + 1 / 5) * before$.sd_low^2)
+  latent <- predict(fit, new, given = c("low", "high"), observation_noise = FALSE)
+  expect_equal(latent$.pred_top, after$.pred_top)
+})
+
 test_that("three fidelities each gain", {
   three <- function(d) transform(d, mid = 1.5 * low + sin(3 * b), high = 2 * low + sin(3 * b) + a)
   d <- three(fidelities(80))

@@ -8,6 +8,7 @@ namespace {
 constexpr int kFewRows = 2000;
 constexpr int kSampledRows = 50;
 constexpr int kTellingRows = 10;
+constexpr int kDoubts = 3;  // of each source: its signal, its blur and its noise
 
 // How much wider the response's distribution is than the member's on its own warped scale.
 Vector stretch_of(const Predictive& latent, const std::vector<Member>& members, int member,
@@ -25,6 +26,26 @@ Vector stretch_of(const Predictive& latent, const std::vector<Member>& members, 
 void append_loadings(Doubt& doubt, const Vector& value, const Vector& noise) {
   append_columns(doubt.loadings, value);
   append_columns(doubt.loadings, noise);
+}
+
+// A known source also says how the unknown ones before it erred. `inherited` has a column for each
+// doubt, with its effect on the source; `residual` is 0 and `variance` infinite where that is not
+// known. This is Potter's square-root form of the Kalman update, row by row.
+void learn_from(const Vector& residual, const Vector& variance, const Matrix& inherited,
+                Linked& rows) {
+  if (rows.doubts.empty()) return;
+  const Vector explained = inherited.rowwise().squaredNorm();
+  const Vector total = variance.cwiseMax(explained).cwiseMax(1e-300);
+  const auto columns = rows.doubts[0].loadings.cols();
+  Matrix gain = Matrix::Zero(length(residual), columns);
+  for (int d = 0; d < length(rows.doubts); ++d) {
+    gain += inherited.col(d).cwiseQuotient(total).asDiagonal() * rows.doubts[d].loadings;
+  }
+  rows.x.rightCols(columns) += residual.asDiagonal() * gain;
+  const Vector damping = 1 / (1 + (1 - explained.array() / total.array()).sqrt());
+  for (int d = 0; d < length(rows.doubts); ++d) {
+    rows.doubts[d].loadings -= inherited.col(d).cwiseProduct(damping).asDiagonal() * gain;
+  }
 }
 
 }  // namespace
@@ -110,18 +131,22 @@ void Chain::extend(Linked& rows, int source, const Request& request, bool traine
   const auto unknown = value.array().isNaN().eval();
 
   const Vector stretch = stretch_of(smooth, emulators.members(), lead, latent);
-  Vector own = latent;
-  for (Doubt& doubt : rows.doubts) {
-    const Vector inherited = doubt.effect(member, emulators.inputs()).cwiseProduct(stretch);
-    own -= inherited.cwiseAbs2();
-    append_loadings(doubt, unknown.select(inherited, 0), none);
+  Matrix inherited(length(latent), 0);
+  for (const Doubt& doubt : rows.doubts) {
+    append_columns(inherited, doubt.effect(member, emulators.inputs()).cwiseProduct(stretch));
   }
+  const Vector own = latent - inherited.rowwise().squaredNorm();
   const auto root = [](const Vector& variance) { return Vector(variance.cwiseMax(0).cwiseSqrt()); };
   const Vector blurred = own.cwiseMax(0).cwiseMin(blur(source));
   const Vector signal = latent - blurred;
   const Vector share = trained ? none : Vector(signal.cwiseQuotient(whole.col(1).cwiseMax(1e-300)));
   const Matrix among =
       request.jointly ? emulators.jointly(lead, {rows.x, {}}, false).correlation : Matrix();
+  const Vector residual = unknown.select(0, value - whole.col(0));
+  learn_from(residual, unknown.select(kInfinity, whole.col(1)), inherited, rows);
+  for (int d = 0; d < length(rows.doubts); ++d) {
+    append_loadings(rows.doubts[d], unknown.select(inherited.col(d), 0), none);
+  }
   const auto add_doubt = [&](const Vector& in_value, const Vector& in_noise,
                              const Matrix& correlation) {
     const Matrix before = Matrix::Zero(length(latent), Eigen::Index{kLinkColumns} * source);
@@ -132,16 +157,19 @@ void Chain::extend(Linked& rows, int source, const Request& request, bool traine
   const Vector blur_sd = unknown.select(root(blurred), 0);
   add_doubt(blur_sd, blur_sd, among);
   const Vector noise_sd = unknown.select(root(whole.col(1) - latent), 0);
-  if (request.noisy) add_doubt(noise_sd, noise_sd, {});
+  add_doubt(noise_sd, noise_sd, {});
 
-  const Vector residual = value - whole.col(0);
   append_columns(rows.x, Vector(unknown.select(whole.col(0), value)));
-  append_columns(rows.x, Vector(unknown.select(0, residual - residual.cwiseProduct(share))));
+  append_columns(rows.x, Vector(residual - residual.cwiseProduct(share)));
 }
 
 Linked Chain::link(const MatrixRef& x, int count, const Request& request) {
   Linked out{x, {}};
   for (int k = 0; k < count; ++k) extend(out, k, request, false);
+  // The sources' noise is needed until here, to weigh the values that are known.
+  for (int k = request.noisy ? 0 : count; k > 0; --k) {
+    out.doubts.erase(out.doubts.begin() + std::ptrdiff_t{kDoubts} * k - 1);
+  }
   return out;
 }
 
