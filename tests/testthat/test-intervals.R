@@ -118,3 +118,11 @@ test_that("new rows can be drawn where most responses lie on a bound", {
   draws <- as.matrix(simulate(fit, 2000, seed = 1))
   expect_lt(max(abs(rowMeans(draws) - predict(fit)$.pred)), 0.04)
 })
+
+test_that("a fold that trains on no censored row equals a fit to its rows", {
+  d <- kinds(60)
+  held <- which(d$value < -0.5)
+  fit <- function(d) quiet_fit(cell ~ a + b, d)
+  cv <- as.data.frame(cross_validate(fit(d), list(held)))
+  expect_equal(cv$.pred, predict(quiet_fit(value ~ a + b, d[-held, ]), d[held, ])$.pred)
+})

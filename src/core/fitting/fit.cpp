@@ -129,6 +129,8 @@ Fit fit_single(const Context& context, const Data& data, const Spec& spec) {
 
 Data rows_to_fit(const Data& data, const Spec& spec) {
   Data rows = counted_data(data);
+  // A fold may have lost every censored row.
+  if (!(rows.low.array() < rows.high.array()).any()) rows.low = rows.high = Vector();
   if (!spec.sampling && !rows.whole) rows.rounding = std::pow(rounding_step(rows.y), 2) / 12;
   return (spec.recipe.empty() ? spec : spec.recipe[0]).warp.censor(std::move(rows));
 }
