@@ -58,7 +58,11 @@ read_response <- function(values, name) {
   classes <- length(seen) == 2 &&
     !any(numbers) &&
     !(all(is_limit(seen)) && sum(is_below(seen)) != 1)
-  if (any(is_limit(seen)) && !classes) {
+  # Some rows of a censored column may have no limit among them.
+  measured <- length(seen) > 2 &&
+    all(numbers) &&
+    (is.character(values) || any(is_limit(levels(values))))
+  if (measured || any(is_limit(seen)) && !classes) {
     return(limit_response(text, name))
   }
   if (length(seen) > 2 && any(looks_numeric(seen))) {

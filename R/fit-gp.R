@@ -61,9 +61,9 @@
 #' otherwise, and in longitude and latitude their distances are on the globe. New points are moved
 #' to the model's CRS.
 #'
-#' What could be read in two ways is an error that names the column and the row: numbers or dates
-#' stored as text, text that differs in every row, and levels that differ only in letter case.
-#' Write `factor(x)` in the formula to insist that such text is categories.
+#' What could be read in two ways is an error that names the column and the row: inputs that are
+#' numbers or dates stored as text, text that differs in every row, and levels that differ only in
+#' letter case. Write `factor(x)` in the formula to insist that such text is categories.
 #'
 #' A row that was entered twice counts once, with a message. Equal rows are separate measurements if
 #' their setting has another response too, or their response occurs at another setting. Responses

@@ -97,3 +97,14 @@ test_that("advice on cells beyond a limit keeps them", {
   expect_output(print(gp_fit(cbind(y, value) ~ a, d)), "list\\(`y`\\s+=\\s+c\\(0,")
   expect_false(any(grepl("negative", capture.output(gp_fit(y ~ a, d, bounds = c(0, Inf))))))
 })
+
+test_that("a column of cells needs no limit among its rows", {
+  d <- kinds()
+  rows <- d$value > 0
+  expected <- fitted(gp_fit(value ~ a + b, d[rows, ]))
+  for (cells in list(d$cell, factor(d$cell))) {
+    d$cell <- cells
+    expect_equal(fitted(update(quiet_fit(cell ~ a + b, d), data = d[rows, ])), expected)
+  }
+  expect_refused(gp_fit(factor(count) ~ a + b, d), "where a number belongs")
+})
