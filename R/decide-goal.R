@@ -129,6 +129,11 @@ read_limit <- function(range, s, data) {
   if (
     range[1] == 0 && any(data$low[, s] == -Inf, na.rm = TRUE) && all(data$y[, s] > 0, na.rm = TRUE)
   ) {
+    inform(
+      ticked(name),
+      " is left open below, as a prediction under 0 means a value under the detection limit.",
+      " To keep the limit, start it just above 0."
+    )
     range[1] <- -Inf
   }
   list(series = s, low = range[1], high = range[2])
