@@ -179,3 +179,11 @@ print.gpcv_learner <- function(x, ...) {
   say("A plugged-in model of ", listing(ticked(x$data$outputs)), ": ", data_phrase(x$data), ".")
   invisible(x)
 }
+
+#' @export
+predict.gpcv_learner <- function(object, ...) {
+  fail(
+    "A plugged-in model is a description, and keeps no fit to predict from.",
+    "Use its own package's predict(), or test it on new rows with cv_holdout()."
+  )
+}

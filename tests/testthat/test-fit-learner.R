@@ -61,3 +61,8 @@ test_that("a plugged-in model has no limit of rows", {
   expect_close(metric(cv, "sd_z"), 1, 0.01)
   expect_match(printed(cv), "21,000 rows")
 })
+
+test_that("a learner says that it keeps no fit to predict from", {
+  learner <- cv_learner(dist ~ speed, cars, identity, function(model, test) list(mean = 0, sd = 1))
+  expect_refused(predict(learner, cars), "cv_holdout")
+})
