@@ -63,6 +63,11 @@ fit_saas <- function(data, config) {
   if (any(vapply(seq_along(data$outputs), has_worded_classes, NA, data = data))) {
     fail("saas_fit() has no model of classes.", "Use gp_fit() or gp_auto().")
   }
+  binary <- Filter(function(s) is_zero_or_one(plain_values(data, s)), seq_along(data$outputs))
+  if (length(binary) > 0) {
+    names <- listing(ticked(data$outputs[binary]))
+    inform("saas_fit() takes each 0 and 1 of ", names, " as a measurement. gp_fit() gives chances.")
+  }
   data <- with_families(data, list(family = "gaussian"))
   check_responses(data)
   for (s in seq_len(ncol(data$y))) {

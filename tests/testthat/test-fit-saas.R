@@ -40,3 +40,7 @@ test_that("an ensemble needs the same rows and scale", {
     "logarithm"
   )
 })
+
+test_that("outcomes are said to be taken as measurements", {
+  expect_message(quick_saas(pass ~ a + b, kinds(20)), "`pass` .* measurement")
+})
