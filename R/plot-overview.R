@@ -53,7 +53,7 @@ four_panels <- function(cv) {
     ) +
     plot_labels(shown, NULL, NULL, caption) +
     ggplot2::ggtitle(if (length(shown_series(cv)) == 1) shown_names(cv)) +
-    plot_theme(square = TRUE)
+    plot_theme(square = length(shown_series(cv)) == 1)
 }
 
 panel_titles <- function(cv, s) {

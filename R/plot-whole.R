@@ -34,7 +34,10 @@ plot_reliability <- function(cv, outputs = NULL) {
 plot_frequencies <- function(cv, outputs = NULL) {
   cv <- showing_only(showing(current_results(cv), outputs), is_count, "a count")
   table <- frequency_table(cv)
-  caption <- "Columns: observed. Points: expected, with the 95% range of independent rows."
+  caption <- paste0(
+    "Columns: observed. Points: expected, with the 95% range of independent rows.",
+    if (any(table$to > table$from)) "\nThe least count has a column of its own."
+  )
   ggplot2::ggplot(table) +
     frequency_layers(table) +
     facet_outputs(cv, "free") +

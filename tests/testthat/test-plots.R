@@ -103,3 +103,12 @@ test_that("curves are chosen by position or by name", {
   cv <- cross_validate(gp_fit(data$x, data$y), 4, seed = 1)
   expect_equal(plot_curves(cv, "c")$data, plot_curves(cv, 3)$data)
 })
+
+test_that("the caption says when the least count is in a narrower class than the rest", {
+  caption <- function(times) {
+    d <- transform(kinds(), count = times * count)
+    plot_frequencies(loo_cv(gp_fit(count ~ a + b, d, family = "count")))$labels$caption
+  }
+  expect_match(caption(9), "least count")
+  expect_no_match(caption(1), "least count")
+})
