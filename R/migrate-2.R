@@ -23,6 +23,7 @@ fit_of_format_2 <- function(fit, y) {
   for (k in seq_along(fit$members)) {
     if (is_learned(fit$members[[k]]$form$warp)) {
       fit$members[[k]]$values$warp_range <- ends + c(-10, 10) * diff(ends)
+      fit$members[[k]]$values$warp_power <- 0
     }
     if (!is.null(fit$members[[k]]$form$ripples)) {
       fit$members[[k]]$form <- renamed(fit$members[[k]]$form, ripples = "noise_terms")
@@ -51,7 +52,11 @@ series_of_format_2 <- function(series, y) {
   series$facts <- renamed(series$facts, due = "hints", elsewhere = "transfer")
   if (is_learned(series$predictive$warp)) {
     far <- array(Inf, dim(series$predictive$location))
-    series$predictive[c("warp_from", "warp_to")] <- list(-far, far)
+    series$predictive[c("warp_from", "warp_to", "warp_power")] <- list(
+      -far,
+      far,
+      array(0, dim(far))
+    )
   }
   for (fold in which(lengths(series$fits) > 0)) {
     series$fits[[fold]] <- lapply(series$fits[[fold]], fit_of_format_2, y)

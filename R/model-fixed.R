@@ -33,6 +33,7 @@ other_parameters <- c(
   "input_warp",
   "input_range",
   "warp",
+  "warp_power",
   "warp_range",
   "bounds",
   "noise_shape",
@@ -75,11 +76,15 @@ check_fixed_values <- function(values, name, positive) {
     sound <- sound && all(values > 0 | (values == 0 & name == "noise"))
     sound <- sound && all(values <= 1 | name != "share")
   }
+  if (name == "warp_power") {
+    sound <- sound && length(values) == 1 && values >= 0 && values <= 1
+  }
   if (name == "tails") {
     sound <- sound && length(values) == 4 && all(values >= 0, values[1] < 1, values[2:3] > 0)
   }
   if (!sound) {
     expected <- if (name %in% c("noise", positive)) "positive" else "finite"
+    expected <- if (name == "warp_power") "one number from 0 to 1" else expected
     wrong_argument(
       paste0("fixed$", name),
       paste0(expected, if (name == "share") " and at most 1"),

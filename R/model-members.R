@@ -73,6 +73,7 @@ each_member_values <- function(model, fits) {
 member_terms <- function(member, data, s) {
   values <- member_values(member, data, s, named = TRUE)
   measured <- c("input_range", "warp_range", "least_noise", "bounds")
+  values$warp_power <- if (isTRUE(values$warp_power > 0)) values$warp_power
   unlist(lapply(setdiff(names(values), c("kernel", measured)), function(name) {
     parts <- names(values[[name]]) %||% if (length(values[[name]]) > 1) seq_along(values[[name]])
     setNames(values[[name]], if (is.null(parts)) name else paste0(name, "[", parts, "]"))

@@ -40,6 +40,7 @@ wanted_warp <- function(config, given, data, s) {
     "identity"
   }
   warp <- list(link = link, bounds = bounds, shape = given[["warp"]], range = given$warp_range)
+  warp$power <- given$warp_power
   c(warp, if (is_whole(data, s)) list(whole = TRUE))
 }
 
@@ -67,7 +68,7 @@ check_warp <- function(spec) {
       "Leave it out: with bounds = c(0, Inf), the warp becomes a log where that fits."
     )
   }
-  scaled <- c("outputscale", "noise", "mean", "tails", "warp_range")
+  scaled <- c("outputscale", "noise", "mean", "tails", "warp_power", "warp_range")
   on_its_scale <- intersect(names(spec$given), scaled)
   if (is.null(warp$shape) && length(on_its_scale) > 0) {
     fail(
@@ -122,7 +123,7 @@ past_bound <- list(rows = 0.1, range = 0.05)
 member_warp <- function(member) {
   values <- member$values
   own <- list(bounds = values$bounds, shape = values[["warp"]], range = values$warp_range)
-  c(member$form$warp, own)
+  c(member$form$warp, own, power = values$warp_power)
 }
 
 is_logged <- function(model) identical(model$config$outcome_transform, "log")

@@ -201,13 +201,14 @@ mode_uncertainty <- function(model, s, level, trend) {
   slots <- spread$slots
   parts <- list(c(spread, list(at = seq_len(nrow(spread$limits)))))
   given <- c(names(component$spec$given), if (component$spec$zero_mean) "mean")
-  for (name in intersect(c("warp", "tails", "mean"), given)) {
+  for (name in intersect(c("warp", "warp_power", "tails", "mean"), given)) {
     values <- member$values[[name]]
     parts[[name]] <- list(at = slots[[name]], covariance = 0, limits = values)
   }
   if (trend && !"mean" %in% given) {
     parts$mean <- c(trend_uncertainty(component, level), list(at = slots$mean))
   }
+  slots$warp_power <- if (isTRUE(member$values$warp_power > 0)) slots$warp_power
   member$values <- slots
   by_term(parts, member_terms(member, model$data, s))
 }

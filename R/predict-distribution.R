@@ -1,7 +1,7 @@
 # Predictive distributions, one for each row: weighted mixtures of warped normals. `location`,
 # `scale` and `weight` are rows x members, and `warp` maps the response to their scale. A warp that
-# was learned has its parameters in `warp_a`, `warp_b`, `warp_from` and `warp_to`, which are shaped
-# alike.
+# was learned has its parameters in `warp_a`, `warp_b`, `warp_power`, `warp_from` and `warp_to`,
+# which are shaped alike.
 # Where responses may be intervals, a column of `uniform` numbers randomises their z; and censored
 # ones bring their `low` and `high`. Without the noise, those of a whole response are of its mean,
 # and have that noise's sd as `blur`.

@@ -143,6 +143,7 @@ Warp to_warp(SEXP warp) {
   if (shape.size() == 2) std::tie(out.a, out.b) = std::pair(shape[0], shape[1]);
   const Vector range = to_vector(field(warp, "range"));
   if (range.size() == 2) std::tie(out.from, out.to) = std::pair(range[0], range[1]);
+  out.power = to_vector(field(warp, "power")).sum();
   require(out.lower < out.upper && out.from <= out.to);
   return out;
 }

@@ -7,7 +7,8 @@ namespace gpcv {
 namespace {
 
 constexpr double kMostLevels = 1e8;
-constexpr std::array<const char*, 4> kShapeFields{"warp_a", "warp_b", "warp_from", "warp_to"};
+constexpr std::array<const char*, 5> kShapeFields{"warp_a", "warp_b", "warp_from", "warp_to",
+                                                  "warp_power"};
 
 // The covariance is saved as a diagonal and two factors, each with its rows under their
 // parameters' names, so that it does not depend on the core's layout.

@@ -172,7 +172,7 @@ without_points <- function(answers, moved) {
       return(x[!grepl(of_point, names(x))])
     }
     if (rlang::is_bare_list(x)) {
-      x <- lapply(x[!rlang::names2(x) %in% c("warp_range", "least_noise")], drop)
+      x <- lapply(x[!rlang::names2(x) %in% c("warp_range", "warp_power", "least_noise")], drop)
     }
     x
   }

@@ -42,7 +42,11 @@ test_that("a warped normal's mean and variance are those of its quantiles", {
     list(link = "bounded", bounds = c(-Inf, 9)),
     list(link = "bounded", bounds = c(0, 9))
   )
-  cases <- expand.grid(location = c(-4, -1, 0.01, 2, 6), scale = c(1e-6, 0.01, 0.7, 4))
+  cases <- expand.grid(
+    location = c(-4, -1, 0.01, 2, 6),
+    scale = c(1e-6, 0.01, 0.7, 4),
+    warp_power = c(0, 0.3)
+  )
   z <- seq(-9, 9, by = 0.001)
   for (warp in warps) {
     for (i in seq_len(nrow(cases))) {
@@ -54,6 +58,55 @@ test_that("a warped normal's mean and variance are those of its quantiles", {
       expect_lt(abs(ask(one, "mean") - mean), 1e-3 * sd + 1e-9)
       expect_lt(abs(sqrt(ask(one, "variance")) - sd), 2e-3 * sd + 1e-7)
     }
+  }
+})
+
+gamma_rows <- function(n, seed = 1) {
+  withr::local_seed(seed)
+  d <- data.frame(a = runif(n), b = runif(n))
+  transform(d, y = rgamma(n, 0.3) * exp(0.7 * sin(5 * a)))
+}
+
+test_that("a response with many tiny values is not given a lognormal's mean", {
+  d <- gamma_rows(200)
+  for (bounds in list(NULL, c(0, Inf))) {
+    expect_equal(mean(fitted(gp_auto(y ~ ., d, bounds = bounds))) / mean(d$y), 1, tolerance = 0.2)
+  }
+})
+
+test_that("a warp's power has the right gradient, and is kept by `fixed`", {
+  d <- gamma_rows(50)
+  counts <- transform(d, y = round(20 * y))
+  cells <- transform(d, y = ifelse(y < 0.01, "<0.01", y))
+  fits <- list(
+    fit_kind(new_kinds$warp, d),
+    fit_kind(new_kinds$floor, d),
+    fit_kind(new_kinds$warp, cells),
+    gp_fit(y ~ ., counts, family = "count")
+  )
+  for (fit in fits) {
+    h <- hyperparameters(fit)
+    expect_gt(h$warp_power, 0.02)
+    expect_gradient(fit)
+    expect_identical(hyperparameters(update(fit, fixed = h)), h)
+    expect_identical(rownames(confint(fit)), tidy(fit)$term)
+  }
+  expect_refused(update(fit, fixed = list(warp_power = 0.2)), "Fix `warp` too")
+  expect_refused(update(fit, fixed = replace(h, "warp_power", -1)), "from 0 to 1")
+})
+
+test_that("under a power, the moments and the CRPS are those of the quantiles", {
+  d <- gamma_rows(60)
+  z <- qnorm(ppoints(1e5))
+  counts <- gp_fit(y ~ ., transform(d, y = round(200 * y)), family = "count")
+  for (fit in list(fit_kind(new_kinds$warp, d), fit_kind(new_kinds$floor, d), counts)) {
+    one <- predictive_rows(loo_cv(fit)$series[[1]]$predictive, 1)
+    y <- ask(predictive_rows(one, rep(1, length(z))), "quantile", z)
+    at <- y[60000]
+    expect_equal(ask(one, "mean"), mean(y), tolerance = 2e-3)
+    expect_equal(sqrt(ask(one, "variance")), sd(y), tolerance = 5e-3)
+    pinball <- (y - at) * ((y > at) - ppoints(1e5))
+    expect_equal(ask(one, "crps", at), 2 * mean(pinball), tolerance = 2e-3)
   }
 })
 

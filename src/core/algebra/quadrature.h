@@ -4,10 +4,12 @@
 namespace gpcv {
 
 template <class F>
-double integral(F f, double from, double to) {
+auto integral(F f, double from, double to) -> decltype(f(from)) {
   const double middle = (from + to) / 2;
   const double half = (to - from) / 2;
-  const auto pair = [&](double node) { return f(middle - half * node) + f(middle + half * node); };
+  const auto pair = [&](double node) -> decltype(f(from)) {
+    return f(middle - half * node) + f(middle + half * node);
+  };
   return half * (0.5688888888888889 * f(middle) + 0.4786286704993665 * pair(0.5384693101056831) +
                  0.2369268850561891 * pair(0.9061798459386640));
 }

@@ -90,8 +90,9 @@ Vector Posterior::gradient() {
   residuals_ = solver_.residuals();
   Vector slope = spread_gradient(parameters_.model(), theta_, solver_.responded(), adjoint);
   if (warped_) {
-    slope.conservativeResize(slope.size() + 2);
-    slope.tail(2) = warp_gradient(adjoint);
+    const Vector own = warp_gradient(adjoint);
+    slope.conservativeResize(slope.size() + own.size());
+    slope.tail(own.size()) = own;
   }
   Vector out = parameters_.to_free(slope, theta_);
   const Basis& basis = parameters_.basis();

@@ -55,9 +55,7 @@ struct Spec {
   Spec unwarped() const {
     Spec out = *this;
     out.warp = warp.is_unlearned() ? Warp{Link::asinh} : Warp{};
-    out.given.erase("warp");
-    out.given.erase("bounds");
-    out.given.erase("warp_range");
+    for (const char* name : {"warp", "warp_power", "bounds", "warp_range"}) out.given.erase(name);
     return out;
   }
   // The evidence is stationary in the sites, so a search needs them only roughly.

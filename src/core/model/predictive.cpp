@@ -225,10 +225,10 @@ double Distribution::integrated_crps(double y) const {
   for (int k = 0; k < length(weight_); ++k) {
     if (weight_[k] < kNegligible) continue;
     used.push_back(k);
-    const double step =
-        warps_[k].link != Link::identity ? std::clamp(1 / scale_[k], 0.25, 1.5) : 1.5;
+    const double sd = warps_[k].link == Link::identity ? 0 : warps_[k].base_sd(member(k));
+    const double step = std::clamp(1 / sd, 0.25, 1.5);
     const int steps =
-        static_cast<int>(std::ceil((kReach + std::min(scale_[k] * (step < 1.5), 4.0)) / step));
+        static_cast<int>(std::ceil((kReach + std::min(sd * (step < 1.5), 4.0)) / step));
     for (int i = -steps; i <= steps; ++i) {
       knots.push_back(warps_[k].response(location_[k] + scale_[k] * step * i));
     }
@@ -269,7 +269,7 @@ Warp Predictive::warp_of(int row, int member) const {
   if (!warp.has_parameters()) return warp;
   const auto at = [&](int k) { return shape[k](row, member); };
   if (std::isnan(at(0))) return {};
-  return {warp.link, warp.lower, warp.upper, at(0), at(1), at(2), at(3), warp.whole};
+  return {warp.link, warp.lower, warp.upper, at(0), at(1), at(2), at(3), warp.whole, at(4)};
 }
 
 double Predictive::response(int row, int member, double z) const {
@@ -283,7 +283,7 @@ void Predictive::set_warp(int member, const Warp& own) {
   warp.whole = own.whole;
   if (!own.has_parameters()) return;
   if (shape[0].cols() == 0) shape.fill(Matrix::Constant(rows(), members(), kNaN));
-  const std::array<double, 4> values{own.a, own.b, own.from, own.to};
+  const std::array<double, 5> values{own.a, own.b, own.from, own.to, own.power};
   for (int k = 0; k < length(shape); ++k) shape[k].col(member).setConstant(values[k]);
 }
 

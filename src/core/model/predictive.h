@@ -13,8 +13,9 @@ namespace gpcv {
 struct Predictive {
   Matrix location, scale, weight;  // rows x members, the first two on the warped scale
   Warp warp;
-  // The same for a, b, from and to, if the warp has them. NaN for a member that is not warped.
-  std::array<Matrix, 4> shape{};
+  // The same for a, b, from, to and the power, if the warp has them. NaN for a member that is not
+  // warped.
+  std::array<Matrix, 5> shape{};
   // For each row, where in its interval's probability the response is taken to lie. Without these,
   // a response on a bound counts as exact.
   Vector uniform{};

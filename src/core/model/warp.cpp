@@ -15,25 +15,7 @@ constexpr double kNarrow = 1e-4;
 // The least `b` of an asinh whose `a` is free, as a share of the responses' sd.
 constexpr double kSharpest = 0.049787068367863944;
 
-// E f(inverse(v)) between two bounds: the mass beyond each, and an integral between them.
-template <class F>
-double bounded_mean(const Warp& warp, Normal normal, F f) {
-  const auto z_of = [&](double y) {
-    return std::clamp((warp.forward(y) - normal.location) / normal.scale, -8.0, 8.0);
-  };
-  const double from = z_of(warp.lower);
-  const double to = z_of(warp.upper);
-  const auto at = [&](double z) { return f(warp.inverse(normal.location + normal.scale * z)); };
-  const auto weighted = [&](double z) { return at(z) * std::exp(log_normal_density(z)); };
-  const int pieces =
-      1 + static_cast<int>(std::min(200.0, (to - from) * std::max(0.7, normal.scale / 2)));
-  double sum = at(from) * normal_cdf(from) + at(to) * normal_cdf(-to);
-  for (int k = 0; k < pieces; ++k) {
-    sum +=
-        integral(weighted, from + (to - from) * k / pieces, from + (to - from) * (k + 1) / pieces);
-  }
-  return sum;
-}
+constexpr double kUsualPower = 0.15;
 
 // The first two moments of a function of a standard normal z, gathered piece by piece.
 struct Pieces {
@@ -47,6 +29,26 @@ struct Pieces {
     const double mean = level + slope * z.mean;
     first += mass * mean;
     second += mass * (mean * mean + slope * slope * z.variance);
+  }
+
+  // f(z), by quadrature in steps of at most `step`.
+  template <class F>
+  void add_function(double from, double to, double step, F f) {
+    constexpr double kReach = 8;
+    from = std::max(from, -kReach);
+    to = std::min(to, kReach);
+    if (!(from < to)) return;
+    const int steps = 1 + static_cast<int>(std::min(200.0, (to - from) / step));
+    const auto powers = [&](double z) {
+      const double value = f(z);
+      return Eigen::Array2d(Eigen::Array2d(1, value) * value * std::exp(log_normal_density(z)));
+    };
+    for (int k = 0; k < steps; ++k) {
+      const Eigen::Array2d part =
+          integral(powers, from + (to - from) * k / steps, from + (to - from) * (k + 1) / steps);
+      first += part[0];
+      second += part[1];
+    }
   }
 
   // level + up exp(v) + down exp(-v), where v is `normal`.
@@ -64,8 +66,14 @@ struct Pieces {
   }
 };
 
-Warped::Values warped(const Warp& warp, const Vector& responses) {
-  Warped::Values out{responses, Matrix::Zero(responses.size(), 2)};
+Warp without_power(Warp warp) {
+  warp.power = 0;
+  return warp;
+}
+
+Warped::Values base_values(const Warp& whole, const Vector& responses) {
+  const Warp warp = without_power(whole);
+  Warped::Values out{responses, Matrix::Zero(responses.size(), 3)};
   const auto share = [](double gap, double margin) {
     return std::isinf(gap) ? 0 : gap / (gap + margin);
   };
@@ -74,35 +82,65 @@ Warped::Values warped(const Warp& warp, const Vector& responses) {
     const double y = std::clamp(responses[i], warp.lower, warp.upper);
     out.at[i] = warp.forward(y);
     if (warp.link == Link::asinh) {
-      out.slopes.row(i) << -warp.slope(y), -(y - warp.a) * warp.slope(y);
+      out.slopes.row(i) << -warp.slope(y), -(y - warp.a) * warp.slope(y), 0;
     } else {
-      out.slopes.row(i) << -share(y - warp.lower, warp.a), share(warp.upper - y, warp.b);
+      out.slopes.row(i) << -share(y - warp.lower, warp.a), share(warp.upper - y, warp.b), 0;
     }
   }
   return out;
 }
 
-Warped::Values log_slopes(const Warp& warp, const Vector& responses) {
-  Warped::Values out{responses, Matrix(responses.size(), 2)};
+Warped::Values warped(const Warp& warp, const Vector& responses) {
+  Warped::Values out = base_values(warp, responses);
+  for (int i = 0; warp.power > 0 && i < length(responses); ++i) {
+    const double u = out.at[i];
+    if (std::isinf(u)) continue;
+    out.at[i] = std::sinh(warp.power * u) / warp.power;
+    out.slopes.row(i) *= std::cosh(warp.power * u);
+    out.slopes(i, 2) = u * std::cosh(warp.power * u) - out.at[i];
+  }
+  return out;
+}
+
+Warped::Values base_log_slopes(const Warp& whole, const Vector& responses) {
+  const Warp warp = without_power(whole);
+  Warped::Values out{responses, Matrix(responses.size(), 3)};
   for (int i = 0; i < length(responses); ++i) {
     const double y = std::clamp(responses[i], warp.lower, warp.upper);
     const double slope = warp.slope(y);
     out.at[i] = std::log(slope);
     if (warp.link == Link::asinh) {
       const double sine = (y - warp.a) * slope;
-      out.slopes.row(i) << sine * slope, sine * sine - 1;
+      out.slopes.row(i) << sine * slope, sine * sine - 1, 0;
     } else {
       out.slopes.row(i) << warp.a / std::pow(y - warp.lower + warp.a, 2),
-          warp.b / std::pow(warp.upper - y + warp.b, 2);
+          warp.b / std::pow(warp.upper - y + warp.b, 2), 0;
       out.slopes.row(i) /= -slope;
     }
   }
   return out;
 }
 
+Warped::Values log_slopes(const Warp& warp, const Vector& responses) {
+  Warped::Values out = base_log_slopes(warp, responses);
+  if (warp.power == 0) return out;
+  Warped::Values base = base_values(warp, responses);
+  base.slopes.col(2) = base.at;
+  const Eigen::ArrayXd angle = warp.power * base.at;
+  out.at.array() += angle.cosh().log();
+  out.slopes += Vector(warp.power * angle.tanh()).asDiagonal() * base.slopes;
+  return out;
+}
+
+// Whether a quarter of the responses are all but at `least`, beside their spread.
+bool crowds(const Data& data, double least) {
+  const double near = least + kSharpest * standard_deviation(data.y);
+  return 4 * (data.y.array() < near).count() >= data.rows() || data.low.array().isInf().any();
+}
+
 }  // namespace
 
-double Warp::curve(double y) const {
+double Warp::base(double y) const {
   switch (link) {
     case Link::identity: return y;
     case Link::sign: return y - 0.5;
@@ -114,7 +152,12 @@ double Warp::curve(double y) const {
   }
 }
 
+double Warp::curve(double y) const {
+  return power > 0 ? std::sinh(power * base(y)) / power : base(y);
+}
+
 double Warp::curve_inverse(double v) const {
+  if (power > 0) v = std::asinh(power * v) / power;
   if (link == Link::identity) return v;
   if (link == Link::sign) return std::clamp(v + 0.5, lower, upper);
   if (link == Link::log) return std::exp(v);
@@ -142,12 +185,13 @@ double Warp::inverse(double v) const {
 
 double Warp::slope(double y) const {
   y = within(y);
+  const double gain = power > 0 ? std::cosh(power * base(y)) : 1;
   switch (link) {
     case Link::identity:
     case Link::sign: return 1;
     case Link::log: return 1 / y;
-    case Link::asinh: return 1 / std::hypot(y - a, b);
-    default: return 1 / (y - lower + a) + 1 / (upper - y + b);
+    case Link::asinh: return gain / std::hypot(y - a, b);
+    default: return gain / (y - lower + a) + gain / (upper - y + b);
   }
 }
 
@@ -187,7 +231,8 @@ Data Warp::apply(Data data) const {
 
 double Warp::unseen_variance(double variance, double location) const {
   if (link == Link::identity || variance == 0) return variance;
-  return held_back(std::min(variance * std::pow(slope(inverse(location)), 2), 1e300));
+  const double unit = 1 + std::pow(power * location, 2);  // what the power makes of a variance of 1
+  return unit * held_back(std::min(variance * std::pow(slope(inverse(location)), 2) / unit, 1e300));
 }
 
 double Warp::held_back(double variance) const {
@@ -204,10 +249,6 @@ MeanVariance Warp::moments(Normal normal) const {
     return {mean, std::expm1(square) * mean * mean};
   }
   const double median = inverse(normal.location);
-  if (std::isfinite(upper - lower)) {
-    const double mean = median + bounded_mean(*this, normal, [&](double y) { return y - median; });
-    return {mean, bounded_mean(*this, normal, [&](double y) { return (y - mean) * (y - mean); })};
-  }
   const auto z_of = [&](double y) {
     return std::isinf(y) ? y : (forward(y) - normal.location) / normal.scale;
   };
@@ -223,8 +264,13 @@ MeanVariance Warp::moments(Normal normal) const {
   const auto add_curve = [&](double level, double up, double down) {
     pieces.add_curve(z_of(low), z_of(high), normal, level - median, up, down);
   };
-  if (normal.scale < kNarrow) {
+  const double sd = base_sd(normal);
+  if (sd < kNarrow) {
     add_tangent(z_of(low), z_of(high), std::clamp(median, low, high), false);
+  } else if (power > 0 || std::isfinite(upper - lower)) {
+    pieces.add_function(z_of(low), z_of(high), std::min(1.5, 2 / sd), [&](double z) {
+      return curve_inverse(normal.location + normal.scale * z) - median;
+    });
   } else if (link == Link::asinh) {
     add_curve(a, b / 2, -b / 2);
   } else if (std::isfinite(lower)) {
@@ -248,15 +294,14 @@ double Warp::expected_gap(Normal one, Normal other) const {
 }
 
 bool needs_logarithm(const Data& data) {
-  if (data.y.minCoeff() < 0 || data.y.maxCoeff() == 0) return false;
-  const double near_zero = kSharpest * standard_deviation(data.y);
-  return 4 * (data.y.array() < near_zero).count() >= data.rows() || data.low.array().isInf().any();
+  return data.y.minCoeff() >= 0 && data.y.maxCoeff() > 0 && crowds(data, 0);
 }
 
 Warp Response::at(const Vector& theta) const {
   Warp out = Warp::of(link);
   out.whole = whole;
   if (shape.size > 0) std::tie(out.a, out.b) = std::pair(shape.of(theta)[0], shape.of(theta)[1]);
+  if (power.size > 0) out.power = theta[power.start];
   if (bounds.size > 0) {
     std::tie(out.lower, out.upper) = std::pair(bounds.of(theta)[0], bounds.of(theta)[1]);
   }
@@ -286,10 +331,16 @@ void Response::add_unknowns(Unknowns& unknowns, const Warp& wanted, const Data& 
     unknowns.push_back({shape.start, {0, 2, -20, 20, 0, 0, Coordinate::plain}});
     unknowns.push_back({shape.start + 1, {0.5, 1.25, std::max(kSharpest, noise), 1e3, 2 + noise}});
   }
-  if (link != Link::bounded) return;
   const Belief margin{0, 2.5, std::max(1e-10, step), 1e3, 1 + step};
-  if (std::isfinite(wanted.lower)) unknowns.push_back({shape.start, margin});
-  if (std::isfinite(wanted.upper)) unknowns.push_back({shape.start + 1, margin});
+  const bool bounded = link == Link::bounded;
+  if (bounded && std::isfinite(wanted.lower)) unknowns.push_back({shape.start, margin});
+  if (bounded && std::isfinite(wanted.upper)) unknowns.push_back({shape.start + 1, margin});
+  // The many small responses would otherwise decide that the few large ones are lognormal too.
+  const bool logarithm = bounded ? std::isinf(wanted.upper) && crowds(data, data.y.minCoeff())
+                                 : link == Link::asinh && needs_logarithm(data);
+  if (logarithm && wanted.is_unlearned() && !data.known_noise()) {
+    unknowns.push_back({power.start, {std::log(kUsualPower), 1.5, 1e-4, 1, kUsualPower}});
+  }
 }
 
 void Response::convert(Vector& theta, const Units& units) const {
@@ -308,9 +359,9 @@ Warped::Warped(const Warp& warp, const Data& data)
       centre(y.at.mean()),
       scale(standard_deviation(y.at)) {
   if (scale == 0) scale = 1;  // constant within a fold
-  const Eigen::RowVector2d shift = y.slopes.colwise().mean();
+  const Eigen::RowVector3d shift = y.slopes.colwise().mean();
   // That of the log of the scale.
-  const Eigen::RowVector2d growth =
+  const Eigen::RowVector3d growth =
       cross(Vector(y.at.array() - centre), y.slopes) / (data.rows() - 1) / (scale * scale);
   for (Values* values : {&y, &low, &high}) {
     values->at = (values->at.array() - centre) / scale;

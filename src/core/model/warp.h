@@ -23,8 +23,9 @@ struct Interval {
 //   asinh     asinh((y - a) / b), which tends to the identity, to a log and to a mirrored log
 //   bounded   log1p((y - lower) / a) - log1p((upper - y) / b), less the term of an infinite bound.
 //             Its inverse stops at the bounds.
-// The last two are no guide beyond the responses that they were learned on, and go on straight
-// there.
+// With a `power` p, the value u of the last two becomes sinh(p u) / p, which turns a logarithm into
+// that power of y. They are no guide beyond the responses that they were learned on, and go on
+// straight there.
 enum class Link { identity, log, asinh, bounded, sign };
 
 struct Warp {
@@ -36,6 +37,7 @@ struct Warp {
   double from = -kInfinity;  // where it goes on straight, unless that side has a bound
   double to = kInfinity;
   bool whole = false;  // the response is rounded to a whole number
+  double power = 0;
 
   static Warp of(Link link) {
     return link == Link::sign ? Warp{link, 0, 1, kNaN, kNaN, -kInfinity, kInfinity, true}
@@ -64,6 +66,11 @@ struct Warp {
   // would grow exponentially with it, so a prediction takes less.
   double held_back(double variance) const;
 
+  // The normal's sd in units of the warp without its power, which sets the steps of a quadrature.
+  double base_sd(Normal normal) const {
+    return normal.scale / std::hypot(1, power * (std::abs(normal.location) + normal.scale));
+  }
+
   // Of a response whose warped value is normal.
   MeanVariance moments(Normal normal) const;
   double mean(Normal normal) const;
@@ -73,6 +80,7 @@ struct Warp {
 
  private:
   double within(double y) const;  // the nearest point of the curved part
+  double base(double y) const;    // without the power
   double curve(double y) const;
   double curve_inverse(double v) const;
   MeanVariance whole_moments(Normal normal) const;  // whole.cpp, as is mean()
@@ -86,14 +94,16 @@ bool needs_logarithm(const Data& data);
 struct Response {
   Link link;
   bool whole;
-  Block shape;   // a and b
+  Block shape;  // a and b
+  Block power;
   Block bounds;  // set by the model, if the link has them
   Block range;   // likewise: from and to
 
   Response(Link choice, bool rounded, Layout& layout)
       : link(choice),
         whole(rounded),
-        shape(layout.add("warp", Warp{choice}.has_parameters() ? 2 : 0)) {}
+        shape(layout.add("warp", Warp{choice}.has_parameters() ? 2 : 0)),
+        power(layout.add("warp_power", shape.size / 2)) {}
 
   Warp at(const Vector& theta) const;
   void add_unknowns(Unknowns& unknowns, const Warp& wanted, const Data& data) const;
@@ -104,7 +114,7 @@ struct Response {
 struct Warped {
   struct Values {
     Vector at;
-    Matrix slopes;  // with respect to the two parameters
+    Matrix slopes;  // with respect to a, b and the power
   };
   Values y, low, high, log_slope;
   double centre, scale;  // of the second standardisation

@@ -19,7 +19,7 @@ double tail_sum(const Warp& warp, Normal normal, double side, Weight weight) {
     return weight(std::abs(y - median)) *
            normal_cdf(side * (normal.location - warp.forward(y)) / normal.scale);
   };
-  const int pieces = static_cast<int>(kReach / std::clamp(1 / normal.scale, 0.25, 1.5));
+  const int pieces = static_cast<int>(kReach / std::clamp(1 / warp.base_sd(normal), 0.25, 1.5));
   double sum = 0;
   double last = median;
   for (int i = 1; i <= pieces; ++i) {
