@@ -32,6 +32,7 @@ gp_best <- function(model, candidates = NULL, goal, limits = NULL, given = NULL)
 # for each goal; and which of them are `within` the limits.
 best_rows <- function(model, candidates, goal, limits, env) {
   aim <- read_aim(model$data, joint_goals(goal, model$data), limits)
+  check_not_given(aim, model)
   series <- gather(aim$goals, "series", 0L)
   pool <- if (is.null(candidates)) {
     own_candidates(model, aim)

@@ -14,6 +14,17 @@ read_aim <- function(data, goals, limits) {
   aim
 }
 
+# What is given is known of each candidate, so nothing is left to predict or to aim at.
+check_not_given <- function(aim, model) {
+  known <- series_names(model$data)[intersect(aimed_series(aim), model$known)]
+  if (length(known) > 0) {
+    fail(
+      paste(ticked(known[1]), "is `given`, so it cannot have a goal or a limit."),
+      "Choose by its known value, and remove the other rows from `candidates`."
+    )
+  }
+}
+
 aimed_series <- function(aim) unique(gather(c(aim$goals, aim$limits), "series", 0L))
 
 goal_forms <- "\"max\", \"min\" or a value to hit"

@@ -49,7 +49,7 @@
 #' @param unmeasured Whether the model's rows with no response are `"pending"` or have `"failed"`.
 #' @param output The outputs to explore, or the one that a goal without a name is for.
 #' @param given For a model with `linked` outputs, the names of those that `candidates` has, as in
-#'   [predict.gpcv_model()].
+#'   [predict.gpcv_model()]. They take no goal or limit.
 #' @return The picked rows of `candidates`, best first, with these columns added.
 #'   * `.row`: the position in `candidates`.
 #'   * `.pred` and `.sd`: those of a measurement, for each output.
@@ -97,6 +97,7 @@ gp_suggest <- function(
   }
   series <- chosen_series(data, output, "output")
   aim <- read_aim(data, if (!identical(goal, "explore")) joint_goals(goal, data, series), limits)
+  check_not_given(aim, model)
   series <- gather(aim$goals, "series", 0L) %||% series
   env <- parent.frame()
   pool <- read_candidates(model, if (!missing(candidates)) candidates, env)

@@ -19,7 +19,7 @@ fail, give \code{TRUE}, \code{FALSE} or the class. Goals and limits may name 20 
 positive output with cells such as "<0.1", a lower end of 0 is open.}
 
 \item{given}{For a model with \code{linked} outputs, the names of those that \code{candidates} has, as in
-\code{\link[=predict.gpcv_model]{predict.gpcv_model()}}.}
+\code{\link[=predict.gpcv_model]{predict.gpcv_model()}}. They take no goal or limit.}
 }
 \value{
 Rows of \code{candidates}, best first in the first goal, with \code{.row} (their position there),

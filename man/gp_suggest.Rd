@@ -34,7 +34,7 @@ positive output with cells such as "<0.1", a lower end of 0 is open.}
 \item{output}{The outputs to explore, or the one that a goal without a name is for.}
 
 \item{given}{For a model with \code{linked} outputs, the names of those that \code{candidates} has, as in
-\code{\link[=predict.gpcv_model]{predict.gpcv_model()}}.}
+\code{\link[=predict.gpcv_model]{predict.gpcv_model()}}. They take no goal or limit.}
 }
 \value{
 The picked rows of \code{candidates}, best first, with these columns added.

@@ -327,3 +327,15 @@ test_that("a logged response in the long form is not offered a second logarithm"
   cv <- cross_validate(gp_fit(log(y) ~ a + b, d, linked = "source"), 3, seed = 1)
   expect_false("log" %in% names(facts_of(cv, 1)$remedies))
 })
+
+test_that("a given output takes no goal or limit", {
+  d <- fidelities()
+  fit <- linked_fit(d)
+  for (pick in list(gp_best, gp_suggest)) {
+    expect_refused(pick(fit, d, goal = c(low = "min"), given = "low"), "`low` is `given`")
+    limited <- function() {
+      pick(fit, d, goal = c(high = "min"), limits = list(low = 0:1), given = "low")
+    }
+    expect_refused(limited(), "remove the other rows")
+  }
+})
