@@ -11,8 +11,8 @@
 #' heaviest member.
 #'
 #' A row that the model was fitted to tests nothing, and is left out with a message. It is known by
-#' its row name, or as a copy in the sense of [gp_fit()]. An output that is `NA` in every new row is
-#' not tested.
+#' its row name, or as a copy in the sense of [gp_fit()]. An output that `newdata` lacks, or that is
+#' `NA` in every new row, is not tested.
 #'
 #' @param model As for [cross_validate()]. A [cv_learner()] is fitted once, to all of its rows. Of
 #'   other packages' models, `km` and hetGP's give a joint covariance.
@@ -89,7 +89,7 @@ new_rows <- function(model, newdata, env) {
   if (nrow(x[[1]]) == 0) {
     fail("`newdata` has no rows.")
   }
-  read <- read_new_responses(data, newdata, env)
+  read <- read_new_responses(data, newdata, env, present_outputs(data, newdata))
   more <- read[intersect(c("low", "high"), names(read))]
   # The long form's gaps are no missing values, and nor is an output that no new row has.
   tested <- colSums(!is.na(read$y)) > 0

@@ -28,6 +28,16 @@ read_new_responses <- function(data, newdata, env, wanted = NULL) {
   c(read, list(outputs = outputs, rows = seq_len(n), n_given = n, labels = labels))
 }
 
+# The outputs whose columns `newdata` has; or NULL, for all of them, unless it has only some.
+present_outputs <- function(data, newdata) {
+  terms <- if (!is.null(data$formula)) response_terms(data$formula)
+  needed <- function(output) {
+    if (is.null(terms)) output else intersect(all.vars(terms[[output]]), names(data$frame))
+  }
+  present <- vapply(data$outputs, function(output) all(needed(output) %in% colnames(newdata)), NA)
+  if (any(present) && !all(present)) unname(which(present))
+}
+
 new_responses <- function(data, frame, env, outputs) {
   if (is.null(data$formula)) {
     spare <- setdiff(names(frame), names(data$types))

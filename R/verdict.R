@@ -41,11 +41,12 @@ results_notes <- function(cv) {
 }
 
 plan_notes <- function(cv) {
-  each <- vapply(cv$series, function(series) paste(series$plan$about, collapse = " "), "")
-  if (all(each == each[1])) {
-    return(each[1])
+  tested <- setdiff(seq_along(cv$series), untested_series(cv))
+  each <- vapply(cv$series[tested], function(series) paste(series$plan$about, collapse = " "), "")
+  if (length(unique(each)) < 2) {
+    return(unique(each))
   }
-  names <- split(ticked(series_names(cv$data)), factor(each, unique(each)))
+  names <- split(ticked(series_names(cv$data)[tested]), factor(each, unique(each)))
   paste0("For ", vapply(names, listing, ""), ": ", unique(each))
 }
 

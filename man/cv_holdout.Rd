@@ -36,8 +36,8 @@ output scale, and large ones late to the length-scales or the noise. A mixture g
 heaviest member.
 
 A row that the model was fitted to tests nothing, and is left out with a message. It is known by
-its row name, or as a copy in the sense of \code{\link[=gp_fit]{gp_fit()}}. An output that is \code{NA} in every new row is
-not tested.
+its row name, or as a copy in the sense of \code{\link[=gp_fit]{gp_fit()}}. An output that \code{newdata} lacks, or that is
+\code{NA} in every new row, is not tested.
 }
 \examples{
 summer <- na.omit(airquality[airquality$Month < 9, ])

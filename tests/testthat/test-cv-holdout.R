@@ -80,7 +80,7 @@ test_that("new rows may have gaps and groups, and wrong ones are named", {
   sums <- tapply(abs(errors) - mean(abs(errors)), new$g[-2], sum)
   expect_equal(cv_metrics(cv)$std_error[2], sqrt(sum(sums^2) * 3 / 2) / 14)
   expect_refused(cv_holdout(fit, transform(data[26:40, ], y = -y)), "`y`.*row 26.*rules out")
-  expect_refused(cv_holdout(fit, new[c("a", "b", "y")]), "no column `w`")
+  expect_refused(cv_holdout(fit, new[c("a", "b")]), "no column `y`")
   expect_refused(cv_holdout(fit, data[0, ]), "no rows")
   expect_refused(cv_improve(cv), "no longer be tested")
 })
@@ -244,4 +244,18 @@ test_that("bars that look narrow are said to, even where the test is weak", {
   p <- predict(fit, new)
   new$y <- p$.pred + 1.5 * p$.sd * withr::with_seed(1, rnorm(100))
   expect_match(printed(cv_holdout(fit, new)), "look 1.. times too narrow.*the test is weak")
+})
+
+test_that("an output that the new rows lack is not tested", {
+  new <- runs(30, 2)
+  for (fit in list(
+    gp_fit(cbind(y, log(w)) ~ a + b, runs()),
+    gp_fit(runs()[1:2], runs()[c("y", "w")])
+  )) {
+    cv <- cv_holdout(fit, new[c("a", "b", "y")])
+    expect_identical(cv_metrics(cv), cv_metrics(cv_holdout(fit, transform(new, w = NA_real_))))
+    expect_match(printed(cv), "No held-out row has `.*w")
+    expect_no_match(printed(cv), "For `")
+    expect_refused(cv_holdout(fit, new[c("a", "b")]), "no column `y`")
+  }
 })
