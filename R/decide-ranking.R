@@ -13,6 +13,7 @@
 #' | `enrichment` | How many times as often as chance they are among the true best |
 #'
 #' A censored value is ranked by the comparisons that it decides: "<5" is below 7, but not above 2.
+#' Counts of trials are ranked by each row's share of passes.
 #'
 #' Standard errors take the set of the predicted best as given, which makes that of `enrichment` up
 #' to half as large again as it need be. A narrower range alone lowers a correlation, so
@@ -41,7 +42,7 @@ cv_ranking <- function(cv, goal = "max") {
 }
 
 ranking <- function(cv, s, wants) {
-  p <- judged_points(cv, s)
+  p <- row_points(cv, s)
   n <- length(p$at)
   if (n < least_ranked_rows) {
     fail(paste0("A ranking needs at least 6 held-out rows, and there are ", n, "."))

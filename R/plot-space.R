@@ -144,11 +144,12 @@ plot_distance <- function(cv, outputs = NULL) {
 }
 
 distance_errors <- function(cv, s) {
-  p <- pointwise(cv, s)
+  p <- skill_points(cv, s)
   distance <- held_distances(cv, s, p$at)
+  variance <- if (has_trials(cv$data)) share_variance(p, trial_counts(cv, p))
   errors <- list(
     RMSE = held_errors(p),
-    `Error bars' sd` = sqrt(ask(p$predictive, "variance"))
+    `Error bars' sd` = sqrt(variance %||% ask(p$predictive, "variance"))
   )
   errors$`Repeating the last value` <- if (!is.null(distance$last)) held_errors(p, distance$last)
   parts <- by_distance(distance$value, errors, min(8, max(2, length(p$at) %/% 15)))

@@ -3,8 +3,8 @@
 #' Each shows the outputs of its own kind, and is a panel of [autoplot()][plot_parity] too.
 #'
 #' * `plot_reliability()`: the share that passed against the held-out chance, in up to ten groups of
-#'   like chances, with 95% Clopper-Pearson limits. A curve that is flatter than the diagonal means
-#'   chances that are too bold.
+#'   like chances, with 95% Clopper-Pearson limits that allow for trials which share a row. A curve
+#'   that is flatter than the diagonal means chances that are too bold.
 #' * `plot_frequencies()`: how many rows have each count, against how many the held-out predictions
 #'   expect, with the range that chance allows. Many counts are put in at most 25 classes.
 #'
@@ -54,7 +54,11 @@ reliability_table <- function(cv) {
     rows <- unname(sums[, 1])
     passes <- unname(sums[, 3])
     shares <- list(rows = rows, chance = unname(sums[, 2]) / rows, share = passes / rows)
-    c(shares, binomial_limits(passes, rows))
+    # Trials that share a row are worth fewer independent ones.
+    trials <- trial_counts(cv, p)
+    variances <- rowsum(cbind(share_variance(p, 1), trials * share_variance(p, trials)), group)
+    worth <- pmin(unname(variances[, 1] / variances[, 2]), 1, na.rm = TRUE)
+    c(shares, binomial_limits(passes * worth, rows * worth))
   })
 }
 

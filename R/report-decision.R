@@ -50,7 +50,7 @@ best_columns <- function(best, data) {
 in_full <- function(values) if (is.numeric(values)) number(as.double(values), 10) else values
 
 report_ranking <- function(goal, cv) {
-  if (cv$options$untransform && length(judged_points(cv, goal$series)$at) >= least_ranked_rows) {
+  if (cv$options$untransform && length(row_points(cv, goal$series)$at) >= least_ranked_rows) {
     sentences <- ranking_sentences(ranking(cv, goal$series, goal$wants))
     name <- ticked(series_names(cv$data)[goal$series])
     paragraphs(paste(c(paste0("On held-out rows, for ", name, ":"), sentences), collapse = " "))

@@ -263,20 +263,33 @@ kind_words <- function(cv) {
   )
 }
 
+# The ten of one output. A row of many trials is judged by its total.
+furthest_values <- function(cv, s, values = as.data.frame(cv)) {
+  own <- values[values$.output == series_names(cv$data)[s], ]
+  if (has_trials(cv$data)) {
+    p <- pointwise(cv, s)
+    own <- own[match(cv$data$rows[p$row], own$.row), ]
+    own[c(".observed", ".z")] <- trial_totals(cv, s, p)[c("share", "z")]
+    own$.sd <- sqrt(share_variance(p, trial_counts(cv, p)))
+    own <- own[!duplicated(own$.row), ]
+  }
+  single <- has_chances(cv, s) && !has_trials(cv$data)
+  turn <- order(if (single) own$.log_density else -abs(own$.z))
+  utils::head(own[turn, ], 10)
+}
+
 report_tables <- function(cv) {
   values <- as.data.frame(cv)
   metrics <- cv_metrics(cv)
   metrics$meaning <- unname(metric_words[metrics$metric])
   furthest <- function(s) {
-    own <- values[values$.output == series_names(cv$data)[s], ]
-    turn <- order(if (has_chances(cv, s)) own$.log_density else -abs(own$.z))
-    rows <- report_rows(cv, s, utils::head(own[turn, ], 10))
+    rows <- report_rows(cv, s, furthest_values(cv, s, values))
     folded(paste("The furthest rows of", series_names(cv$data)[s]), rows)
   }
   list(
     tag("h2", "The errors in numbers"),
     html_table(worded(metrics[if (length(cv$series) == 1) -1 else TRUE])),
-    paragraphs(report_words$std_error, "note"),
+    paragraphs(c(report_words$std_error, if (has_trials(cv$data)) report_words$trials), "note"),
     if (!is.null(cv$shown)) {
       folded("Every output's metrics", html_table(worded(cv_metrics(replace(cv, "shown", NULL)))))
     },

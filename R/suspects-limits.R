@@ -11,7 +11,7 @@ least_z <- function(p) {
 # The same for so many `passes` in `trials` that share one chance. There are at most k of m if that
 # chance is under a Beta(k + 1, m - k), whose probit is nearly normal in its upper tail.
 least_total_z <- function(predictive, passes, trials) {
-  shared <- pmax(predictive$scale^2 + (predictive$blur %||% 0)^2 - 1, 0)
+  shared <- shared_variance(predictive)
   so_few <- function(k, location) {
     probit <- function(z) qnorm(stats::qbeta(pnorm(z), k + 1, pmax(trials - k, 1)))
     z <- (probit(0) - location) / sqrt(shared + ((probit(3) - probit(0)) / 3)^2)

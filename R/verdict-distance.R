@@ -72,7 +72,7 @@ by_distance <- function(distance, values, parts) {
 }
 
 distance_sentence <- function(cv, s) {
-  p <- pointwise(cv, s)
+  p <- skill_points(cv, s)
   if (!isTRUE(cv$series[[s]]$plan$blocked) || length(cv$data$types) == 0 || length(p$at) < 12) {
     return(NULL)
   }

@@ -23,8 +23,8 @@ Each shows the outputs of its own kind, and is a panel of \link[=plot_parity]{au
 \details{
 \itemize{
 \item \code{plot_reliability()}: the share that passed against the held-out chance, in up to ten groups of
-like chances, with 95\% Clopper-Pearson limits. A curve that is flatter than the diagonal means
-chances that are too bold.
+like chances, with 95\% Clopper-Pearson limits that allow for trials which share a row. A curve
+that is flatter than the diagonal means chances that are too bold.
 \item \code{plot_frequencies()}: how many rows have each count, against how many the held-out predictions
 expect, with the range that chance allows. Many counts are put in at most 25 classes.
 }
