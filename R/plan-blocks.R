@@ -43,14 +43,14 @@ near_blocks <- function(plan, rows) {
 # The input along which every fold looks ahead; 0 for the order of the rows; or NULL.
 forecast_clock <- function(plan, data, s, by_order) {
   x <- series_inputs(data, s)
-  numeric <- which(!is_factor(data))
+  numeric <- setdiff(which(!is_factor(data)), place_inputs(data))
   looks_ahead <- function(j) {
     times <- clock_times(data, s, j)
     behind <- function(f) min(times[plan$test[[f]]]) <= max(-Inf, times[training_rows(plan, f)])
     is.null(Find(behind, seq_along(plan$test)))
   }
   sorted <- function(j) !is.unsorted(x[training_rows(plan, 1), j])
-  in_steps <- function(j) 2 * length(unique(x[, j])) <= nrow(x)
+  in_steps <- function(j) 2 * length(unique(x[, j])) <= length(first_trials(data))
   timely <- if (length(numeric) == 1) numeric else Filter(\(j) sorted(j) || in_steps(j), numeric)
   Find(looks_ahead, c(intersect(which(is_clock(data)), numeric), timely, if (by_order) 0))
 }

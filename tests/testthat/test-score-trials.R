@@ -41,3 +41,14 @@ test_that("rows of trials are ranked, listed and set against distance by their s
   expect_identical(anyDuplicated(furthest$.row), 0L)
   expect_equal(furthest$.observed, share[furthest$.row])
 })
+
+test_that("neither repeated trials nor a map's coordinates make a forecast", {
+  d <- transform(villages(), east = rev(x)^2)
+  fit <- gp_fit(cbind(ill, size - ill) ~ x + east, d[d$east < 0.6, ], family = "binary")
+  expect_no_match(printed(cv_holdout(fit, d[d$east > 0.6, ])), "last value")
+  skip_if_not_installed("sf")
+  points <- sf::st_as_sf(expand.grid(east = 1:8, north = 1:6), coords = 1:2, remove = FALSE)
+  points$z <- sin(points$east) + points$north
+  fit <- gp_fit(z ~ 1, points[points$east < 7, ])
+  expect_no_match(printed(cv_holdout(fit, points[points$east >= 7, ])), "last value")
+})
