@@ -13,7 +13,8 @@
 #' | `enrichment` | How many times as often as chance they are among the true best |
 #'
 #' A censored value is ranked by the comparisons that it decides: "<5" is below 7, but not above 2.
-#' Counts of trials are ranked by each row's share of passes.
+#' It is among the true best unless enough rows are known to beat it. Counts of trials are
+#' ranked by each row's share of passes.
 #'
 #' Standard errors take the set of the predicted best as given, which makes that of `enrichment` up
 #' to half as large again as it need be. A narrower range alone lowers a correlation, so
@@ -48,14 +49,14 @@ ranking <- function(cv, s, wants) {
     fail(paste0("A ranking needs at least 6 held-out rows, and there are ", n, "."))
   }
   size <- min(max(10, round(n / 5)), n %/% 2)
-  # Rows that tie with the last are in too, so that the order of the rows decides nothing.
-  best <- function(merit) rank(-merit, ties.method = "min") <= size
   predicted <- utility(p$predicted, wants)
-  top <- best(predicted)
+  # Rows that tie with the last are in too, so that the order of the rows decides nothing.
+  top <- rank(-predicted, ties.method = "min") <= size
   mean_of <- function(values, rows = TRUE) ask_core(core_pooled_mean, values, as_ids(p$unit[rows]))
   setting <- if (length(cv$data$types) > 0) setting_ids(series_data(cv$data, s))[p$row] else p$row
   ends <- utility_range(p$predictive$low %||% p$observed, p$predictive$high %||% p$observed, wants)
   merit <- known_wins(ends$low, ends$high)
+  true_best <- n - findInterval(ends$high, sort(ends$low)) < size
   y <- equal_in_rank(merit, ends)
   within <- ifelse(top, (y - mean(y[top])) / mean(top), 0)
   values <- rbind(
@@ -63,7 +64,7 @@ ranking <- function(cv, s, wants) {
     among_settings(merit[top], predicted[top], p$unit[top], setting[top]),
     one_metric(series_metrics(cv, s, pointwise(cv, s, p$at[top])), "coverage95"),
     mean_of(mean(y[top]) + within - y),
-    mean_of(best(merit)[top] / mean(best(merit)), top)
+    mean_of(true_best[top] / mean(true_best), top)
   )
   list(
     metric = c("spearman", "spearman_top", "coverage95_top", "gain", "enrichment"),

@@ -33,7 +33,8 @@ held-out rows with the best predictions, but at least ten and at most half.
 
 
 A censored value is ranked by the comparisons that it decides: "<5" is below 7, but not above 2.
-Counts of trials are ranked by each row's share of passes.
+It is among the true best unless enough rows are known to beat it. Counts of trials are
+ranked by each row's share of passes.
 
 Standard errors take the set of the predicted best as given, which makes that of \code{enrichment} up
 to half as large again as it need be. A narrower range alone lowers a correlation, so

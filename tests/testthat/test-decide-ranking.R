@@ -70,5 +70,10 @@ test_that("a censored value is ranked only by what is known of it", {
     cor(held(cv, ".observed"), held(cv, ".pred"), method = "spearman") + 0.1
   )
   expect_equal(metric(cv, "spearman"), ranked$estimate[1])
+  y <- d$y[held(cv, ".row")]
+  least <- ifelse(y < limit[held(cv, ".row")], -Inf, y)
+  may_be_best <- rowSums(outer(least, held(cv, ".observed"), ">")) < 24
+  top <- rank(held(cv, ".pred")) <= 24
+  expect_equal(ranked$estimate[5], mean(may_be_best[top]) / mean(may_be_best))
   expect_true(all(is.finite(cv_ranking(cv, 3)$estimate)))
 })
