@@ -48,6 +48,8 @@ cv_importance <- function(cv, outputs = NULL) {
   table <- new_table(part(!all$set), "gpcv_importance")
   attr(table, "together") <- new_table(part(all$set))
   attr(table, "blends") <- if (length(blends) > 0) blend_notes(blends, cv$data)
+  attr(table, "given") <- cv$options$given
+  attr(table, "unseen") <- readable(importance_names(cv$data)[new_labels(cv, shown_series(cv)[1])])
   attr(table, "least_z") <- max(all$critical)
   table
 }
@@ -171,9 +173,22 @@ matters <- function(rows, critical) {
 importance_sentences <- function(x, output) {
   rows <- as.data.frame(x)[x$output == output, ]
   sets <- attr(x, "together")[attr(x, "together")$output == output, ]
+  unseen <- intersect(rows$input, attr(x, "unseen"))
+  rows <- rows[!rows$input %in% unseen, ]
+  given <- setdiff(attr(x, "given"), output)
   clear <- matters(rows, attr(x, "least_z"))
   c(
     attr(x, "blends"),
+    if (length(given) > 0) {
+      paste0("This is what each input adds to the given ", listing(ticked(given)), ".")
+    },
+    if (length(unseen) > 0) {
+      paste0(
+        "The folds hold out whole levels of ",
+        listing(ticked(unseen)),
+        ", so they cannot help."
+      )
+    },
     if (any(clear)) {
       paste0("Inputs that clearly matter: ", listing(ticked(rows$input[clear]), 10), ".")
     },

@@ -87,7 +87,7 @@ matched_plan <- function(data, s, target, runs, groups, count, seed = NULL) {
     }
   )
   plan <- new_plan(test, as_ids(groups), about, train = whole(made$train))
-  c(plan, scattered = TRUE, blocked = TRUE)
+  c(plan, scattered = TRUE, blocked = TRUE, matched = TRUE)
 }
 
 # Folds like the places between the rows, if those lie in clusters; or NULL.

@@ -19,7 +19,7 @@ report_decision <- function(cv, goal, limits, candidates, env) {
     if (found > 0) {
       list(
         paragraphs(c(if (length(goals) > 1) report_words$trade_offs, report_words$best)),
-        html_table(best_columns(best, cv$data)),
+        html_table(best_columns(best, cv$data, cv$options$given)),
         if (found > most_reported_rows) paragraphs("The table has a spread of them.", "note")
       )
     },
@@ -30,10 +30,10 @@ report_decision <- function(cv, goal, limits, candidates, env) {
   )
 }
 
-# The row, its inputs, and the predictions of the outputs that the aim names.
-best_columns <- function(best, data) {
+# The row, its inputs and `given` outputs, and the predictions of the outputs that the aim names.
+best_columns <- function(best, data, given = NULL) {
   table <- best$table[evenly(seq_len(nrow(best$table)), most_reported_rows), , drop = FALSE]
-  inputs <- intersect(unlist(input_variables(data)), names(as_frame(table, "candidates")))
+  inputs <- intersect(c(given, unlist(input_variables(data))), names(as_frame(table, "candidates")))
   inputs <- flatten_columns(as.list(as_frame(table, "candidates"))[inputs])
   outputs <- lapply(aimed_series(best$aim), function(s) {
     name <- series_names(data)[s]

@@ -49,6 +49,7 @@ report_words <- list(
   ),
   residuals = "A trend or a funnel in any panel below is something that the model has missed.",
   std_error = "The standard error is how much a figure would vary with other rows like these.",
+  not_given = "These predictions are from the inputs alone, with no output given.",
   trials = "These figures are for single trials, which vary more than a row's share of passes.",
   status = "The status is a rule of thumb, not a test: with few rows a right model often misses it."
 )

@@ -221,7 +221,7 @@ report_inputs <- function(cv) {
     tag("h2", "Which inputs matter, and how"),
     paragraphs(c(report_words$importance, sentences)),
     html_plot(plot_importance(importance), "Importance", height * (1 + (length(sentences) > 3)), 8),
-    paragraphs(report_words$effects),
+    paragraphs(c(report_words$effects, if (!is.null(cv$options$given)) report_words$not_given)),
     html_panels(effects, "The prediction along each input")
   )
 }

@@ -231,7 +231,13 @@ row_verdict <- function(cv, s, diagnosis, suspects) {
 
 given_note <- function(cv) {
   if (!is.null(cv$options$given)) {
-    paste0("A held-out row hides all its outputs but ", listing(ticked(cv$options$given)), ".")
+    given <- listing(ticked(cv$options$given))
+    c(
+      paste0("A held-out row hides all its outputs but ", given, "."),
+      if (isTRUE(cv$series[[1]]$plan$matched)) {
+        paste0("The folds match the target's inputs, and not its values of ", given, ".")
+      }
+    )
   } else if (is_linked(cv$model)) {
     "A held-out row hides all its outputs. Name any that will be known, as `given`."
   }

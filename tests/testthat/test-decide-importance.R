@@ -79,3 +79,9 @@ test_that("a label that is held out whole neither matters nor stands in for what
   plain <- cross_validate(gp_fit(y ~ mined + a, d), 5, groups = d$site, seed = 1)
   expect_equal(linear_rival(cv, 1)$rmse, linear_rival(plain, 1)$rmse)
 })
+
+test_that("a label that the folds hold out whole is not said to be useless", {
+  said <- printed(cv_importance(cross_validate(gp_fit(y ~ a + b + g, runs(40)), groups = "g")))
+  expect_match(said, "whole levels of `g`")
+  expect_no_match(said, "rest: .*`g`")
+})

@@ -339,3 +339,13 @@ test_that("a given output takes no goal or limit", {
     expect_refused(limited(), "remove the other rows")
   }
 })
+
+test_that("a target, importance and the report say how they treat a given output", {
+  d <- fidelities(40, 25, sd = 0.05)
+  fit <- linked_fit(d)
+  cv <- cross_validate(fit, target = fidelities(30, seed = 2), given = "low")
+  expect_match(printed(cv), "not its values of `low`")
+  expect_match(printed(cv_importance(cv, "high")), "adds to the given `low`")
+  best <- best_rows(knowing(fit, "low"), d, c(high = "max"), NULL, environment())
+  expect_named(best_columns(best, fit$data, "low")[2:4], c("low", "a", "b"))
+})
