@@ -36,7 +36,7 @@ plot_frequencies <- function(cv, outputs = NULL) {
   table <- frequency_table(cv)
   caption <- paste0(
     "Columns: observed. Points: expected, with the 95% range of independent rows.",
-    if (any(table$to > table$from)) "\nThe least count has a column of its own."
+    if (any(table$to > table$from) && any(table$from == 0)) "\nZero has a column of its own."
   )
   ggplot2::ggplot(table) +
     frequency_layers(table) +
@@ -78,10 +78,10 @@ frequency_table <- function(cv) {
   plot_table(cv, function(s) {
     p <- judged_points(cv, s)
     width <- ceiling((diff(range(p$observed)) + 1) / 25)
-    # The least count has a bar of its own, as a surplus of zeros is what most often goes wrong.
-    from <- min(p$observed) +
-      c(0, seq(1, by = width, length.out = ceiling(diff(range(p$observed)) / width)))
-    to <- from + (width - 1) * (from > from[1])
+    # Zero has a bar of its own, as a surplus of zeros is what most often goes wrong.
+    first <- max(min(p$observed), 1)
+    from <- c(if (any(p$observed == 0)) 0, seq(first, max(p$observed, first), by = width))
+    to <- from + (width - 1) * (from > 0)
     below <- function(question, count) pnorm(ask(p$predictive, question, count))
     edges <- do.call(
       cbind,

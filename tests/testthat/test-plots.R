@@ -104,11 +104,14 @@ test_that("curves are chosen by position or by name", {
   expect_equal(plot_curves(cv, "c")$data, plot_curves(cv, 3)$data)
 })
 
-test_that("the caption says when the least count is in a narrower class than the rest", {
-  caption <- function(times) {
-    d <- transform(kinds(), count = times * count)
-    plot_frequencies(loo_cv(gp_fit(count ~ a + b, d, family = "count")))$labels$caption
+test_that("only zero is in a narrower class of counts than the rest, and the caption says so", {
+  plot_of <- function(times, plus) {
+    d <- transform(kinds(), count = times * count + plus)
+    plot_frequencies(loo_cv(gp_fit(count ~ a + b, d, family = "count")))
   }
-  expect_match(caption(9), "least count")
-  expect_no_match(caption(1), "least count")
+  expect_match(plot_of(9, 0)$labels$caption, "Zero has")
+  expect_no_match(plot_of(1, 0)$labels$caption, "Zero has")
+  classes <- plot_of(9, 2)$data
+  expect_length(unique(classes$to - classes$from), 1)
+  expect_identical(sum(classes$observed), 80L)
 })
