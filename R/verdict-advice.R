@@ -228,6 +228,12 @@ advisers <- list(
         action = "Add an input: the date, the batch or the run's number. See plot_residuals()."
       ))
     }
+    if (diagnosis$symptoms$along %in% new_labels(cv, s)) {
+      return(list(
+        cause = "Each level differs from the others in a way that no other input records.",
+        action = "Add an input that describes the levels. No kernel can learn an unseen one."
+      ))
+    }
     list(
       cause = "The model is too stiff to follow the response there, or lacks an input.",
       action = c(

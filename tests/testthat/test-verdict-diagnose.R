@@ -130,3 +130,13 @@ test_that("simulated z are standard normal for a log outcome with known noise", 
   z <- reference_draws(cv, 1, judged_points(cv, 1))$z
   expect_close(apply(z, 1, sd), rep(1, 12), 0.12)
 })
+
+test_that("no kernel is advised for levels that the folds hold out whole", {
+  fit <- quietly(gp_fit(
+    weight ~ Time + Diet + Chick,
+    transform(ChickWeight[1:240, ], Chick = paste0("c", Chick)),
+    mean = "linear"
+  ))
+  found <- cv_diagnose(cross_validate(fit, groups = "Chick"))
+  expect_match(found$action[found$finding == "missed_pattern"], "describes the levels")
+})
