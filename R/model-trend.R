@@ -83,7 +83,7 @@ check_trend_products <- function(terms, data) {
       NA
     )
     if (any(text)) {
-      written <- paste(bare_factors(product), collapse = ":")
+      written <- gsub(" * ", ":", deparse1(product), fixed = TRUE)
       fail(
         paste("`mean` cannot have the interaction", ticked(written), "of a factor."),
         "Leave that to the kernel, or add its columns to the data."

@@ -35,6 +35,7 @@ test_that("a level that the trend never saw is the mean of the others, whatever 
 
 test_that("a trend that cannot be used is refused", {
   expect_refused(gp_fit(y ~ a, runs(), mean = ~ a:g), "interaction")
+  expect_refused(gp_fit(y ~ a, runs(), mean = ~ log(b) * g), "`log\\(b\\):g`")
   expect_refused(gp_fit(y ~ a, runs(), mean = ~ 0 + a), "intercept")
   expect_refused(gp_fit(y ~ a, runs(), mean = ~ log(y)), "also among the inputs")
   expect_refused(gp_fit(y ~ a, runs(), mean = ~B), "no column `B`")
