@@ -15,7 +15,8 @@
 #'   do. `bounds` may give them a greatest value. Give an exposure's logarithm as an input.
 #' * **Censored** values are cells such as `"<0.1"` and `">80"`, or a `survival::Surv()` of type
 #'   left, right or interval. Predictions are of the value itself, beyond the limit too. A
-#'   concentration or a lifetime usually wants `outcome_transform = "log"`, or `bounds = c(0, Inf)`.
+#'   concentration or a lifetime usually wants `bounds = c(0, Inf)`. Under `"log"`, an uncertain
+#'   prediction has a vast sd.
 #'
 #' Counts take no known noise, censoring or `"log"`. Pass or fail takes none of those, nor a warp,
 #' bounds, a noise model, the leave-one-out objective or BoTorch's prior. Beside outputs of other
@@ -115,8 +116,8 @@
 #'   to a logarithm or its mirror image. The others are `"normalize"` (to range 1), `"standardize"`
 #'   and `"none"`, which differ only for a shared length-scale and for BoTorch's priors.
 #' @param outcome_transform `"standardize"`; `"warp"`, which learns a monotone map of the response,
-#'   from a straight line to a log, a mirrored log or one that draws in both tails; `"log"` (log,
-#'   then standardize; predictions are log-normal); or `"none"`.
+#'   from a straight line to a root or a log, a mirrored log or one that draws in both tails;
+#'   `"log"` (log, then standardize; predictions are log-normal); or `"none"`.
 #' @param bounds The least and the most that the response can be, such as `c(0, 100)` or
 #'   `c(0, Inf)`; for several outputs, a list of them. No prediction, interval or draw leaves them.
 #'   A response on one is censored there, as by a sensor that saturates, and a prediction gives the

@@ -62,8 +62,8 @@ to a logarithm or its mirror image. The others are \code{"normalize"} (to range 
 and \code{"none"}, which differ only for a shared length-scale and for BoTorch's priors.}
 
 \item{outcome_transform}{\code{"standardize"}; \code{"warp"}, which learns a monotone map of the response,
-from a straight line to a log, a mirrored log or one that draws in both tails; \code{"log"} (log,
-then standardize; predictions are log-normal); or \code{"none"}.}
+from a straight line to a root or a log, a mirrored log or one that draws in both tails;
+\code{"log"} (log, then standardize; predictions are log-normal); or \code{"none"}.}
 
 \item{prior}{\code{"default"}, which does not depend on the data's units; \code{"none"}; or \code{"botorch"},
 which with \code{kernel = "rbf"} is BoTorch's \code{SingleTaskGP}.}
@@ -117,7 +117,8 @@ for each trial.
 do. \code{bounds} may give them a greatest value. Give an exposure's logarithm as an input.
 \item \strong{Censored} values are cells such as \code{"<0.1"} and \code{">80"}, or a \code{survival::Surv()} of type
 left, right or interval. Predictions are of the value itself, beyond the limit too. A
-concentration or a lifetime usually wants \code{outcome_transform = "log"}, or \code{bounds = c(0, Inf)}.
+concentration or a lifetime usually wants \code{bounds = c(0, Inf)}. Under \code{"log"}, an uncertain
+prediction has a vast sd.
 }
 
 Counts take no known noise, censoring or \code{"log"}. Pass or fail takes none of those, nor a warp,
