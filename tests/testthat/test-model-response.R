@@ -74,6 +74,11 @@ test_that("a response with many tiny values is not given a lognormal's mean", {
   }
 })
 
+test_that("a warp makes no spike of the commonest rounded value", {
+  d <- data.frame(g = rep_len(c("a", "b"), 28), y = rep(c(0:4, 6) / 10, c(1, 13, 10, 2, 1, 1)))
+  expect_lt(abs(mean(fitted(quiet_auto(y ~ g, d))) - mean(d$y)), 0.1 * sd(d$y))
+})
+
 test_that("a warp's power has the right gradient, and is kept by `fixed`", {
   d <- gamma_rows(50)
   counts <- transform(d, y = round(20 * y))

@@ -311,8 +311,9 @@ Warp Response::at(const Vector& theta) const {
 }
 
 // A warp that may be as sharp as it likes would make a spike of every tie, so it does not bend
-// within one step of the rounding. A known noise is carried over by the slope at the measured
-// value, which biases the fit unless that slope is much the same over many noise sds.
+// within one step of the rounding, or within its sd if the bend is free to move. A known noise is
+// carried over by the slope at the measured value, which biases the fit unless that slope is much
+// the same over many noise sds.
 void Response::add_unknowns(Unknowns& unknowns, const Warp& wanted, const Data& data) const {
   constexpr double kNoiseSds = 30;
   double least = kInfinity;
@@ -329,7 +330,8 @@ void Response::add_unknowns(Unknowns& unknowns, const Warp& wanted, const Data& 
     unknowns.push_back({shape.start + 1, {std::log(start), 4, sharpest, 1e3 + sharpest, start}});
   } else if (link == Link::asinh) {
     unknowns.push_back({shape.start, {0, 2, -20, 20, 0, 0, Coordinate::plain}});
-    unknowns.push_back({shape.start + 1, {0.5, 1.25, std::max(kSharpest, noise), 1e3, 2 + noise}});
+    const double sharpest = std::max({kSharpest, noise, std::sqrt(data.rounding)});
+    unknowns.push_back({shape.start + 1, {0.5, 1.25, sharpest, 1e3, 2 + noise}});
   }
   const Belief margin{0, 2.5, std::max(1e-10, step), 1e3, 1 + step};
   const bool bounded = link == Link::bounded;
