@@ -72,8 +72,8 @@ check_warp <- function(spec) {
   on_its_scale <- intersect(names(spec$given), scaled)
   if (is.null(warp$shape) && length(on_its_scale) > 0) {
     fail(
-      paste0("`fixed$", on_its_scale[1], "` is on the scale of a warp that is yet to be learned."),
-      "Fix `warp` too, or give a known noise as `noise_var`."
+      paste0("`fixed$", on_its_scale[1], "` depends on a warp that is yet to be learned."),
+      paste0("Fix `warp` too", if (on_its_scale[1] == "noise") ", or give it as `noise_var`", ".")
     )
   }
   if (!is.null(warp$shape) && !all(warp$shape[c(warp$link == "bounded", TRUE)] > 0)) {

@@ -39,9 +39,9 @@ single_spec <- function(spec, given, data, s, neighbours = NULL) {
 }
 
 check_spec <- function(spec, data, s) {
+  check_warp(spec)
   if (!has_trials(data)) {
-    check_exact_replicates(data, s, spec$given[["noise"]])
+    check_exact_replicates(data, s, spec$given[["noise"]], spec$warp)
   }
   check_kernel_use(spec, data)
-  check_warp(spec)
 }

@@ -249,3 +249,13 @@ test_that("a response that a few repeated settings decide is fitted at each", {
     }
   }
 })
+
+test_that("a fixed noise is judged on the scale of the warp, in any units", {
+  d <- transform(warpbreaks, breaks = 1e7 * breaks)
+  for (transform in c("log", "warp")) {
+    fit <- gp_fit(breaks ~ ., d, outcome_transform = transform)
+    h <- hyperparameters(fit)
+    expect_identical(hyperparameters(update(fit, fixed = h)), h)
+    expect_refused(update(fit, fixed = replace(h, "noise", 0)), "given as zero")
+  }
+})

@@ -64,7 +64,7 @@ test_that("a warped normal's mean and variance are those of its quantiles", {
 gamma_rows <- function(n, seed = 1) {
   withr::local_seed(seed)
   d <- data.frame(a = runif(n), b = runif(n))
-  transform(d, y = rgamma(n, 0.3) * exp(0.7 * sin(5 * a)))
+  cbind(d, y = rgamma(n, 0.3) * exp(0.7 * sin(5 * d$a)))
 }
 
 test_that("a response with many tiny values is not given a lognormal's mean", {
@@ -96,7 +96,7 @@ test_that("a warp's power has the right gradient, and is kept by `fixed`", {
     expect_identical(hyperparameters(update(fit, fixed = h)), h)
     expect_identical(rownames(confint(fit)), tidy(fit)$term)
   }
-  expect_refused(update(fit, fixed = list(warp_power = 0.2)), "Fix `warp` too")
+  expect_refused(update(fit, fixed = list(warp_power = 0.2)), "Fix `warp` too[.]")
   expect_refused(update(fit, fixed = replace(h, "warp_power", -1)), "from 0 to 1")
 })
 
