@@ -132,7 +132,7 @@ plot_distance <- function(cv, outputs = NULL) {
     ggplot2::geom_point(colour = "grey60", size = point_size(2 * n), alpha = point_alpha(n)) +
     ggplot2::geom_line(
       aes(colour = .data$line, linetype = .data$line, group = .data$line),
-      lines,
+      lines[if (anyDuplicated(lines[c("output", "line")])) TRUE else 0, ],
       linewidth = 0.8
     ) +
     ggplot2::geom_point(aes(colour = .data$line), lines) +

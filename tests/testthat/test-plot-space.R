@@ -39,3 +39,11 @@ test_that("each output has its own stations", {
     expect_equal(places$z[places$output == name], unname(c(tapply(own$.z, rows$x[own$.row], mean))))
   }
 })
+
+test_that("rows that are all equally far are plotted without a message", {
+  d <- expand.grid(a = 1:8, b = 1:8)
+  d$y <- sin(d$a) + cos(d$b) + cos(50 * seq_len(64)) / 10
+  cv <- cv_holdout(gp_fit(y ~ ., d[d$a %% 2 == 1, ]), d[d$a %% 2 == 0, ])
+  withr::local_pdf(NULL)
+  expect_silent(print(plot_distance(cv)))
+})
