@@ -3,6 +3,8 @@
 #' Which way does each input move the response? A profile sets one input to each value in turn, and
 #' averages the noise-free prediction over rows of the data for the other inputs. Its band is for
 #' that average, from 400 joint draws. Ticks along the axis show where the data are.
+#' Under a warp, a measurement's noise-free function is its median. If the response is very skewed,
+#' that lies far below the mean that [predict()] gives.
 #'
 #' Two `inputs` give a surface, which shows how they interact, with the rows as points.
 #'
@@ -49,6 +51,17 @@ autoplot.gpcv_model <- function(object, ...) plot_effects(object, ...)
 #' @export
 plot.gpcv_model <- function(x, ...) draw(plot_effects(x, ...))
 
+# Noise that is skewed adds to the mean, though not to that of counts, whose profiles allow for it.
+median_caption <- function(model, series) {
+  skewed <- function(s) {
+    warps <- if (traits(model)$own) pluck(pluck(series_members(model, s), "form"), "warp")
+    !is_whole(model$data, s) && any(vapply(warps, is_learned, NA))
+  }
+  if (any(vapply(series, skewed, NA))) {
+    "\nIf the noise is skewed, this is nearer the median than the mean."
+  }
+}
+
 effect_panels <- function(model, series, inputs, level, blends) {
   data <- model$data
   panels <- lapply(series, function(s) {
@@ -90,7 +103,8 @@ plot_profiles <- function(model, series, inputs, level, blends) {
   caption <- paste0(
     "Averaged over the other inputs. Bands: ",
     number(100 * level),
-    "%, without noise. Ticks: the data."
+    "%, without noise. Ticks: the data.",
+    median_caption(model, series)
   )
   across <- length(panels) / length(series)
   several <- length(series) > 1
@@ -166,7 +180,7 @@ plot_surface <- function(model, series, inputs, blends) {
         predicted_label(data, series)
       },
       caption = noted(
-        "Averaged over any other inputs. Points: the data.",
+        paste0("Averaged over any other inputs. Points: the data.", median_caption(model, series)),
         blend_notes(blends, data)
       )
     ) +

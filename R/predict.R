@@ -52,6 +52,7 @@
 #'   in a constant input is ignored, with a warning. A missing value gives `NA`. For rasters, see
 #'   below.
 #' @param observation_noise Predict a new measurement (`TRUE`), or the noise-free function?
+#'   Under a warp, that is a measurement's median, which may lie far below its mean.
 #' @param level The probability inside the interval.
 #' @param noise_var Noise variances of the new rows, in any form that [gp_fit()] takes. Without it,
 #'   a model with known noise reads the columns that its own `noise_var` named, if `newdata` has

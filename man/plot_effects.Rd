@@ -32,6 +32,8 @@ A ggplot, whose \verb{$data} has the \code{estimate} at each value. \code{plot()
 Which way does each input move the response? A profile sets one input to each value in turn, and
 averages the noise-free prediction over rows of the data for the other inputs. Its band is for
 that average, from 400 joint draws. Ticks along the axis show where the data are.
+Under a warp, a measurement's noise-free function is its median. If the response is very skewed,
+that lies far below the mean that \code{\link[=predict]{predict()}} gives.
 }
 \details{
 Two \code{inputs} give a surface, which shows how they interact, with the rows as points.

@@ -26,7 +26,8 @@ training rows. A level that training lacked gets a wide interval and a warning. 
 in a constant input is ignored, with a warning. A missing value gives \code{NA}. For rasters, see
 below.}
 
-\item{observation_noise}{Predict a new measurement (\code{TRUE}), or the noise-free function?}
+\item{observation_noise}{Predict a new measurement (\code{TRUE}), or the noise-free function?
+Under a warp, that is a measurement's median, which may lie far below its mean.}
 
 \item{level}{The probability inside the interval.}
 

@@ -25,7 +25,8 @@ it. \code{NULL} draws a repeat measurement at each training row, at the fitted h
 
 \item{...}{Must be empty.}
 
-\item{observation_noise}{Predict a new measurement (\code{TRUE}), or the noise-free function?}
+\item{observation_noise}{Predict a new measurement (\code{TRUE}), or the noise-free function?
+Under a warp, that is a measurement's median, which may lie far below its mean.}
 }
 \value{
 A data frame with a column for each draw, or a list of them for several outputs.

@@ -42,3 +42,9 @@ test_that("a product in the trend moves with its inputs", {
   surface <- plot_effects(fit, c("a", "b"))$data
   expect_equal(surface$estimate, predict(fit, data.frame(a = surface$x, b = surface$y))$.pred)
 })
+
+test_that("under a warp, the caption says that a profile is not the mean", {
+  caption <- function(...) plot_effects(gp_fit(y ~ ., skewed(), ...))$labels$caption
+  expect_match(caption(outcome_transform = "warp"), "nearer the median")
+  expect_no_match(caption(), "median")
+})
