@@ -35,7 +35,8 @@ double gap_at(Posterior& posterior, const Parameters& parameters, Vector free, d
   if (!(gap < average)) return kInfinity;
   // A plateau, as where every row is far from every other, is no sign of fitting.
   free.head(parameters.lengthscales()).array() -= 1;
-  return posterior.value_at(free) > here + tolerance ? gap : kInfinity;
+  if (posterior.value_at(free) > here + tolerance) return gap;
+  return kInfinity;
 }
 
 // The ways in which a fit may have shared its length-scales, less those that change nothing here.
