@@ -25,6 +25,7 @@ saved_new_models <- function() {
     count = fit("count", family = "count"),
     censored = fit("cell"),
     bounded = fit("share", bounds = c(0, 1)),
+    power = fit("value^6", outcome_transform = "warp"),
     kinds = fit("cbind(pass, count, cell)", with = gp_auto),
     chain = fit("cbind(dear, value)", linked = TRUE),
     auto_chain = fit("cbind(dear, value)", linked = TRUE, with = gp_auto),
