@@ -33,7 +33,7 @@
 #' Take them as a rough guide, which is often too narrow. On draws from an RBF process with a
 #' length-scale of a quarter of the range, 95% intervals covered the length-scales about 75, 85 and
 #' 90% of the time on 20, 60 and 200 rows, and the noise 80, 89 and 94%. With the kernel left to
-#' `"auto"`, the length-scales got 55 to 72%, as they mean something else in another kernel. Under
+#' `"auto"`, the length-scales got 58 to 73%, as they mean something else in another kernel. Under
 #' `"matern12"` the rows decide little but the ratio of output scale to length-scale, so the prior
 #' decides each, and those length-scales were covered under 20% of the time.
 #'
