@@ -3,9 +3,6 @@
 
 source("tools/setup.R")
 install_missing(c("Imports", "LinkingTo"))
-if (!requireNamespace("MASS", quietly = TRUE)) {
-  utils::install.packages("MASS")
-}
 install_gpcv()
 
 library(gpcv)

@@ -32,7 +32,10 @@ install_missing <- function(fields) {
   if ("@CRAN@" %in% getOption("repos")) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
-  Sys.setenv(USE_BUNDLED_LIBUV = "1") # testthat needs fs, which would look for a system library
+  # testthat needs fs, which builds its own libuv with cmake, or else takes the system's.
+  if (nzchar(Sys.which("cmake"))) {
+    Sys.setenv(USE_BUNDLED_LIBUV = "1")
+  }
   wanted <- missing_packages(fields)
   if (length(wanted) > 0) {
     utils::install.packages(wanted, Ncpus = 2)
