@@ -33,6 +33,17 @@ test_that("a gross error in a response without noise is ignored too", {
   expect_lt(max(abs(predict(fit, x)$.pred - sin(3 * x))), 0.01)
 })
 
+test_that("a robust fit does not bend its warp until the rows on a bound are gross errors", {
+  ratios <- vapply(1:12, FUN.VALUE = 1, function(seed) {
+    withr::local_seed(seed)
+    d <- data.frame(a = runif(60), b = runif(60))
+    d$rain <- rbinom(60, 1, plogis(sin(4 * d$a) + d$b)) * rgamma(60, 1.2, 0.05)
+    fit <- gp_fit(rain ~ a + b, d, bounds = c(0, Inf), noise_model = "robust")
+    mean(fitted(fit)) / mean(d$rain)
+  })
+  expect_lt(max(abs(log(ratios))), log(1.3))
+})
+
 test_that("a level whose responses tie gives no other level an absurd noise", {
   withr::local_seed(1)
   d <- expand.grid(alive = c(TRUE, FALSE), state = c("u", "v"), run = 1:30)[1:2]

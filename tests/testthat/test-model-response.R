@@ -23,6 +23,7 @@ test_that("a noise that varies keeps to that of rounding, and has the right grad
   sd <- predict(fit, noisy(200, 2))$.sd
   expect_true(all(sd > 1 / sqrt(12) & sd < 1.5))
   expect_gradient(fit)
+  expect_gradient(suppressMessages(fit_kind(new_kinds$varying, transform(skewed(), y = round(y)))))
 })
 
 test_that("a learned warp goes on straight beyond the responses", {

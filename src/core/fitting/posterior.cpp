@@ -20,10 +20,14 @@ Vector Posterior::jacobian_shares() const {
 
 // The warp moves the responses, the Jacobian, and whatever noise is given in the response's units.
 Vector Posterior::warp_gradient(const Adjoint& adjoint) const {
-  const Matrix inferred = parameters_.model().noise.slopes(theta_, solver_.responded());
-  Vector given = adjoint.noise_by_row;
-  if (inferred.cols() > 0) given.array() *= 1 - inferred.col(0).array();
-  Vector out = cross(warped_->log_slope.slopes, 2 * given + jacobian_shares());
+  const Data& data = solver_.responded();
+  Vector by_slope = jacobian_shares();
+  if (data.known_noise()) {
+    const Eigen::ArrayXd whole = parameters_.model().noise.by_row(theta_, data).array() + 1e-300;
+    const Eigen::ArrayXd share = data.noise.array().isNaN().select(0, data.noise.array() / whole);
+    by_slope.array() += 2 * share * adjoint.noise_by_row.array();
+  }
+  Vector out = cross(warped_->log_slope.slopes, by_slope);
   if (adjoint.low_by_row.size() == 0)
     return out + cross(warped_->y.slopes, adjoint.response_by_row);
   return out + cross(warped_->low.slopes, adjoint.low_by_row) +

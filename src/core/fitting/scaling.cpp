@@ -15,7 +15,9 @@ Scaling::Scaling(const Data& data, const Spec& spec) : spec_(spec), scaled_(data
     *values = (values->array() - units_.centre) / units_.scale;
   }
   scaled_.noise /= units_.scale * units_.scale;
-  scaled_.extra /= units_.scale * units_.scale;
+  // A warp that is being learned gives the responses a spread of 1.
+  const double spread = spec.warp.is_unlearned() ? standard_deviation(data.y) : 0;
+  scaled_.extra /= std::pow(spread > 0 ? spread : units_.scale, 2);
   scaled_.rounding = std::min(1.0, data.rounding / (units_.scale * units_.scale));
 }
 

@@ -94,15 +94,14 @@ using Fitter = std::function<Fit(const Data&)>;
 // One round: a fit with extra noise on the `errors` that the last one found, and their tails.
 void fit_around(const Errors& errors, const Data& data, const Spec& spec, const Fitter& fit,
                 Fit& out) {
-  const Warp before = out.members[0].warp();
-  const Vector slope = data.y.unaryExpr([&](double y) { return before.slope(y); });
+  const double spread = standard_deviation(out.members[0].warp().apply(data).y);
   Data weighted = data;
-  weighted.extra = errors.extra.cwiseQuotient(slope.cwiseAbs2());
+  weighted.extra = errors.extra;
+  if (spread > 0) weighted.extra *= std::pow(standard_deviation(data.y) / spread, 2);
   const int evaluations = out.evaluations;
   out = fit(weighted);
   out.evaluations += evaluations;
   Member& member = out.members[0];
-  const double spread = standard_deviation(before.apply(data).y);
   Tails::Shape shape = estimate_errors(errors, spread);
   shape.extra *= std::pow(standard_deviation(member.warp().apply(data).y) / spread, 2);
   if (spec.given.count("tails") == 0 && shape.extra > 0 && std::isfinite(shape.extra)) {

@@ -32,18 +32,11 @@ Vector Data::caps() const {
   return Vector::NullaryExpr(inputs(), [&](Eigen::Index j) { return factor[j] ? 1.0 : 0.0; });
 }
 
-void Data::scale_noise(const Vector& slope) {
-  for (Vector* variances : {&noise, &extra}) {
-    if (variances->size() > 0) variances->array() *= slope.array().square();
-  }
-}
-
 void Data::take(const Data& given, const Vector& responses, const Vector& slope) {
   y = responses;
-  noise = given.noise;
+  if (given.known_noise()) noise = given.noise.cwiseProduct(slope.cwiseAbs2());
   extra = given.extra;
   repeats = given.repeats;
-  scale_noise(slope);
 }
 
 Rows parts_of(const Vector& values, bool factor) {

@@ -22,9 +22,12 @@ struct Data {
   std::vector<bool> factor;  // d
   Vector y;                  // n; NaN where this output was not measured
   Vector noise;              // n known variances: NaN where one is not known, or empty if none is
-  Vector extra{};            // n variances on top of the noise, for gross errors; or empty
-  Vector repeats{};          // how many measurements each row is the mean of; or empty, for one
-  double rounding = 0;       // the variance that rounding y gave it, and so the least noise
+  // n variances on top of the noise, for gross errors; or empty. A warp keeps them in proportion to
+  // the responses' spread. If they followed its slope, it would bend to make those rows vaguer
+  // still.
+  Vector extra{};
+  Vector repeats{};     // how many measurements each row is the mean of; or empty, for one
+  double rounding = 0;  // the variance that rounding y gave it, and so the least noise
   // A response lies in (low, high]. Both are y where it is exact, and both are empty if all are.
   Vector low{}, high{};
   bool whole = false;  // counts or outcomes, which tie as a matter of course
@@ -47,8 +50,7 @@ struct Data {
   // Of squared gaps along each input: 1 for a factor, and otherwise 0 for none.
   Vector caps() const;
 
-  void scale_noise(const Vector& slope);  // both kinds, as a map of y with this slope does
-  // These responses, with the noise of the `given` rows as a map of this slope leaves it.
+  // These responses, with the known noise of the `given` rows as a map of this slope leaves it.
   void take(const Data& given, const Vector& responses, const Vector& slope);
   Data subset(const Rows& rows) const;
 };

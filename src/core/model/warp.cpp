@@ -221,11 +221,13 @@ Data Warp::apply(Data data) const {
   if (link == Link::identity) return data;
   data = censor(std::move(data));
   const Vector slopes = data.y.unaryExpr([&](double y) { return slope(y); });
-  data.scale_noise(slopes);
+  if (data.known_noise()) data.noise.array() *= slopes.array().square();
   if (data.rounding > 0) data.rounding *= slopes.cwiseAbs2().mean();
+  const double spread = standard_deviation(data.y);
   for (Vector* values : {&data.y, &data.low, &data.high}) {
     *values = values->unaryExpr([&](double y) { return std::isinf(y) ? y : forward(y); });
   }
+  if (spread > 0) data.extra *= std::pow(standard_deviation(data.y) / spread, 2);
   return data;
 }
 
