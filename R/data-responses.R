@@ -62,11 +62,14 @@ read_response <- function(values, name) {
   measured <- length(seen) > 2 &&
     all(numbers) &&
     (is.character(values) || any(is_limit(levels(values))))
+  if (measured && is.character(values)) {
+    inform(ticked(name), " is text, and is read as numbers. ", codes_hint(name, seen))
+  }
   if (measured || any(is_limit(seen)) && !classes) {
     return(limit_response(text, name))
   }
   if (length(seen) > 2 && any(looks_numeric(seen))) {
-    refuse_text(values, name, if_worded = limit_hint)
+    refuse_text(values, name, if (all(numbers)) codes_hint(name, seen), limit_hint)
   }
   classes <- response_classes(values, text, name)
   list(y = match(text, classes) - 1, classes = classes)
@@ -99,7 +102,7 @@ response_classes <- function(values, text, name) {
   if (length(seen) > 2) {
     rarest <- seen[which.min(tabulate(match(text, seen)))]
     problem <- paste(", one of", length(seen), "classes, and a response can have only two")
-    fix <- paste0("Model one against the rest, as in I(", name, " == ", quoted(seen[1]), ").")
+    fix <- paste("Model", one_against_rest(name, seen))
     cell_error(name, match(rarest, text), quoted(rarest), problem, fix)
   }
   if (is.factor(values)) {
@@ -107,6 +110,14 @@ response_classes <- function(values, text, name) {
   } else {
     seen[order(tolower(seen))]
   }
+}
+
+one_against_rest <- function(name, classes) {
+  paste0("one against the rest, as in I(", name, " == ", quoted(classes[1]), ").")
+}
+
+codes_hint <- function(name, seen) {
+  paste("If these are classes, model", one_against_rest(name, seen))
 }
 
 # Censored values ---------------------------------------------------------------------------------

@@ -104,7 +104,14 @@ test_that("a column of cells needs no limit among its rows", {
   expected <- fitted(gp_fit(value ~ a + b, d[rows, ]))
   for (cells in list(d$cell, factor(d$cell))) {
     d$cell <- cells
-    expect_equal(fitted(update(quiet_fit(cell ~ a + b, d), data = d[rows, ])), expected)
+    fit <- suppressMessages(update(gp_fit(cell ~ a + b, d), data = d[rows, ]))
+    expect_equal(fitted(fit), expected)
   }
   expect_refused(gp_fit(factor(count) ~ a + b, d), "where a number belongs")
+})
+
+test_that("numbers in a text response may be codes, so they are not read in silence", {
+  d <- transform(noisy(30), grade = rep(c("1", "2", "3"), 10))
+  expect_message(gp_fit(grade ~ a + b, d), "`grade` is text, and is read as numbers")
+  expect_refused(gp_fit(factor(grade) ~ a + b, d), "one against the rest")
 })
