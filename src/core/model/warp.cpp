@@ -90,9 +90,8 @@ Warped::Values base_values(const Warp& whole, const Vector& responses) {
   return out;
 }
 
-Warped::Values warped(const Warp& warp, const Vector& responses) {
-  Warped::Values out = base_values(warp, responses);
-  for (int i = 0; warp.power > 0 && i < length(responses); ++i) {
+Warped::Values powered(const Warp& warp, Warped::Values out) {
+  for (int i = 0; warp.power > 0 && i < length(out.at); ++i) {
     const double u = out.at[i];
     if (std::isinf(u)) continue;
     out.at[i] = std::sinh(warp.power * u) / warp.power;
@@ -121,10 +120,9 @@ Warped::Values base_log_slopes(const Warp& whole, const Vector& responses) {
   return out;
 }
 
-Warped::Values log_slopes(const Warp& warp, const Vector& responses) {
+Warped::Values log_slopes(const Warp& warp, const Vector& responses, Warped::Values base) {
   Warped::Values out = base_log_slopes(warp, responses);
   if (warp.power == 0) return out;
-  Warped::Values base = base_values(warp, responses);
   base.slopes.col(2) = base.at;
   const Eigen::ArrayXd angle = warp.power * base.at;
   out.at.array() += angle.cosh().log();
@@ -356,10 +354,13 @@ void Response::convert(Vector& theta, const Units& units) const {
 }
 
 Warped::Warped(const Warp& warp, const Data& data)
-    : y(warped(warp, data.y)),
-      low(warped(warp, data.low)),
-      high(warped(warp, data.high)),
-      log_slope(log_slopes(warp, data.y)),
+    : Warped(warp, data, base_values(warp, data.y)) {}
+
+Warped::Warped(const Warp& warp, const Data& data, const Values& base)
+    : y(powered(warp, base)),
+      low(powered(warp, base_values(warp, data.low))),
+      high(powered(warp, base_values(warp, data.high))),
+      log_slope(log_slopes(warp, data.y, base)),
       centre(y.at.mean()),
       scale(standard_deviation(y.at)) {
   if (scale == 0) scale = 1;  // constant within a fold

@@ -120,6 +120,9 @@ struct Warped {
   double centre, scale;  // of the second standardisation
 
   Warped(const Warp& warp, const Data& data);
+
+ private:
+  Warped(const Warp& warp, const Data& data, const Values& base);  // of y, before the power
 };
 
 }  // namespace gpcv
