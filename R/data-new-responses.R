@@ -30,12 +30,22 @@ read_new_responses <- function(data, newdata, env, wanted = NULL) {
 
 # The outputs whose columns `newdata` has; or NULL, for all of them, unless it has only some.
 present_outputs <- function(data, newdata) {
-  terms <- if (!is.null(data$formula)) response_terms(data$formula)
-  needed <- function(output) {
-    if (is.null(terms)) output else intersect(all.vars(terms[[output]]), names(data$frame))
-  }
-  present <- vapply(data$outputs, function(output) all(needed(output) %in% colnames(newdata)), NA)
+  has <- function(output) all(response_columns(data, output) %in% colnames(newdata))
+  present <- vapply(data$outputs, has, NA)
   if (any(present) && !all(present)) unname(which(present))
+}
+
+# The formula's terms for some `outputs`; or all of them, if one term gives several.
+output_terms <- function(data, outputs) {
+  terms <- response_terms(data$formula)
+  if (all(outputs %in% names(terms))) terms[outputs] else terms
+}
+
+response_columns <- function(data, outputs) {
+  if (is.null(data$formula)) {
+    return(outputs)
+  }
+  intersect(term_variables(output_terms(data, outputs)), names(data$frame))
 }
 
 new_responses <- function(data, frame, env, outputs) {
@@ -49,14 +59,12 @@ new_responses <- function(data, frame, env, outputs) {
     }
     return(lapply(.subset(frame, names), plain_column))
   }
-  terms <- response_terms(data$formula)
-  terms <- if (all(outputs %in% names(terms))) terms[outputs] else terms
-  wanted <- intersect(term_variables(terms), names(data$frame))
+  wanted <- response_columns(data, outputs)
   require_columns(frame, wanted, "newdata")
   frame <- as.list(plain_columns(frame))
   frame[wanted] <- Map(like_training, frame[wanted], data$frame[wanted], wanted)
   # A response such as scale(y) keeps the training rows' centre and spread.
-  terms <- lapply(terms, freeze, data$frame, env)
+  terms <- lapply(output_terms(data, outputs), freeze, data$frame, env)
   columns <- flatten_responses(evaluate_terms(terms, frame, env))
   if (all(outputs %in% names(columns))) columns[outputs] else columns
 }

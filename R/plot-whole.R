@@ -54,10 +54,7 @@ reliability_table <- function(cv) {
     rows <- unname(sums[, 1])
     passes <- unname(sums[, 3])
     shares <- list(rows = rows, chance = unname(sums[, 2]) / rows, share = passes / rows)
-    # Trials that share a row are worth fewer independent ones.
-    trials <- trial_counts(cv, p)
-    variances <- rowsum(cbind(share_variance(p, 1), trials * share_variance(p, trials)), group)
-    worth <- pmin(unname(variances[, 1] / variances[, 2]), 1, na.rm = TRUE)
+    worth <- if (has_trials(cv$data)) trial_worth(cv, p, group) else 1
     c(shares, binomial_limits(passes * worth, rows * worth))
   })
 }

@@ -11,9 +11,12 @@ row_points <- function(cv, s) {
   replace(pointwise(cv, s, p$at[first]), "observed", list(stats::ave(p$observed, row)[first]))
 }
 
-# For each trial, how many its row has in that fold.
+# For each trial, its batch: a row of the user's in one fold.
+trial_batches <- function(cv, p) as_ids(paste(cv$data$rows[p$row], p$fold))
+
+# For each trial, how many its batch has.
 trial_counts <- function(cv, p) {
-  batch <- as_ids(paste(cv$data$rows[p$row], p$fold))
+  batch <- trial_batches(cv, p)
   tabulate(batch)[batch]
 }
 
@@ -27,4 +30,12 @@ share_variance <- function(p, trials) {
   angle <- asin(rowSums(p$predictive$weight * shared / (1 + shared)))
   density <- exp(-qnorm(p$predicted)^2 / (1 + sin(outer(angle, stats::ppoints(11))))) / (2 * pi)
   (p$predicted * (1 - p$predicted) + (trials - 1) * angle * rowMeans(density)) / trials
+}
+
+# In each `group`, how much of an independent trial one is worth, given that it shares its batch.
+trial_worth <- function(cv, p, group) {
+  trials <- trial_counts(cv, p)
+  alone <- p$predicted * (1 - p$predicted)
+  variances <- rowsum(cbind(alone, trials * share_variance(p, trials)), group)
+  pmin(unname(variances[, 1] / variances[, 2]), 1, na.rm = TRUE)
 }

@@ -24,7 +24,7 @@ least_total_z <- function(predictive, passes, trials) {
 # are `beyond` the limit come worst first. Few rows say little of the noise that a row's trials
 # share, so the limit is Student's.
 trial_totals <- function(cv, s, p) {
-  batch <- as_ids(paste(cv$data$rows[p$row], p$fold))
+  batch <- trial_batches(cv, p)
   first <- which(!duplicated(batch))
   trials <- tabulate(batch)
   passes <- c(rowsum(p$observed, batch))

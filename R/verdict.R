@@ -41,7 +41,7 @@ results_notes <- function(cv) {
 }
 
 plan_notes <- function(cv) {
-  tested <- setdiff(seq_along(cv$series), untested_series(cv))
+  tested <- tested_series(cv)
   each <- vapply(cv$series[tested], function(series) paste(series$plan$about, collapse = " "), "")
   if (length(unique(each)) < 2) {
     return(unique(each))
