@@ -126,3 +126,12 @@ test_that("a fold that trains on no censored row equals a fit to its rows", {
   cv <- as.data.frame(cross_validate(fit(d), list(held)))
   expect_equal(cv$.pred, predict(quiet_fit(value ~ a + b, d[-held, ]), d[held, ])$.pred)
 })
+
+test_that("a mixture's interval ends exactly on a bound", {
+  for (ends in list(c(1.7, 2.9), c(1.3, 3.1), c(1.9, 2.7))) {
+    d <- transform(noisy(60), y = pmin(pmax(y + 1.5, ends[1]), ends[2]))
+    p <- predict(gp_fit(y ~ a + b, d, bounds = ends, noise_model = "robust"), noisy(200, 2))
+    gaps <- c(p$.pred_lower - ends[1], ends[2] - p$.pred_upper)
+    expect_identical(unique(gaps[gaps < 1e-9]), 0)
+  }
+})

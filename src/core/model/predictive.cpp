@@ -202,7 +202,15 @@ double Distribution::blurred_quantile(double z) const {
 }
 
 double Distribution::quantile(double z) const {
-  return is_blurred() ? blurred_quantile(z) : warps_[0].response(inner_quantile(z));
+  if (is_blurred()) return blurred_quantile(z);
+  const Warp& warp = warps_[0];
+  const double v = inner_quantile(z);
+  // A mixture's search may end on a bound, which a round trip through the warp would just miss.
+  if (learned_ && weight_.size() > 1 && std::isfinite(warp.upper - warp.lower)) {
+    if (v <= warp.forward(warp.lower)) return warp.lower;
+    if (v >= warp.forward(warp.upper)) return warp.upper;
+  }
+  return warp.response(v);
 }
 
 double Distribution::log_density(double y) const {
