@@ -29,6 +29,10 @@ new_series <- function(outcome, s, data, plan, options) {
   )
   series$predictive$location[is.na(series$observed), ] <- NA
   series$predictive <- with_intervals(series$predictive, data, s, held$row)
+  # The rows that a limit has let through are no sample of the errors.
+  if (!is.null(series$joint) && has_limited_rows(series)) {
+    series["joint"] <- list(NULL)
+  }
   if (isTRUE(series$predictive$warp$whole) && !(options$untransform && options$observation_noise)) {
     fail(
       "Counts, and pass or fail, can be scored only as they were observed.",
@@ -217,3 +221,8 @@ measurement_ids <- function(cv, s) {
 # The model as the folds ran it: with any `given` outputs known, and with every row of the result,
 # which after cv_holdout() are more than it was fitted to.
 pooled_model <- function(cv) cv$pooled %||% cv$model
+
+has_limited_rows <- function(series) {
+  p <- series$predictive
+  any(series$observed %in% p$warp$bounds, p$low < p$high, na.rm = TRUE)
+}

@@ -33,7 +33,7 @@ O'Hagan's diagnostics (2009, Technometrics 51, 425-438), for an exact model and 
 The Mahalanobis distance takes all the errors at once. The pivoted Cholesky errors are each row's
 error given the rows before it, with the least certain first: large ones early point to the
 output scale, and large ones late to the length-scales or the noise. A mixture gets those of its
-heaviest member.
+heaviest member. Both are left out if a new response is whole, censored or on a bound.
 
 A row that the model was fitted to tests nothing, and is left out with a message. It is known by
 its row name, or as a copy in the sense of \code{\link[=gp_fit]{gp_fit()}}. An output that \code{newdata} lacks, or that is

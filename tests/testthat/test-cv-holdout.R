@@ -259,3 +259,13 @@ test_that("an output that the new rows lack is not tested", {
     expect_refused(cv_holdout(fit, new[c("a", "b")]), "no column `y`")
   }
 })
+
+test_that("no joint distance is taken from the rows that a limit has let through", {
+  d <- transform(noisy(120), y = pmax(y, 0))
+  fit <- gp_fit(y ~ a + b, d[1:60, ], bounds = c(0, Inf))
+  new <- d[61:120, ]
+  expect_false(grepl("Mahalanobis", printed(cv_holdout(fit, new))))
+  expect_match(printed(cv_holdout(fit, new[new$y > 0, ])), "Mahalanobis")
+  new$y <- ifelse(new$y < 0.3, "<0.3", new$y)
+  expect_false(grepl("Mahalanobis", printed(cv_holdout(gp_fit(y ~ a + b, noisy(60, 2)), new))))
+})
