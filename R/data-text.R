@@ -36,15 +36,17 @@ refuse_text <- function(values, name, otherwise = NULL, if_worded = NULL) {
   text <- tidy_text(values, name)
   unreadable <- which(!is.na(text) & is.na(suppressWarnings(as.numeric(text))))
   row <- c(unreadable, which(!is.na(text)), 1)[1]
-  fix <- if (grepl("^-?[0-9.]*,[0-9]+$", text[row])) {
-    "If the file has decimal commas, read it with read.csv2() or `dec = \",\"`."
+  # as.numeric() alone would give a factor's codes.
+  convert <- "as.numeric(as.character())."
+  fix <- if (grepl("^-?[0-9.,]*,[0-9.]+$", text[row])) {
+    comma_hints(text[unreadable])
   } else if (grepl("^[<>] ?[0-9]*,[0-9]+$", text[row])) {
     "Change its decimal comma to a point."
   } else if (length(unreadable) > 0) {
     if_worded %||%
-      "Keep only the number in each cell, or NA, and convert the column with as.numeric()."
+      paste("Keep only the number in each cell, or NA, and convert the column with", convert)
   } else {
-    "Convert the column with as.numeric()."
+    paste("Convert the column with", convert)
   }
   cell_error(
     name,
@@ -52,6 +54,15 @@ refuse_text <- function(values, name, otherwise = NULL, if_worded = NULL) {
     paste("the text", quoted(text[row])),
     " where a number belongs",
     c(fix, otherwise)
+  )
+}
+
+comma_hints <- function(text) {
+  c(
+    "If the file has decimal commas, read it with read.csv2() or `dec = \",\"`.",
+    if (all(grepl("^-?[0-9]{1,3}(,[0-9]{3})+([.][0-9]*)?$", grep(",", text, value = TRUE)))) {
+      "If its commas mark thousands, convert the column with as.numeric(gsub(\",\", \"\", ...))."
+    }
   )
 }
 

@@ -115,3 +115,12 @@ test_that("numbers in a text response may be codes, so they are not read in sile
   expect_message(gp_fit(grade ~ a + b, d), "`grade` is text, and is read as numbers")
   expect_refused(gp_fit(factor(grade) ~ a + b, d), "one against the rest")
 })
+
+test_that("the advice for numbers in text gives those numbers", {
+  d <- transform(noisy(30), y = round(1000 * (y + 5)))
+  expect_refused(gp_fit(factor(y) ~ a, d), "as.numeric.as.character")
+  d$y <- format(d$y, big.mark = ",")
+  expect_refused(gp_fit(y ~ a, d), "commas mark thousands")
+  d$y[2] <- "4,5"
+  expect_false(grepl("thousands", tryCatch(gp_fit(y ~ a, d), error = conditionMessage)))
+})
