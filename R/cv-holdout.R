@@ -187,5 +187,7 @@ pooled_frame <- function(data, newdata) {
   old <- data$frame[intersect(names(data$frame), names(new))]
   new <- new[names(old)]
   new[] <- Map(like_training, new, old, names(old))
+  worded <- vapply(new, is.factor, NA) & !vapply(old, is.factor, NA)
+  new[worded] <- lapply(new[worded], as.character)
   rbind(as.data.frame(new), as.data.frame(old), make.row.names = FALSE)
 }
