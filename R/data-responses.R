@@ -208,9 +208,17 @@ check_counts <- function(data, s, most = Inf) {
     fix <- c(
       "Correct it, or use family = \"gaussian\".",
       if (most == 1) {
-        "Give other codes as a factor(). Counts of trials go alone, as cbind(passed, failed)."
+        c(
+          codes_fix(series_names(data)[s], y),
+          "Counts of trials go alone, as cbind(passed, failed)."
+        )
       }
     )
     cell_error(series_names(data)[s], row_names(data, row), format(y[row], digits = 15), what, fix)
   }
+}
+
+codes_fix <- function(name, y) {
+  codes <- sort(unique(y))
+  if (length(codes) > 2) codes_hint(name, format(codes[1])) else "Give other codes as a factor()."
 }

@@ -34,6 +34,9 @@ with_families <- function(data, config, reads_numbers = FALSE) {
   family[auto] <- "gaussian"
   worded <- vapply(seq_along(family), has_worded_classes, NA, data = data)
   family[auto & (worded | vapply(values, is_zero_or_one, NA))] <- "binary"
+  for (output in which(worded & family != "binary")) {
+    check_not_coded(data, output)
+  }
   if (all(auto & family == "binary" & !worded) && length(measurement_options(config, data)) > 0) {
     family[] <- "gaussian"
   }
@@ -63,6 +66,17 @@ plain_values <- function(data, output) {
 }
 
 has_worded_classes <- function(data, output) !all(data$classes[[output]] %in% c("FALSE", "TRUE"))
+
+# Two classes are held as 0 and 1, which would be wrong for a measurement that has other numbers.
+check_not_coded <- function(data, output) {
+  classes <- data$classes[[output]]
+  if (any(looks_numeric(classes)) && !identical(classes, c("0", "1"))) {
+    fail(
+      paste0(ticked(data$outputs[output]), " has two classes, ", listing(quoted(classes)), "."),
+      "If they are measurements or counts, convert the column with as.numeric(as.character())."
+    )
+  }
+}
 
 is_zero_or_one <- function(y) length(y) > 0 && all(y == 0 | y == 1)
 

@@ -124,3 +124,19 @@ test_that("the advice for numbers in text gives those numbers", {
   d$y[2] <- "4,5"
   expect_false(grepl("thousands", tryCatch(gp_fit(y ~ a, d), error = conditionMessage)))
 })
+
+test_that("two numbers in text are never fitted as 0 and 1 unless they are classes", {
+  d <- transform(noisy(30), y = ifelse(y > 1, "10", "5"), code = rep(1:3, 10))
+  for (family in c("gaussian", "count")) {
+    expect_refused(gp_fit(y ~ a + b, d, family = family), "two classes, \"10\" and \"5\"")
+  }
+  expect_match(printed(quiet_fit(y ~ a + b, d)), "pass or fail")
+  expect_refused(gp_fit(code ~ a + b, d, family = "binary"), "one against the rest")
+})
+
+test_that("new responses in a factor are scored by their labels", {
+  fit <- gp_fit(y ~ a + b, noisy(30))
+  new <- transform(noisy(20, 2), y = round(y, 3))
+  expect_no_warning(held <- cv_holdout(fit, transform(new, y = factor(y))))
+  expect_equal(cv_metrics(held), cv_metrics(cv_holdout(fit, new)))
+})
