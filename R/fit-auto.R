@@ -19,6 +19,8 @@
 #' @param kernel A kernel of your own, such as one with a periodic term, to add to the members.
 #' @param mean,approximation,family,linked As for [gp_fit()], and the same for every member. `NULL`
 #'   is its default, or the model's own.
+#' @param noise_model `"robust"` makes every member ignore gross errors, as in [gp_fit()]. Without
+#'   it, they are taken for a long tail, and can distort the fit.
 #' @return A `gpcv_auto` model.
 #' @seealso [cv_improve()]
 #' @examples
@@ -38,11 +40,13 @@ gp_auto <- function(
   mean = NULL,
   approximation = NULL,
   family = NULL,
-  linked = NULL
+  linked = NULL,
+  noise_model = NULL
 ) {
   check_no_dots(...)
   config <- list(bounds = bounds, kernel = kernel, mean = mean, approximation = approximation)
   config[c("family", "linked")] <- list(family, check_linked(linked, unset = TRUE))
+  config["noise_model"] <- list(noise_model)
   noise <- rlang::enquo(noise_var)
   if (missing(x) || !inherits(x, "gpcv_model")) {
     given <- data_arguments(if (!missing(x)) x, y, formula, data)
@@ -100,6 +104,12 @@ fit_auto <- function(data, config) fit_model(data, config, unfitted_auto)
 
 unfitted_auto <- function(data, config) {
   config$family <- config$family %||% "auto"
+  if (!identical(config$noise_model %||% "robust", "robust")) {
+    fail(
+      "The `noise_model` of gp_auto() must be \"robust\" or NULL.",
+      "It tries a constant and a varying noise by itself."
+    )
+  }
   data <- with_chain(with_families(data, config, reads_numbers = TRUE), config)
   check_responses(data, positive = identical(config$outcome_transform, "log"))
   if (!is.null(config$kernel)) {

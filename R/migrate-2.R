@@ -13,6 +13,7 @@ from_format_2.gpcv_model <- function(x) {
   x <- renamed(x, settings = "config")
   if (!inherits(x, "gpcv_saas")) {
     x$config[c("family", "linked")] <- list("gaussian", FALSE)
+    x$config["noise_model"] <- list(x$config$noise_model)
   }
   new_object(x, class(x))
 }

@@ -2,8 +2,8 @@
 #'
 #' Changes one option of the model at a time, cross-validates each on the same folds, and does the
 #' same for [gp_auto()]. Only the remedies that apply to these data are tried. For a model from
-#' `gp_auto()`, those are bounds, a linear trend and links. A curve, a SAAS model or an ensemble is
-#' set against `gp_auto()` alone.
+#' `gp_auto()`, those are bounds, robust noise, a linear trend and links. A curve, a SAAS model or
+#' an ensemble is set against `gp_auto()` alone.
 #'
 #' The best of several remedies looks better than it is. So printing calls one a gain only if it
 #' saves at least 2% and passes a 5% test that allows for how many were tried. If the model

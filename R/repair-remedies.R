@@ -28,8 +28,10 @@ remedies_for.gpcv_auto <- function(model, s, form, simulator) {
   y <- model$data$y[measured_rows(model$data, s), s]
   free <- is.null(model$config$bounds) && !is_logged(model) && length(model$data$x) == 1
   bounds <- if (free && form$warp$link == "asinh" && min(y) >= 0) piled_bounds(y) %||% c(0, Inf)
+  noisy <- !simulator && !is_pass_fail(model$data, s)
   out <- list(
     bounds = bounds_remedy(bounds, model$data, s),
+    robust = if (noisy && is.null(model$config$noise_model)) list(noise_model = "robust"),
     trend = trend_remedy(form, model$data),
     linked = if (can_link(model)) list(linked = TRUE)
   )
@@ -188,7 +190,7 @@ remedy_hints <- function(remedies, data, s) {
     if (!is.null(remedies$count)) {
       paste("The response may be a count.", remedy_question(remedies$count))
     } else if (!is.null(remedies$bounds) && !is.null(piled_bounds(data$y[, s]))) {
-      paste("The response piles up at a limit.", remedy_question(remedies$bounds))
+      paste("Many responses lie close to a limit.", remedy_question(remedies$bounds))
     }
   )
 }

@@ -19,8 +19,8 @@ recommends nothing that is worse there.
 \description{
 Changes one option of the model at a time, cross-validates each on the same folds, and does the
 same for \code{\link[=gp_auto]{gp_auto()}}. Only the remedies that apply to these data are tried. For a model from
-\code{gp_auto()}, those are bounds, a linear trend and links. A curve, a SAAS model or an ensemble is
-set against \code{gp_auto()} alone.
+\code{gp_auto()}, those are bounds, robust noise, a linear trend and links. A curve, a SAAS model or
+an ensemble is set against \code{gp_auto()} alone.
 }
 \details{
 The best of several remedies looks better than it is. So printing calls one a gain only if it

@@ -16,7 +16,8 @@ gp_auto(
   mean = NULL,
   approximation = NULL,
   family = NULL,
-  linked = NULL
+  linked = NULL,
+  noise_model = NULL
 )
 }
 \arguments{
@@ -45,6 +46,9 @@ warp is then learned between a straight line and a logit.}
 
 \item{mean, approximation, family, linked}{As for \code{\link[=gp_fit]{gp_fit()}}, and the same for every member. \code{NULL}
 is its default, or the model's own.}
+
+\item{noise_model}{\code{"robust"} makes every member ignore gross errors, as in \code{\link[=gp_fit]{gp_fit()}}. Without
+it, they are taken for a long tail, and can distort the fit.}
 }
 \value{
 A \code{gpcv_auto} model.

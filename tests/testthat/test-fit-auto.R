@@ -86,6 +86,9 @@ test_that("a model's logarithm, trend, robust noise and approximation carry over
   spoilt$y[1:4] <- 30
   robust <- gp_auto(gp_fit(y ~ a + b, spoilt, noise_model = "robust"))
   expect_lt(sqrt(mean((predict(robust, noisy(200, 2))$.pred - noisy(200, 2)$y)^2)), 0.45)
+  updated <- update(gp_auto(y ~ a + b, spoilt), noise_model = "robust")
+  expect_identical(predict(updated), predict(robust))
+  expect_refused(gp_auto(y ~ a + b, spoilt, noise_model = "varying"), "by itself")
 })
 
 test_that("it has BoTorch's shapes in a batch cross-validation", {

@@ -154,13 +154,11 @@ test_that("on many rows, remedies that have lost stop early, and the winner is s
 test_that("gp_auto() is set against what it has not tried, and not against itself", {
   cv <- cross_validate(gp_auto(y ~ ., yields(30)), 3, seed = 1)
   remedies <- cv_improve(cv)
-  expect_setequal(
-    remedies$call,
-    c("update(cv$model, bounds = c(0, 100))", "update(cv$model, mean = \"linear\")")
-  )
+  changes <- c("bounds = c(0, 100)", "noise_model = \"robust\"", "mean = \"linear\"")
+  expect_setequal(remedies$call, paste0("update(cv$model, ", changes, ")"))
   bounded <- eval(str2lang(grep("bounds", remedies$call, value = TRUE)))
   gain <- 1 - metric(cross_validate(bounded, 3, seed = 1), "crps") / metric(cv, "crps")
   expect_equal(remedies$gain[grep("bounds", remedies$call)], gain)
-  done <- cross_validate(update(bounded, mean = "linear"), 3, seed = 1)
+  done <- cross_validate(update(bounded, mean = "linear", noise_model = "robust"), 3, seed = 1)
   expect_match(printed(cv_improve(done)), "No remedy is left")
 })
