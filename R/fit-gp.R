@@ -125,7 +125,8 @@
 #'   warp is then learned between a straight line and a logit.
 #' @param noise_model `"constant"`; `"varying"`, whose logarithm is a smooth function of the inputs;
 #'   `"robust"`, whose fit ignores gross errors and whose predictions allow for more of them; or
-#'   both of the last two.
+#'   both of the last two. Under a learned warp, as for bounds and counts, the mean includes those
+#'   errors, and they may be taken for a long tail; `predict(point = "median")` resists them.
 #' @param prior `"default"`, which does not depend on the data's units; `"none"`; or `"botorch"`,
 #'   which with `kernel = "rbf"` is BoTorch's `SingleTaskGP`.
 #' @param objective `"mll"`, the marginal likelihood, or `"loo"`, the leave-one-out log predictive

@@ -86,7 +86,8 @@ warp is then learned between a straight line and a logit.}
 
 \item{noise_model}{\code{"constant"}; \code{"varying"}, whose logarithm is a smooth function of the inputs;
 \code{"robust"}, whose fit ignores gross errors and whose predictions allow for more of them; or
-both of the last two.}
+both of the last two. Under a learned warp, as for bounds and counts, the mean includes those
+errors, and they may be taken for a long tail; \code{predict(point = "median")} resists them.}
 
 \item{approximation}{\code{"none"}, \code{"vecchia"}, or \code{"auto"}. See "Many rows" below.}
 
