@@ -225,7 +225,9 @@ row_verdict <- function(cv, s, diagnosis, suspects) {
     "No."
   }
   furthest <- paste0(row_names(cv$data, p$row[i]), ", with z = ", number(z[i], 2), ".")
-  details <- c(utils::head(quick$note, suspect_rules$most), paste("The furthest is row", furthest))
+  # A suspect's own z comes from a fit without the other suspects.
+  start <- if (length(suspects) > 1) "In the folds, the furthest is row" else "The furthest is row"
+  details <- c(utils::head(quick$note, suspect_rules$most), paste(start, furthest))
   list(answer = answer, details = details)
 }
 
