@@ -264,6 +264,15 @@ advisers <- list(
         action = "Compare cross_validate(cv$model). Then add the new rows, and fit again."
       ))
     }
+    if (!is.null(rank_sentence(cv, s))) {
+      return(list(
+        cause = "The inputs do rank the rows, but a few large values or a bias decide the RMSE.",
+        action = c(
+          "Run cv_suspects(), and see cv_ranking() if the order is what you need.",
+          try_remedy(facts, "robust")
+        )
+      ))
+    }
     list(
       cause = "The inputs say little about the response, or the rows are too few for the noise.",
       action = c(

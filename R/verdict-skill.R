@@ -7,6 +7,7 @@ mean_verdict <- function(cv, s, diagnosis) {
     answer = mean_answer(diagnosis, facts$transfer, linear),
     details = c(
       skill_sentence(cv, s, diagnosis$skill, linear$rmse),
+      if (has_no_skill(diagnosis$skill)) rank_sentence(cv, s),
       reproduction_sentence(cv$data, s),
       transfer_sentence(facts$transfer),
       distance_sentence(cv, s),
@@ -27,6 +28,16 @@ skill_sentence <- function(cv, s, skill, linear) {
   auc <- metrics$estimate[metrics$metric == "auc"]
   brier <- skill_phrase(lapply(Filter(length, skill), `^`, 2), linear^2)
   paste0("Brier score ", brier, if (!is.na(auc)) paste0(" AUC ", number(auc, 2), "."))
+}
+
+# Where the rows rank better than they would if normal errors gave an RMSE that shows no skill.
+rank_sentence <- function(cv, s) {
+  metrics <- series_metrics(cv, s)
+  rho <- one_metric(metrics, "spearman")
+  least <- rho[1] - qnorm(1 - false_alarm_rate) * rho[2]
+  if (!has_chances(cv, s) && isTRUE(least > sqrt(1 - better_share^2))) {
+    paste0("Yet the predictions do rank the rows (Spearman ", number(rho[1], 2), ").")
+  }
 }
 
 # Its `rmse`, and whether it is `better` beyond chance.
