@@ -77,7 +77,9 @@ fuzz_model <- function(data, formula, noise) {
     ))
   }
   if (runif(1) < 0.1) {
-    return(gp_auto(formula, data, noise_var = noise, bounds = fuzz_bounds(data)))
+    bounds <- fuzz_bounds(data)
+    robust <- if (runif(1) < 0.3) "robust"
+    return(gp_auto(formula, data, noise_var = noise, bounds = bounds, noise_model = robust))
   }
   approximate <- runif(1) < 0.25
   mean <- one_of("constant", "constant", "zero", "linear")
