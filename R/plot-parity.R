@@ -30,11 +30,13 @@
 #'   outputs.
 #' @examples
 #' cv <- cross_validate(gp_fit(mpg ~ wt + hp + factor(cyl), mtcars))
-#' autoplot(cv)
 #' plot_parity(cv)
 #' plot_qq(cv)
+#' \donttest{
 #' plot_calibration(cv)
 #' plot_residuals(cv)
+#' autoplot(cv)
+#' }
 #' @export
 plot_parity <- function(cv, level = 0.95, outputs = NULL) {
   cv <- showing(current_results(cv), outputs)

@@ -17,7 +17,9 @@
 #' @return `file`, invisibly.
 #' @examples
 #' cv <- cross_validate(gp_fit(dist ~ speed, cars, kernel = "rbf"), 5, seed = 1)
+#' \donttest{
 #' cv_report(cv, tempfile(fileext = ".html"))
+#' }
 #' @export
 cv_report <- function(
   cv,

@@ -44,5 +44,7 @@ three.
 }
 \examples{
 cv <- cross_validate(gp_fit(dist ~ speed, cars, kernel = "rbf"), 5, seed = 1)
+\donttest{
 cv_report(cv, tempfile(fileext = ".html"))
+}
 }

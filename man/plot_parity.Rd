@@ -65,11 +65,13 @@ first, and counts have \code{\link[=plot_frequencies]{plot_frequencies()}} in pl
 }
 \examples{
 cv <- cross_validate(gp_fit(mpg ~ wt + hp + factor(cyl), mtcars))
-autoplot(cv)
 plot_parity(cv)
 plot_qq(cv)
+\donttest{
 plot_calibration(cv)
 plot_residuals(cv)
+autoplot(cv)
+}
 }
 \seealso{
 \code{\link[=plot_map]{plot_map()}} and \code{\link[=plot_distance]{plot_distance()}}, for space and time; \code{\link[=plot_curves]{plot_curves()}}, for many
