@@ -77,9 +77,13 @@
 #' new <- data.frame(speed = c(10, 20, 30))
 #' predict(fit, new)
 #' predict(fit, new, observation_noise = FALSE, level = 0.8)
-#' @examplesIf rlang::is_installed("terra")
-#' depths <- gp_fit(depth ~ long + lat, quakes[1:100, ])
-#' predict(depths, terra::rast(xmin = 165, xmax = 190, ymin = -40, ymax = -10, resolution = 1))
+#' \donttest{
+#' # terra takes a few seconds to load.
+#' if (rlang::is_installed("terra")) {
+#'   depths <- gp_fit(depth ~ long + lat, quakes[1:100, ])
+#'   predict(depths, terra::rast(xmin = 165, xmax = 190, ymin = -40, ymax = -10, resolution = 1))
+#' }
+#' }
 #' @export
 predict.gpcv_model <- function(
   object,

@@ -118,8 +118,11 @@ fit <- gp_fit(dist ~ speed, cars)
 new <- data.frame(speed = c(10, 20, 30))
 predict(fit, new)
 predict(fit, new, observation_noise = FALSE, level = 0.8)
-\dontshow{if (rlang::is_installed("terra")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-depths <- gp_fit(depth ~ long + lat, quakes[1:100, ])
-predict(depths, terra::rast(xmin = 165, xmax = 190, ymin = -40, ymax = -10, resolution = 1))
-\dontshow{\}) # examplesIf}
+\donttest{
+# terra takes a few seconds to load.
+if (rlang::is_installed("terra")) {
+  depths <- gp_fit(depth ~ long + lat, quakes[1:100, ])
+  predict(depths, terra::rast(xmin = 165, xmax = 190, ymin = -40, ymax = -10, resolution = 1))
+}
+}
 }
