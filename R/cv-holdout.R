@@ -186,7 +186,7 @@ pooled_frame <- function(data, newdata) {
   new <- wrap_place(plain_columns(as_frame(new_points(newdata, data), "newdata")), data$place)
   old <- data$frame[intersect(names(data$frame), names(new))]
   new <- new[names(old)]
-  new[] <- Map(like_training, new, old, names(old))
+  new[] <- training_columns(as.list(new), as.list(old), c(data$terms, response_terms(data$formula)))
   worded <- vapply(new, is.factor, NA) & !vapply(old, is.factor, NA)
   new[worded] <- lapply(new[worded], as.character)
   rbind(as.data.frame(new), as.data.frame(old), make.row.names = FALSE)

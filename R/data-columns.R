@@ -63,29 +63,26 @@ encode_column <- function(values, type, name) {
   if (is.logical(values) && all(is.na(values))) {
     return(as.double(values))
   }
-  kind <- column_kind(values, name)
+  column_kind(values, name) # refuses a list, whatever the type
   if (type$kind == "factor") {
     return(level_codes(values, type$levels, name))
   }
   if (type$kind == "ordered") {
     return(rank_codes(values, type$levels, name))
   }
-  if (kind != type$kind) {
-    if (kind == "factor" && type$kind == "number") {
-      refuse_text(values, name)
-    }
-    fail(
-      paste0(
-        "Column ",
-        ticked(name),
-        " is a <",
-        class(values)[1],
-        ">, unlike in the training data."
-      ),
-      paste0("Convert it to a ", type$kind, ".")
-    )
-  }
+  check_kind(values, type$kind, name)
   check_finite(as.double(in_units(values, type$units, name)), name)
+}
+
+check_kind <- function(values, expected, name) {
+  kind <- column_kind(values, name)
+  if (kind == "factor" && expected == "number") {
+    refuse_text(values, name)
+  }
+  if (kind != expected) {
+    found <- paste0(" is a <", class(values)[1], ">, unlike in the training data.")
+    fail(paste0("Column ", ticked(name), found), paste0("Convert it to a ", expected, "."))
+  }
 }
 
 # A response or a noise variance.

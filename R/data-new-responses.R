@@ -62,9 +62,9 @@ new_responses <- function(data, frame, env, outputs) {
   wanted <- response_columns(data, outputs)
   require_columns(frame, wanted, "newdata")
   frame <- as.list(plain_columns(frame))
-  frame[wanted] <- Map(like_training, frame[wanted], data$frame[wanted], wanted)
   # A response such as scale(y) keeps the training rows' centre and spread.
   terms <- lapply(output_terms(data, outputs), freeze, data$frame, env)
+  frame[wanted] <- training_columns(frame[wanted], .subset(data$frame, wanted), terms)
   columns <- flatten_responses(evaluate_terms(terms, frame, env))
   if (all(outputs %in% names(columns))) columns[outputs] else columns
 }

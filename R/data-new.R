@@ -95,13 +95,39 @@ columns_by_terms <- function(data, newdata, env) {
     plain_columns(newdata_frame(data, newdata, wanted))
   }
   require_columns(frame, wanted, "newdata")
-  variables <- Map(like_training, .subset(frame, wanted), old, wanted)
+  variables <- training_columns(.subset(frame, wanted), old, terms)
   columns <- flatten_columns(evaluate_terms(terms, wrap_place(variables, data$place)))
   check_column_lengths(columns, nrow(frame))
   if (length(columns) != length(data$types)) {
     fail("A matrix column of `newdata` differs in width from the training data.")
   }
   columns
+}
+
+# The `new` columns as the `terms` saw the `old` ones, which are in the same order.
+training_columns <- function(new, old, terms) {
+  at <- which(names(new) %in% term_variables(Filter(is.call, terms)))
+  new[at] <- Map(same_kind, new[at], old[at], names(new)[at])
+  Map(like_training, new, old, names(new))
+}
+
+# A term would take a factor for its codes, a time for a date, or "9" for more than 10.
+same_kind <- function(values, old, name) {
+  is_vector <- function(x) is.null(dim(x)) && (is.atomic(x) || inherits(x, "POSIXlt"))
+  comparable <- is_vector(values) && is_vector(old) && !all(is.na(values))
+  if (!comparable || identical(class(values), class(old))) {
+    return(values)
+  }
+  kinds <- c(new = column_kind(values, name), old = column_kind(old, name))
+  if (kinds[["old"]] == "factor") {
+    return(if (kinds[["new"]] %in% c("factor", "number")) as.character(values) else values)
+  }
+  if (kinds[["new"]] == "factor" && kinds[["old"]] == "number") {
+    read <- utils::type.convert(tidy_text(values, name), as.is = TRUE)
+    values <- if (is.character(read)) values else read
+  }
+  check_kind(values, kinds[["old"]], name)
+  values
 }
 
 # A term may read a factor's codes, a column's units or a matrix's columns by position.

@@ -183,3 +183,48 @@ test_that("names in other encodings work", {
   expect_equal(predict(gp_fit(y ~ ., data), data), expected)
   expect_equal(predict(before, data), expected)
 })
+
+test_that("a term gives the same numbers whether a new column is numbers, text or a factor", {
+  d <- transform(noisy(40), dose = rep(c(5, 10, 20, 40, 80), 8))
+  d$y <- d$y + log(d$dose)
+  new <- transform(noisy(8, 2), dose = c(5, 80), y = y + 3)
+  as_kind <- function(data, kind) transform(data, dose = kind(dose))
+  kinds <- list(identity, as.character, factor)
+  cases <- list(
+    list(y ~ as.numeric(dose) + a, kinds),
+    list(y ~ factor(dose) + a, kinds),
+    list(y ~ I(dose > 10) + log(dose) + a, kinds[1])
+  )
+  for (case in cases) {
+    for (trained in case[[2]]) {
+      fit <- gp_fit(case[[1]], as_kind(d, trained))
+      own <- d$dose %in% new$dose
+      expected <- predict(fit)$.pred[own]
+      scores <- cv_metrics(cv_holdout(fit, as_kind(new, trained)))
+      for (kind in kinds) {
+        expect_equal(predict(fit, as_kind(d[own, ], kind))$.pred, expected)
+        expect_equal(cv_metrics(cv_holdout(fit, as_kind(new, kind))), scores)
+      }
+    }
+  }
+  expect_refused(predict(fit, data.frame(a = 0, dose = c("5", "n/a"))), "`dose`.*\"n/a\" in row 2")
+})
+
+test_that("a term of a response reads new text as numbers, and never compares it as text", {
+  d <- transform(noisy(60), y = round(10 * y + 5, 2))
+  fit <- quiet_fit(I(y > 10) ~ a + b, d[1:40, ])
+  new <- d[41:60, ]
+  expected <- cv_metrics(cv_holdout(fit, new))
+  expect_equal(cv_metrics(cv_holdout(fit, transform(new, y = as.character(y)))), expected)
+  expect_equal(cv_metrics(cv_holdout(fit, transform(new, y = factor(y)))), expected)
+})
+
+test_that("a term never takes a time's seconds for a date's days", {
+  d <- transform(noisy(30), day = as.Date("2020-01-01") + 1:30)
+  fit <- gp_fit(y ~ as.numeric(day) + a, d)
+  for (kind in list(as.POSIXct, as.POSIXlt, as.character, factor)) {
+    new <- d
+    new$day <- kind(d$day)
+    expect_refused(predict(fit, new), "`day` is a .*Convert it to a Date")
+  }
+})
