@@ -35,10 +35,11 @@ present_outputs <- function(data, newdata) {
   if (any(present) && !all(present)) unname(which(present))
 }
 
-# The formula's terms for some `outputs`; or all of them, if one term gives several.
+# The formula's terms for some `outputs`. A matrix gives several, so none of those has a term.
 output_terms <- function(data, outputs) {
   terms <- response_terms(data$formula)
-  if (all(outputs %in% names(terms))) terms[outputs] else terms
+  others <- names(terms) %in% setdiff(data$outputs, outputs)
+  if (all(outputs %in% names(terms))) terms[outputs] else terms[!others]
 }
 
 response_columns <- function(data, outputs) {

@@ -269,3 +269,14 @@ test_that("no joint distance is taken from the rows that a limit has let through
   new$y <- ifelse(new$y < 0.3, "<0.3", new$y)
   expect_false(grepl("Mahalanobis", printed(cv_holdout(gp_fit(y ~ a + b, noisy(60, 2)), new))))
 })
+
+test_that("a matrix of outputs is tested without the output beside it, and the reverse", {
+  with_matrix <- function(d) `$<-`(transform(d, z = a - y), "m", as.matrix(d[c("y", "w")]))
+  fit <- gp_fit(cbind(z, m) ~ a + b, with_matrix(runs()))
+  new <- with_matrix(runs(30, 2))
+  whole <- cv_metrics(cv_holdout(fit, new))
+  for (kept in c("m", "z")) {
+    some <- cv_metrics(cv_holdout(fit, new[c("a", "b", kept)]))
+    expect_equal(some$estimate, whole$estimate[startsWith(whole$output, kept)])
+  }
+})
