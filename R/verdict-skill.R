@@ -32,10 +32,9 @@ skill_sentence <- function(cv, s, skill, linear) {
 
 # Where the rows rank better than they would if normal errors gave an RMSE that shows no skill.
 rank_sentence <- function(cv, s) {
-  metrics <- series_metrics(cv, s)
-  rho <- one_metric(metrics, "spearman")
+  rho <- if (!has_chances(cv, s)) one_metric(series_metrics(cv, s), "spearman")
   least <- rho[1] - qnorm(1 - false_alarm_rate) * rho[2]
-  if (!has_chances(cv, s) && isTRUE(least > sqrt(1 - better_share^2))) {
+  if (isTRUE(least > sqrt(1 - better_share^2))) {
     paste0("Yet the predictions do rank the rows (Spearman ", number(rho[1], 2), ").")
   }
 }
