@@ -36,17 +36,12 @@ refuse_text <- function(values, name, otherwise = NULL, if_worded = NULL) {
   text <- tidy_text(values, name)
   unreadable <- which(!is.na(text) & is.na(suppressWarnings(as.numeric(text))))
   row <- c(unreadable, which(!is.na(text)), 1)[1]
-  # as.numeric() alone would give a factor's codes.
-  convert <- "as.numeric(as.character())."
   fix <- if (grepl("^-?[0-9.,]*,[0-9.]+$", text[row])) {
     comma_hints(text[unreadable])
   } else if (grepl("^[<>] ?[0-9]*,[0-9]+$", text[row])) {
     "Change its decimal comma to a point."
-  } else if (length(unreadable) > 0) {
-    if_worded %||%
-      paste("Keep only the number in each cell, or NA, and convert the column with", convert)
   } else {
-    paste("Convert the column with", convert)
+    (if (length(unreadable) > 0) if_worded) %||% number_hint(text)
   }
   cell_error(
     name,
@@ -57,10 +52,21 @@ refuse_text <- function(values, name, otherwise = NULL, if_worded = NULL) {
   )
 }
 
+# as.numeric() alone would give a factor's codes.
+number_hint <- function(text) {
+  worded <- anyNA(suppressWarnings(as.numeric(text[!is.na(text)])))
+  first <- if (worded) "Keep only the number in each cell, or NA, and convert" else "Convert"
+  paste(first, "the column with as.numeric(as.character()).")
+}
+
 comma_hints <- function(text) {
+  text <- grep(",", text, value = TRUE)
+  thousands <- all(grepl("^-?[0-9]{1,3}(,[0-9]{3})+([.][0-9]*)?$", text))
   c(
-    "If the file has decimal commas, read it with read.csv2() or `dec = \",\"`.",
-    if (all(grepl("^-?[0-9]{1,3}(,[0-9]{3})+([.][0-9]*)?$", grep(",", text, value = TRUE)))) {
+    if (!thousands || !any(grepl(",.*[,.]", text))) {
+      "If the file has decimal commas, read it with read.csv2() or `dec = \",\"`."
+    },
+    if (thousands) {
       "If its commas mark thousands, convert the column with as.numeric(gsub(\",\", \"\", ...))."
     }
   )

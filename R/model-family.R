@@ -73,7 +73,7 @@ check_not_coded <- function(data, output) {
   if (any(looks_numeric(classes)) && !identical(classes, c("0", "1"))) {
     fail(
       paste0(ticked(data$outputs[output]), " has two classes, ", listing(quoted(classes)), "."),
-      "If they are measurements or counts, convert the column with as.numeric(as.character())."
+      c(number_hint(classes), "If they are classes, give family = \"binary\".")
     )
   }
 }

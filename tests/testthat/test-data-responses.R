@@ -121,6 +121,8 @@ test_that("the advice for numbers in text gives those numbers", {
   expect_refused(gp_fit(factor(y) ~ a, d), "as.numeric.as.character")
   d$y <- format(d$y, big.mark = ",")
   expect_refused(gp_fit(y ~ a, d), "commas mark thousands")
+  pointed <- transform(d, y = paste0(y, ".5"))
+  expect_no_match(tryCatch(gp_fit(y ~ a, pointed), error = conditionMessage), "decimal commas")
   d$y[2] <- "4,5"
   expect_false(grepl("thousands", tryCatch(gp_fit(y ~ a, d), error = conditionMessage)))
 })
@@ -130,6 +132,7 @@ test_that("two numbers in text are never fitted as 0 and 1 unless they are class
   for (family in c("gaussian", "count")) {
     expect_refused(gp_fit(y ~ a + b, d, family = family), "two classes, \"10\" and \"5\"")
   }
+  expect_refused(gp_fit(paste(y, "mg") ~ a + b, d, family = "gaussian"), "Keep only the number")
   expect_match(printed(quiet_fit(y ~ a + b, d)), "pass or fail")
   expect_refused(gp_fit(code ~ a + b, d, family = "binary"), "one against the rest")
 })
