@@ -79,10 +79,12 @@ read_new_response <- function(values, name, units, classes) {
   if (inherits(values, "Surv")) {
     return(surv_response(values, name))
   }
-  if (column_kind(values, name) != "factor") {
+  # Classes that are words may be given as 0 and 1.
+  worded <- all(is.na(label_values(classes, is.logical(values))))
+  if (column_kind(values, name) != "factor" && worded) {
     return(list(y = numeric_column(values, name, units)))
   }
-  text <- tidy_text(values, name)
+  text <- as_labels(values, classes, name)
   if (is.null(classes)) {
     return(limit_response(text, name))
   }

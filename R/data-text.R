@@ -163,9 +163,34 @@ are_subject_ids <- function(levels, name) {
   ids
 }
 
+# The number that a reader would make of each label, or NA. "F" is FALSE only among `logicals`.
+label_values <- function(labels, logicals) {
+  numbers <- suppressWarnings(as.numeric(labels))
+  truths <- as.logical(labels)
+  if (logicals || !anyNA(truths)) ifelse(is.na(numbers), truths, numbers) else numbers
+}
+
+# Tidy text. A reader makes numbers or logicals of labels such as "01", "0.50" and "F", so those
+# get the `known` label that has their value.
+as_labels <- function(values, known, name) {
+  text <- tidy_text(values, name)
+  if (!is.numeric(values) && !is.logical(values)) {
+    return(text)
+  }
+  worth <- label_values(known, is.logical(values))
+  at <- match(as.double(values), worth, incomparables = NA)
+  row <- which(at %in% which(duplicated(worth, fromLast = TRUE)))[1]
+  if (!is.na(row)) {
+    twins <- listing(quoted(known[worth %in% worth[at[row]]]), last = "or")
+    fix <- "Read the column as text, for example with `colClasses` in read.csv()."
+    cell_error(name, row, text[row], paste(", which could be", twins), fix)
+  }
+  ifelse(is.na(at), text, known[at])
+}
+
 # Each level that training never saw gets a code after the known ones.
 level_codes <- function(values, levels, name) {
-  text <- tidy_text(values, name)
+  text <- as_labels(values, levels, name)
   codes <- match(text, levels)
   unseen <- is.na(codes) & !is.na(text)
   if (any(unseen)) {
