@@ -4,7 +4,7 @@ column_kind <- function(values, name) {
   if (!is.object(values) && is.numeric(values)) {
     return("number")
   }
-  if (is.factor(values) || is.character(values)) {
+  if (is_text(values)) {
     return("factor")
   }
   for (kind in c("Date", "POSIXt", "difftime")) {
@@ -81,7 +81,8 @@ check_kind <- function(values, expected, name) {
   }
   if (kind != expected) {
     found <- paste0(" is a <", class(values)[1], ">, unlike in the training data.")
-    fail(paste0("Column ", ticked(name), found), paste0("Convert it to a ", expected, "."))
+    how <- if (expected == "POSIXt") "time with as.POSIXct(), and give its `tz`" else expected
+    fail(paste0("Column ", ticked(name), found), paste0("Convert it to a ", how, "."))
   }
 }
 

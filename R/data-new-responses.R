@@ -7,7 +7,8 @@ read_new_responses <- function(data, newdata, env, wanted = NULL) {
   outputs <- like$trials %||% like$outputs
   at <- if (is.null(data$long) && !is.null(wanted)) wanted else seq_along(outputs)
   labels <- printed_rows(newdata)
-  columns <- new_responses(like, as_frame(newdata, "newdata"), env, outputs[at])
+  frame <- as_frame(newdata, "newdata")
+  columns <- naming_rows(labels, new_responses(like, frame, env, outputs[at]))
   like <- list(
     outputs = outputs[at],
     output_units = like$output_units[at],
@@ -65,8 +66,9 @@ new_responses <- function(data, frame, env, outputs) {
   frame <- as.list(plain_columns(frame))
   # A response such as scale(y) keeps the training rows' centre and spread.
   terms <- lapply(output_terms(data, outputs), freeze, data$frame, env)
-  frame[wanted] <- training_columns(frame[wanted], .subset(data$frame, wanted), terms)
-  columns <- flatten_responses(evaluate_terms(terms, frame, env))
+  old <- .subset(data$frame, wanted)
+  new <- training_columns(frame[wanted], old, terms)
+  columns <- flatten_responses(evaluate_new_terms(terms, new, old, env))
   if (all(outputs %in% names(columns))) columns[outputs] else columns
 }
 

@@ -9,7 +9,7 @@ encode_newdata <- function(data, newdata, env) {
   columns <- if (is.null(data$terms)) {
     columns_by_name(data, newdata_frame(data, newdata, names(data$types)))
   } else {
-    columns_by_terms(data, newdata, env)
+    naming_rows(labels, columns_by_terms(data, newdata, env))
   }
   x <- naming_rows(labels, encode_inputs(columns, data$types))
   if (length(data$batch) == 0) {
@@ -96,54 +96,12 @@ columns_by_terms <- function(data, newdata, env) {
   }
   require_columns(frame, wanted, "newdata")
   variables <- training_columns(.subset(frame, wanted), old, terms)
-  columns <- flatten_columns(evaluate_terms(terms, wrap_place(variables, data$place)))
+  columns <- flatten_columns(evaluate_new_terms(terms, wrap_place(variables, data$place), old))
   check_column_lengths(columns, nrow(frame))
   if (length(columns) != length(data$types)) {
     fail("A matrix column of `newdata` differs in width from the training data.")
   }
   columns
-}
-
-# The `new` columns as the `terms` saw the `old` ones, which are in the same order.
-training_columns <- function(new, old, terms) {
-  at <- which(names(new) %in% term_variables(Filter(is.call, terms)))
-  new[at] <- Map(same_kind, new[at], old[at], names(new)[at])
-  Map(like_training, new, old, names(new))
-}
-
-# A term would take a factor for its codes, a time for a date, or "9" for more than 10.
-same_kind <- function(values, old, name) {
-  is_vector <- function(x) is.null(dim(x)) && (is.atomic(x) || inherits(x, "POSIXlt"))
-  comparable <- is_vector(values) && is_vector(old) && !all(is.na(values))
-  if (!comparable || identical(class(values), class(old))) {
-    return(values)
-  }
-  kinds <- c(new = column_kind(values, name), old = column_kind(old, name))
-  if (kinds[["old"]] == "factor") {
-    return(if (kinds[["new"]] %in% c("factor", "number")) as.character(values) else values)
-  }
-  if (kinds[["new"]] == "factor" && kinds[["old"]] == "number") {
-    read <- utils::type.convert(tidy_text(values, name), as.is = TRUE)
-    values <- if (is.character(read)) values else read
-  }
-  check_kind(values, kinds[["old"]], name)
-  values
-}
-
-# A term may read a factor's codes, a column's units or a matrix's columns by position.
-like_training <- function(values, old, name) {
-  if (is.null(attributes(old)) || inherits(old, "Surv")) {
-    return(values)
-  }
-  if (is.factor(old) && (is.factor(values) || is.character(values))) {
-    return(factor(values, union(levels(old), as.character(values)), ordered = is.ordered(old)))
-  }
-  values <- in_units(values, units_of(old), name)
-  if (is.null(colnames(old)) || is.null(colnames(values)) || anyDuplicated(colnames(old))) {
-    return(values)
-  }
-  require_columns(as.data.frame(values[0, , drop = FALSE]), colnames(old), name)
-  values[, colnames(old), drop = FALSE]
 }
 
 # Format 1 left a term's helpers in the workspace, so they must still give the training values.

@@ -210,3 +210,5 @@ rank_codes <- function(values, levels, name) {
   }
   codes
 }
+
+is_text <- function(values) is.factor(values) || is.character(values)

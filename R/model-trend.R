@@ -79,7 +79,7 @@ check_trend_products <- function(terms, data) {
     product <- if (rlang::is_call(terms[[label]], "I")) terms[[label]][[2]]
     text <- vapply(
       .subset(data, bare_factors(product)),
-      function(x) is.factor(x) || is.character(x),
+      is_text,
       NA
     )
     if (any(text)) {

@@ -31,7 +31,7 @@ row_labels <- function(labels, data, name) {
     check_column_lengths(setNames(list(as.vector(labels)), name), data$n_given)
     labels <- labels[data$rows]
   }
-  if (is.character(labels) || is.factor(labels)) {
+  if (is_text(labels)) {
     labels <- tidy_labels(labels, data, name)
   }
   row <- row_names(data, which(is.na(labels)))[1]

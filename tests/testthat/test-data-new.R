@@ -32,3 +32,85 @@ test_that("levels that a reader makes into numbers or logicals are still known",
   new <- data.frame(a = 0, g = c(1.2, 1.1))
   expect_refused(predict(fit, new), "row 2, which could be \"1.1\" or \"1.10\"")
 })
+
+test_that("a term gives the same numbers whether a new column is numbers, text or a factor", {
+  d <- transform(noisy(40), dose = rep(c(5, 10, 20, 40, 80), 8))
+  d$y <- d$y + log(d$dose)
+  new <- transform(noisy(8, 2), dose = c(5, 80), y = y + 3)
+  as_kind <- function(data, kind) transform(data, dose = kind(dose))
+  kinds <- list(identity, as.character, factor)
+  cases <- list(
+    list(y ~ as.numeric(dose) + a, kinds),
+    list(y ~ factor(dose) + a, kinds),
+    list(y ~ I(dose > 10) + log(dose) + a, kinds[1])
+  )
+  for (case in cases) {
+    for (trained in case[[2]]) {
+      fit <- gp_fit(case[[1]], as_kind(d, trained))
+      own <- d$dose %in% new$dose
+      expected <- predict(fit)$.pred[own]
+      scores <- cv_metrics(cv_holdout(fit, as_kind(new, trained)))
+      for (kind in kinds) {
+        expect_equal(predict(fit, as_kind(d[own, ], kind))$.pred, expected)
+        expect_equal(cv_metrics(cv_holdout(fit, as_kind(new, kind))), scores)
+      }
+    }
+  }
+  expect_refused(predict(fit, data.frame(a = 0, dose = c("5", "n/a"))), "`dose`.*\"n/a\" in row 2")
+})
+
+test_that("a term of a response reads new text as numbers, and never compares it as text", {
+  d <- transform(noisy(60), y = round(10 * y + 5, 2))
+  fit <- quiet_fit(I(y > 10) ~ a + b, d[1:40, ])
+  new <- d[41:60, ]
+  expected <- cv_metrics(cv_holdout(fit, new))
+  expect_equal(cv_metrics(cv_holdout(fit, transform(new, y = as.character(y)))), expected)
+  expect_equal(cv_metrics(cv_holdout(fit, transform(new, y = factor(y)))), expected)
+})
+
+test_that("a term never takes a time's seconds for a date's days", {
+  d <- transform(noisy(30), day = as.Date("2020-01-01") + 1:30)
+  fit <- gp_fit(y ~ as.numeric(day) + a, d)
+  for (kind in list(as.POSIXct, as.POSIXlt, as.character, factor)) {
+    new <- d
+    new$day <- kind(d$day)
+    expect_refused(predict(fit, new), "`day` is a .*Convert it to a Date")
+  }
+})
+
+test_that("a term sees the training labels, whatever a file or a typist made of them", {
+  d <- transform(noisy(30), sex = ifelse(b > 0.5, "M", "F"), code = c("01", "02"), male = 0:1 + 0)
+  d <- transform(d, dose = c(1e5, 2e5), size = factor(c("0.50", "1.00", "2.50")))
+  d$y <- d$y + d$male + as.integer(d$size)
+  new <- d[d$sex == "F", ]
+  others <- list(
+    through_csv(new),
+    transform(new, sex = "F ", size = paste0(size, " "), male = male == 1, dose = as.integer(dose))
+  )
+  terms <- rlang::exprs(I(sex == "F"), factor(code), factor(male), factor(dose), as.numeric(size))
+  for (term in terms) {
+    fit <- gp_fit(rlang::new_formula(quote(y), call("+", quote(a), term)), d)
+    for (other in others) {
+      expect_equal(expect_silent(predict(fit, other))$.pred, predict(fit, new)$.pred)
+    }
+  }
+})
+
+test_that("a level that training lacked gets no code, though it may get a value", {
+  d <- transform(noisy(30), size = ordered(c("1", "2", "4")))
+  new <- data.frame(a = 0.5, size = c("2", "3"), row.names = c("one", "two"))
+  for (formula in c(y ~ a + as.numeric(size), y ~ a + I(size > "2"))) {
+    expect_refused(predict(gp_fit(formula, d), new), "\"3\" in row two, a level that training")
+  }
+  by_text <- gp_fit(y ~ a + as.numeric(as.character(size)), d)
+  by_number <- gp_fit(y ~ a + size, transform(d, size = c(1, 2, 4)))
+  expect_equal(predict(by_text, new), predict(by_number, transform(new, size = 2:3)))
+  expect_warning(predict(gp_fit(y ~ a + paste(size, "x"), d), new), "unlike all the others")
+})
+
+test_that("a term reads the hour of an instant in the training rows' time zone", {
+  d <- transform(noisy(30), t = as.POSIXct("2020-01-01", tz = "America/New_York") + 3600 * 1:30)
+  fit <- gp_fit(y ~ a + as.numeric(format(t, "%H")), d)
+  expect_equal(predict(fit, transform(d, t = .POSIXct(as.double(t), "UTC"))), predict(fit, d))
+  expect_refused(predict(fit, transform(d, t = format(t))), "as.POSIXct.., and give its `tz`")
+})
