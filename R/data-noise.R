@@ -38,7 +38,7 @@ bare_columns <- function(expression, names) {
   as.call(lapply(expression, bare_columns, names))
 }
 
-# The expression, if it gives each row's noise from that row alone.
+# The `expression`, if it gives each row's noise from that row alone, and what its columns are `like`.
 noise_term <- function(expression, values, columns, env) {
   if (!any(all.vars(expression) %in% names(columns))) {
     return(NULL)
@@ -48,11 +48,14 @@ noise_term <- function(expression, values, columns, env) {
       term <- freeze(expression, columns, env)
       again <- eval(term, columns, baseenv())
       sound <- is.language(term) && same_values(as.matrix(again), as.matrix(values))
-      if (sound && is_rowwise(term, again, columns)) term
+      like <- lapply(as.list(columns)[all.vars(term)], prototype_of)
+      if (sound && is_rowwise(term, again, columns)) list(expression = term, like = like)
     },
     error = function(e) NULL
   )
 }
+
+prototype_of <- function(values) if (is.character(values)) unique(values) else rows_of(values, 0)
 
 # The noise that new rows bring in the columns that training used, or NULL.
 noise_of_rows <- function(data, newdata) {
@@ -63,7 +66,11 @@ noise_of_rows <- function(data, newdata) {
   columns <- plain_columns(as.list(newdata)[all.vars(term$expression)])
   # cbind() would lose their units.
   parts <- if (rlang::is_call(term$expression, "cbind")) term$expression[-1] else term["expression"]
-  values <- evaluate_terms(setNames(as.list(parts), rep("noise_var", length(parts))), columns)
-  columns <- unname(flatten_columns(values)[term$column[data$outputs]])
-  naming_rows(printed_rows(newdata), noise_in_units(columns, "noise_var", data$output_units))
+  parts <- setNames(as.list(parts), rep("noise_var", length(parts)))
+  naming_rows(printed_rows(newdata), {
+    old <- term$like %||% columns
+    new <- Map(like_training, Map(same_kind, columns, old, names(old)), old, names(old))
+    values <- flatten_columns(evaluate_new_terms(parts, new, old))
+    noise_in_units(unname(values[term$column[data$outputs]]), "noise_var", data$output_units)
+  })
 }

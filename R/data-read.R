@@ -97,7 +97,7 @@ data_from_columns <- function(table, noise, labels) {
   data$output_units <- if (any(lengths(units) > 0)) units
   term <- if (!is.null(noise$term)) noise$term()
   if (!is.null(term)) {
-    data$noise_term <- list(expression = term, column = noise_columns(noise$values, names(outputs)))
+    data$noise_term <- c(term, list(column = noise_columns(noise$values, names(outputs))))
   }
   data
 }

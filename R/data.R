@@ -8,7 +8,8 @@
 #   batch    the leading dimensions, often none
 #   types    for each input, how it was encoded
 #   outputs  the outputs' names, and `output_units` their units, if any has some
-#   noise_term  the `expression` of `noise_var` and each output's `column` of it, or NULL
+#   noise_term  NULL, or the `expression` of `noise_var`, each output's `column` of it, and what the
+#            columns that it reads are `like` (absent from earlier formats)
 #   crs      that of sf points, or NULL
 #   place    which inputs are coordinates (data-place.R), or NULL
 #   terms, formula, frame   from read_formula(), or NULL

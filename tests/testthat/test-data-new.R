@@ -114,3 +114,19 @@ test_that("a term reads the hour of an instant in the training rows' time zone",
   expect_equal(predict(fit, transform(d, t = .POSIXct(as.double(t), "UTC"))), predict(fit, d))
   expect_refused(predict(fit, transform(d, t = format(t))), "as.POSIXct.., and give its `tz`")
 })
+
+test_that("an expression for the noise reads new columns as it read the training ones", {
+  d <- transform(noisy(30), se = c(9, 20, 30), lab = factor(c("old", "new"), c("old", "new")))
+  others <- list(
+    transform(d, se = as.character(se), lab = as.character(lab)),
+    transform(d, se = factor(se), lab = factor(lab, c("new", "old")))
+  )
+  noises <- rlang::exprs(se, (se / 100)^2, ifelse(se > 10, 0.5, 0.1), c(0.5, 0.1)[lab])
+  for (noise in noises) {
+    fit <- rlang::inject(gp_fit(y ~ a + b, d, noise_var = !!noise))
+    for (other in others) {
+      expect_equal(predict(fit, other), predict(fit, d))
+    }
+  }
+  expect_refused(predict(fit, transform(d, lab = "third")), "`lab` has \"third\" in row 1")
+})
