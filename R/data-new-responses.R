@@ -68,8 +68,24 @@ new_responses <- function(data, frame, env, outputs) {
   terms <- lapply(output_terms(data, outputs), freeze, data$frame, env)
   old <- .subset(data$frame, wanted)
   new <- training_columns(frame[wanted], old, terms)
+  terms <- lapply(terms, with_event_code, new, old, env)
   columns <- flatten_responses(evaluate_new_terms(terms, new, old, env))
   if (all(outputs %in% names(columns))) columns[outputs] else columns
+}
+
+# Surv() takes a status of 1 for an event unless some row has 2. So where every new row has 1, the
+# training rows decide.
+with_event_code <- function(term, new, old, env) {
+  if (!rlang::is_call(term, "Surv") || attr(eval(term, old, env), "type") == "interval") {
+    return(term)
+  }
+  call <- match.call(survival::Surv, term)
+  slot <- if (is.null(call$event)) "time2" else "event"
+  status <- lapply(list(new = new, old = old), function(rows) eval(call[[slot]], rows, env))
+  if (is.numeric(status$old) && 2 %in% status$old && all(status$new %in% c(1, NA))) {
+    call[[slot]] <- status$new == 2
+  }
+  call
 }
 
 check_support <- function(new, s, warp) {

@@ -130,3 +130,17 @@ test_that("an expression for the noise reads new columns as it read the training
   }
   expect_refused(predict(fit, transform(d, lab = "third")), "`lab` has \"third\" in row 1")
 })
+
+test_that("a batch with no event yet keeps the training rows' code for censored", {
+  skip_if_not_installed("survival")
+  d <- transform(noisy(50), event = y < 1.2, y = pmin(y, 1.2))
+  scores <- function(code, rows) {
+    d$status <- code[1 + d$event]
+    fit <- quiet_fit(survival::Surv(y, status) ~ a + b, d[1:30, ])
+    as.data.frame(cv_holdout(fit, d[rows & seq_len(50) > 30, ]))$.log_density
+  }
+  for (rows in list(!d$event, d$event, TRUE)) {
+    expect_equal(scores(1:2, rows), scores(c(FALSE, TRUE), rows))
+    expect_equal(scores(0:1, rows), scores(c(FALSE, TRUE), rows))
+  }
+})
