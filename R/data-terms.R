@@ -31,7 +31,10 @@ freeze <- function(expression, data, env) {
   if (is.name(expression)) {
     return(expression)
   }
-  arguments <- if (rlang::is_call(expression, c("$", "@"))) 2 else seq_along(expression)[-1]
+  if (rlang::is_call(expression, c("$", "@"))) {
+    expression[[3]] <- as.character(expression[[3]]) # or all.vars() takes it for a column
+  }
+  arguments <- seq_along(expression)[-1]
   expression[arguments] <- lapply(as.list(expression)[arguments], freeze, data, env)
   value <- tryCatch(suppressWarnings(eval(expression, data, env)), error = function(e) NULL)
   if (is.atomic(value) && !is.null(value) && NROW(value) != nrow(data)) {
@@ -110,7 +113,10 @@ is_rowwise <- function(expression, value, data) {
     is.null(alone) || same_values(alone, rows_of(value, rows))
   }
   half <- seq_len(ceiling(n / 2))
-  NROW(value) != n || all(vapply(list(rev(half), c(n, n, 1), n, c(seq_len(n), half)), agrees, NA))
+  parts <- list(rev(half), c(n, n, 1), n, c(seq_len(n), half))
+  # The codes of factor(x) are 1 for any row alone, so a row at the first level would not show it.
+  top <- if (is.numeric(value) && is.null(dim(value))) as.list(which.max(value))
+  NROW(value) != n || all(vapply(c(parts, top), agrees, NA))
 }
 
 check_rowwise <- function(terms, values, data) {

@@ -183,3 +183,16 @@ test_that("names in other encodings work", {
   expect_equal(predict(gp_fit(y ~ ., data), data), expected)
   expect_equal(predict(before, data), expected)
 })
+
+test_that("codes that depend on the levels present are refused, whichever rows come last", {
+  data <- transform(noisy(31), g = factor(rep_len(c("p", "q", "r"), 31)))
+  for (formula in c(y ~ as.numeric(droplevels(g)), y ~ as.integer(factor(g)))) {
+    expect_refused(gp_fit(formula, data), "depends on the other rows")
+  }
+})
+
+test_that("the name after a dollar sign is no column", {
+  data <- transform(noisy(30), t = as.POSIXct("2020-01-01", tz = "UTC") + 3600 * 1:30)
+  fit <- gp_fit(y ~ a + as.POSIXlt(t)$hour, data)
+  expect_equal(predict(fit, data), predict(gp_fit(y ~ a + h, transform(data, h = 1:30 %% 24))))
+})
