@@ -89,7 +89,7 @@ columns_by_terms <- function(data, newdata, env) {
   old <- .subset(data$frame, match(wanted, enc2native(names(data$frame))))
   whole <- length(wanted) == 1 && NCOL(old[[1]]) > 1
   frame <- if (whole && !wanted %in% c(names(newdata), colnames(newdata))) {
-    matrix <- if (is.null(dim(newdata))) t(newdata) else as.matrix(newdata)
+    matrix <- as_matrix_column(newdata, colnames(old[[1]]), wanted)
     `[[<-`(data.frame(row.names = seq_len(nrow(matrix))), wanted, value = matrix)
   } else {
     plain_columns(newdata_frame(data, newdata, wanted))
@@ -102,6 +102,19 @@ columns_by_terms <- function(data, newdata, env) {
     fail("A matrix column of `newdata` differs in width from the training data.")
   }
   columns
+}
+
+# A table that stands for a matrix column. write.csv() spreads the matrix `m` over m.a and m.b.
+as_matrix_column <- function(newdata, columns, name) {
+  if (is.null(dim(newdata))) {
+    return(t(newdata))
+  }
+  for (given in if (!anyDuplicated(columns)) list(paste0(name, ".", columns), columns)) {
+    if (length(columns) > 0 && all(given %in% colnames(newdata))) {
+      return(`colnames<-`(as.matrix(newdata[, given, drop = FALSE]), columns))
+    }
+  }
+  as.matrix(newdata)
 }
 
 # Format 1 left a term's helpers in the workspace, so they must still give the training values.

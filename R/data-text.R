@@ -54,7 +54,11 @@ refuse_text <- function(values, name, otherwise = NULL, if_worded = NULL) {
 
 # as.numeric() alone would give a factor's codes.
 number_hint <- function(text) {
-  worded <- anyNA(suppressWarnings(as.numeric(text[!is.na(text)])))
+  text <- text[!is.na(text)]
+  if (length(text) > 0 && !anyNA(as.logical(text))) {
+    return("Convert the column with as.logical().")
+  }
+  worded <- anyNA(suppressWarnings(as.numeric(text)))
   first <- if (worded) "Keep only the number in each cell, or NA, and convert" else "Convert"
   paste(first, "the column with as.numeric(as.character()).")
 }

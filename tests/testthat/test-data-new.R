@@ -144,3 +144,16 @@ test_that("a batch with no event yet keeps the training rows' code for censored"
     expect_equal(scores(0:1, rows), scores(c(FALSE, TRUE), rows))
   }
 })
+
+test_that("a logical input that comes back as text is told how to be one again", {
+  d <- transform(noisy(30), on = b > 0.5)
+  fit <- gp_fit(y ~ a + on, d)
+  expect_refused(predict(fit, transform(d, on = factor(on))), "with as.logical")
+})
+
+test_that("a matrix column is found again in a file, beside other columns", {
+  d <- transform(noisy(30), note = "text")
+  d$m <- cbind(u = d$a, v = d$b)
+  fit <- gp_fit(y ~ m, d)
+  expect_equal(predict(fit, through_csv(d)), predict(fit, d))
+})
