@@ -43,7 +43,7 @@ best_columns <- function(best, data, given = NULL) {
     list(row = rownames(table)),
     lapply(utils::head(inputs, most_listed_inputs), in_full),
     do.call(c, outputs),
-    if (!is.null(table$.chance)) list(`chance within the limits` = table$.chance)
+    if (".chance" %in% names(table)) list(`chance within the limits` = table$.chance)
   )
 }
 
