@@ -17,6 +17,7 @@ generics::augment
 #'   `conf.high`.
 #' @param conf.level Their level.
 #' @param data The data that the model was given, to keep columns that its formula does not use.
+#'   For a result of [cv_holdout()], the new rows.
 #' @param newdata New rows to predict instead.
 #' @param ... For `augment()` of a model, passed to [predict()]. Otherwise it must be empty.
 #' @return A data frame.
@@ -112,12 +113,11 @@ glance.gpcv_cv_results <- function(x, ...) {
   new_table(c(each, list(method = x$method, folds = folds, nobs = stats::nobs(x))))
 }
 
-augmented_frame <- function(data, given) {
+augmented_frame <- function(data, given, fix) {
   if (is.null(given)) {
     return(given_frame(data))
   }
   given <- as_frame(given, "data")
-  fix <- "Pass the data that the model was given, in the same order. New rows go in `newdata`."
   check_same_rows(given, data, "`data` is", fix, needed = length(data$types) > 0)
   given
 }
@@ -140,7 +140,8 @@ augment.gpcv_model <- function(x, data = NULL, newdata = NULL, ...) {
     predict(x, ...),
     side_by_side(as_read(x$data), function(s) list(.resid = unname(residuals[, s])))
   )
-  add_columns(augmented_frame(x$data, data)[unique(x$data$rows), , drop = FALSE], columns)
+  fix <- "Pass the data that the model was given, in the same order. New rows go in `newdata`."
+  add_columns(augmented_frame(x$data, data, fix)[unique(x$data$rows), , drop = FALSE], columns)
 }
 
 #' @rdname gpcv-tidiers
@@ -151,7 +152,17 @@ augment.gpcv_cv_results <- function(x, data = NULL, ...) {
   table <- as.data.frame(x)
   end <- function(name) table[[name]] %||% table$.observed
   table$.resid <- gap_to(table$.pred, end(".observed_lower"), end(".observed_upper"))
-  add_columns(augmented_frame(x$data, data)[table$.row, , drop = FALSE], table)
+  own <- if (x$method == "holdout") without_training_rows(x) else x$data
+  giver <- if (x$method == "holdout") "cv_holdout()" else "the model"
+  fix <- paste("Pass the data that", giver, "was given, in the same order.")
+  add_columns(augmented_frame(own, data, fix)[table$.row, , drop = FALSE], table)
+}
+
+# A holdout's data have the new rows, and then the model's.
+without_training_rows <- function(cv) {
+  data <- cv$data
+  count <- data$n_given - cv$model$data$n_given
+  replace(data, c("frame", "n_given"), list(utils::head(given_frame(data), count), count))
 }
 
 #' @export

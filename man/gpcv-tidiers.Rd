@@ -32,7 +32,8 @@
 
 \item{...}{For \code{augment()} of a model, passed to \code{\link[=predict]{predict()}}. Otherwise it must be empty.}
 
-\item{data}{The data that the model was given, to keep columns that its formula does not use.}
+\item{data}{The data that the model was given, to keep columns that its formula does not use.
+For a result of \code{\link[=cv_holdout]{cv_holdout()}}, the new rows.}
 
 \item{newdata}{New rows to predict instead.}
 }

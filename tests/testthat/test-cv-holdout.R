@@ -156,8 +156,12 @@ test_that("new inputs and responses are converted to the model's units", {
 
 test_that("augment() gives the new rows' own columns", {
   new <- runs(9, 2)
-  table <- augment(cv_holdout(gp_fit(log(y) ~ a + g, runs()), new))
-  expect_equal(table[c("a", "g", "y")], new[c("a", "g", "y")])
+  cv <- cv_holdout(gp_fit(log(y) ~ a + g, runs()), new)
+  expect_equal(augment(cv)[c("a", "g", "y")], new[c("a", "g", "y")])
+  expect_equal(augment(cv, data = new)[names(new)], new)
+  expect_refused(augment(cv, data = runs()), "that cv_holdout.. was given")
+  by_columns <- cv_holdout(gp_fit(runs()[c("a", "b")], runs()$y), new)
+  expect_equal(augment(by_columns, data = new)[names(new)], new)
 })
 
 test_that("known noise, bounds and periods are converted too", {
