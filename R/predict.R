@@ -49,8 +49,9 @@
 #' @param newdata New inputs, matched by column name, or by position where there are no names. A
 #'   batch model takes one table for all elements, or a `batch x rows x d` array. `NULL` means the
 #'   training rows. A level that training lacked gets a wide interval and a warning. A change
-#'   in a constant input is ignored, with a warning. A missing value gives `NA`. For rasters, see
-#'   below.
+#'   in a constant input is ignored, with a warning. A missing value gives `NA`. A number or a
+#'   logical matches the level that has its value, as 1 does "01" after `read.csv()`. For rasters,
+#'   see below.
 #' @param observation_noise Predict a new measurement (`TRUE`), or the noise-free function?
 #'   Under a warp, that is a measurement's median, which may lie far below its mean.
 #' @param level The probability inside the interval.

@@ -23,8 +23,9 @@
 \item{newdata}{New inputs, matched by column name, or by position where there are no names. A
 batch model takes one table for all elements, or a \verb{batch x rows x d} array. \code{NULL} means the
 training rows. A level that training lacked gets a wide interval and a warning. A change
-in a constant input is ignored, with a warning. A missing value gives \code{NA}. For rasters, see
-below.}
+in a constant input is ignored, with a warning. A missing value gives \code{NA}. A number or a
+logical matches the level that has its value, as 1 does "01" after \code{read.csv()}. For rasters,
+see below.}
 
 \item{observation_noise}{Predict a new measurement (\code{TRUE}), or the noise-free function?
 Under a warp, that is a measurement's median, which may lie far below its mean.}
