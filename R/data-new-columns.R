@@ -28,9 +28,14 @@ same_kind <- function(values, old, name) {
 
 same_spelling <- function(values, old, name) {
   known <- if (is.factor(old)) levels(old) else unique(old)
+  text <- as.character(values)
+  other <- !is_text(values) | !text %in% known
+  if (!any(other)) {
+    return(text)
+  }
   tidy <- tidy_text(known, name)
   at <- match(as_labels(values, unique(tidy), name), tidy, incomparables = NA)
-  ifelse(is.na(at) | is_text(values) & values %in% known, as.character(values), known[at])
+  ifelse(other & !is.na(at), known[at], text)
 }
 
 same_zone <- function(values, old) .POSIXct(as.double(values), attr(old, "tzone")[1])
