@@ -76,7 +76,8 @@ new_responses <- function(data, frame, env, outputs) {
 # Surv() takes a status of 1 for an event unless some row has 2. So where every new row has 1, the
 # training rows decide.
 with_event_code <- function(term, new, old, env) {
-  if (!rlang::is_call(term, "Surv") || attr(eval(term, old, env), "type") == "interval") {
+  is_surv <- is.call(term) && "Surv" %in% all.names(term[[1]])
+  if (!is_surv || attr(eval(term, old, env), "type") == "interval") {
     return(term)
   }
   call <- match.call(survival::Surv, term)

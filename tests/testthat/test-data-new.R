@@ -134,14 +134,17 @@ test_that("an expression for the noise reads new columns as it read the training
 test_that("a batch with no event yet keeps the training rows' code for censored", {
   skip_if_not_installed("survival")
   d <- transform(noisy(50), event = y < 1.2, y = pmin(y, 1.2))
-  scores <- function(code, rows) {
+  withr::local_package("survival")
+  scores <- function(code, rows, formula = Surv(y, status) ~ a + b) {
     d$status <- code[1 + d$event]
-    fit <- quiet_fit(survival::Surv(y, status) ~ a + b, d[1:30, ])
+    fit <- quiet_fit(formula, d[1:30, ])
     as.data.frame(cv_holdout(fit, d[rows & seq_len(50) > 30, ]))$.log_density
   }
   for (rows in list(!d$event, d$event, TRUE)) {
     expect_equal(scores(1:2, rows), scores(c(FALSE, TRUE), rows))
     expect_equal(scores(0:1, rows), scores(c(FALSE, TRUE), rows))
+    named <- survival::Surv(y, event = status) ~ a + b
+    expect_equal(scores(1:2, rows, named), scores(c(FALSE, TRUE), rows))
   }
 })
 
