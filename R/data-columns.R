@@ -1,5 +1,7 @@
 # One column of a user's data to numbers. A column's `type` records how, for new data.
 
+time_kinds <- c("Date", "POSIXt", "difftime")
+
 column_kind <- function(values, name) {
   if (!is.object(values) && is.numeric(values)) {
     return("number")
@@ -7,7 +9,7 @@ column_kind <- function(values, name) {
   if (is_text(values)) {
     return("factor")
   }
-  for (kind in c("Date", "POSIXt", "difftime")) {
+  for (kind in time_kinds) {
     if (inherits(values, kind)) {
       return(kind)
     }
@@ -80,10 +82,14 @@ check_kind <- function(values, expected, name) {
     refuse_text(values, name)
   }
   if (kind != expected) {
-    found <- paste0(" is a <", class(values)[1], ">, unlike in the training data.")
     how <- if (expected == "POSIXt") "time with as.POSIXct(), and give its `tz`" else expected
-    fail(paste0("Column ", ticked(name), found), paste0("Convert it to a ", how, "."))
+    refuse_class(values, name, paste0("Convert it to a ", how, "."))
   }
+}
+
+refuse_class <- function(values, name, fix) {
+  found <- paste0(" is a <", class(values)[1], ">, unlike in the training data.")
+  fail(paste0("Column ", ticked(name), found), fix)
 }
 
 # A response or a noise variance.

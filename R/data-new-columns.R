@@ -9,21 +9,44 @@ training_columns <- function(new, old, terms) {
 
 # A term would take a factor for its codes, a time for a date, or "9" for more than 10.
 same_kind <- function(values, old, name) {
-  is_vector <- function(x) is.null(dim(x)) && (is.atomic(x) || inherits(x, "POSIXlt"))
-  if (!is_vector(values) || !is_vector(old) || all(is.na(values))) {
+  if (has_kind(values) && is_text(values) && !has_kind(old)) {
+    refuse_class(values, name, paste0("Convert it to a <", class(old)[1], ">."))
+  }
+  if (!has_kind(values) || !has_kind(old)) {
     return(values)
+  }
+  if (all(is.na(values))) {
+    return(old[rep(NA_integer_, length(values))])
   }
   if (is_text(old)) {
     return(if (is_text(values) || !is.object(values)) same_spelling(values, old, name) else values)
   }
-  if (is_text(values) && !is.object(old)) {
+  kind <- column_kind(old, name)
+  if (kind == "number") {
+    return(same_numbers(values, old, name))
+  }
+  check_kind(values, kind, name)
+  if (kind == "POSIXt") .POSIXct(as.double(values), attr(old, "tzone")[1]) else values
+}
+
+has_kind <- function(x) {
+  is.null(dim(x)) && (is.numeric(x) || is.logical(x) || is_text(x) || inherits(x, time_kinds))
+}
+
+# factor() writes 1 and TRUE each in its own way. Doubles stay doubles, as integers overflow.
+same_numbers <- function(values, old, name) {
+  if (is_text(values)) {
     read <- utils::type.convert(tidy_text(values, name), as.is = TRUE)
     values <- if (is.character(read)) values else read
   }
-  if (!identical(class(values), class(old))) {
-    check_kind(values, column_kind(old, name), name)
+  check_kind(values, "number", name)
+  if (is.logical(values) && !all(old %in% c(0, 1, NA))) {
+    refuse_class(values, name, "Give numbers, as in training.")
   }
-  if (inherits(old, "POSIXt")) same_zone(values, old) else same_storage(values, old)
+  if (is.object(values) || is.logical(old) && !all(values %in% c(0, 1, NA))) {
+    return(values)
+  }
+  as.vector(values, if (is.double(values) && !is.logical(old)) "double" else typeof(old))
 }
 
 same_spelling <- function(values, old, name) {
@@ -35,21 +58,10 @@ same_spelling <- function(values, old, name) {
   }
   tidy <- tidy_text(known, name)
   at <- match(as_labels(values, unique(tidy), name), tidy, incomparables = NA)
+  if (!is_text(values) && all(is.na(label_values(tidy, is.logical(values))))) {
+    refuse_class(values, name, paste0("Give its labels, such as ", quoted(known[1]), "."))
+  }
   ifelse(other & !is.na(at), known[at], text)
-}
-
-same_zone <- function(values, old) .POSIXct(as.double(values), attr(old, "tzone")[1])
-
-# factor() writes TRUE, 1e5 and 100000L each in its own way.
-same_storage <- function(values, old) {
-  if (is.object(values) || is.object(old)) {
-    return(values)
-  }
-  cast <- suppressWarnings(as.vector(values, typeof(old)))
-  if (identical(is.na(cast), unname(is.na(values))) && all(cast == values, na.rm = TRUE)) {
-    return(cast)
-  }
-  values
 }
 
 # A term may read a factor's codes, a column's units or a matrix's columns by position.
@@ -82,7 +94,7 @@ evaluate_new_terms <- function(terms, new, old, env = baseenv()) {
     same <- mapply(function(a, b) same_values(rows_of(a, rows), rows_of(b, rows)), values, again)
     if (!all(same)) {
       term <- ticked(names(terms)[!same][1])
-      problem <- paste(", a level that training lacked, so", term, "has no value there")
+      problem <- paste(", a level that training lacked, and", term, "reads the levels' order")
       fix <- paste0("Use one of ", listing(quoted(known), 8, last = "or"), ", or set it to NA.")
       cell_error(names(new)[j], rows[1], quoted(as.character(new[[j]][rows[1]])), problem, fix)
     }

@@ -38,7 +38,7 @@ bare_columns <- function(expression, names) {
   as.call(lapply(expression, bare_columns, names))
 }
 
-# The `expression`, if it gives each row's noise from that row alone, and what its columns are `like`.
+# The `expression` and what its columns are `like`, if each row's noise comes from that row alone.
 noise_term <- function(expression, values, columns, env) {
   if (!any(all.vars(expression) %in% names(columns))) {
     return(NULL)

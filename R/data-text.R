@@ -198,6 +198,10 @@ level_codes <- function(values, levels, name) {
   codes <- match(text, levels)
   unseen <- is.na(codes) & !is.na(text)
   if (any(unseen)) {
+    # factor() writes the integer 200000 in full, and the double as "2e+05".
+    whole <- grep("^[1-9][0-9]*$", levels)
+    codes[unseen] <- whole[match(text[unseen], as.character(as.double(levels[whole])))]
+    unseen <- is.na(codes) & unseen
     check_letter_case(unique(text[unseen]), text, name, known = levels)
     codes[unseen] <- length(levels) + as_ids(text[unseen])
   }

@@ -160,3 +160,26 @@ test_that("a matrix column is found again in a file, beside other columns", {
   fit <- gp_fit(y ~ m, d)
   expect_equal(predict(fit, through_csv(d)), predict(fit, d))
 })
+
+test_that("new doubles match the levels of integers, and do not overflow like them", {
+  d <- transform(noisy(30), side = c(1000L, 1100L, 1200L), dose = c(100000L, 200000L))
+  new <- data.frame(a = 0.5, side = c(1200, 1300), dose = c(1e5, 2e5))
+  fit <- gp_fit(y ~ a + I(side * side * side) + factor(dose), d)
+  doubles <- gp_fit(y ~ a + I(side^3) + factor(dose), transform(d, dose = as.double(dose)))
+  expect_equal(expect_silent(predict(fit, new)), predict(doubles, new))
+})
+
+test_that("a term refuses codes for words, and logicals for other numbers", {
+  d <- transform(noisy(30), s = c("yes", "no"), status = 1:2)
+  fit <- gp_fit(y ~ I(s == "yes") + cut(a, 0:2 / 2) + I(b * (status == 2)), d)
+  expect_refused(predict(fit, transform(d, s = s == "yes")), "`s` is a <logical>.*such as \"yes\"")
+  expect_refused(predict(fit, transform(d, s = 1)), "`s` is a <numeric>")
+  expect_refused(predict(fit, transform(d, status = status == 2)), "`status` is a <logical>")
+  expect_true(all(is.na(predict(fit, transform(d, a = NA))$.pred)))
+})
+
+test_that("a term refuses text for a column of any other class", {
+  d <- transform(noisy(30), z = complex(real = a, imaginary = b))
+  fit <- gp_fit(y ~ Mod(z), d)
+  expect_refused(predict(fit, transform(d, z = factor(z))), "Convert it to a <complex>")
+})
