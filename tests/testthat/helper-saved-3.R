@@ -34,7 +34,7 @@ saved_new_models <- function() {
     rotated = fit("value", kernel = "rotated"),
     directions = fit("value", kernel = ~ rq(rotate(., rank = 1))),
     trend = fit("value", mean = ~g, with = gp_auto),
-    noise_term = gp_fit(value ~ a + b, data, noise_var = ifelse(g == "u", 0.01, 0.1)),
+    noise_term = gp_fit(value ~ a + b, data, noise_var = ifelse(data$g == "u", 0.01, 0.1)),
     near = fit("pass", approximation = "vecchia", control = gp_control(neighbours = 10)),
     place = gp_fit(value ~ ., sf::st_as_sf(data[c("X", "Y", "value")], coords = 1:2, crs = 32632))
   )
